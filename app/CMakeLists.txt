@@ -1,0 +1,14 @@
+add_subdirectory(setup)
+
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(kiln-cli ${sources})
+target_link_libraries(kiln-cli PRIVATE Kiln::Kiln CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+install(TARGETS kiln-cli)
+
+if(KILN_GUI)
+  add_executable(kiln gui/main.cpp)
+  target_link_libraries(kiln PRIVATE kiln_ui)
+  install(TARGETS kiln)
+endif()

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/base/files.h"
+#include "engine/compile/device.h"
+
+/// Each command returns the exit status, or throws: InputError for status 2, anything else for 1.
+namespace kiln::cli {
+
+struct DeviceArguments {
+  std::string name = "auto";
+  int threads = 0;
+
+  /// Replaces "auto" by the device that it stands for, and says which and why.
+  [[nodiscard]] DeviceArguments resolved() const;
+  [[nodiscard]] Device open() const;
+};
+
+struct TrainArguments {
+  Path source;  ///< An experiment file, or for `resume` a run folder.
+  Path out;
+  std::optional<int64_t> seed;
+  std::vector<std::string> overrides;
+};
+
+struct SimulateArguments {
+  Path model;
+  Path start;
+  Path out;
+  std::optional<int> steps;
+  bool soft = false;
+  std::string size;
+  uint32_t seed = 1;
+};
+
+int train(const TrainArguments& arguments, const DeviceArguments& device);
+int resume(const TrainArguments& arguments, const DeviceArguments& device);
+int simulate(const SimulateArguments& arguments, const DeviceArguments& device);
+int bench(std::vector<std::string> shapes, bool json, const DeviceArguments& device);
+int devices(int threads);
+
+}  // namespace kiln::cli

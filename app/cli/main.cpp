@@ -1,0 +1,88 @@
+#include <CLI/CLI.hpp>
+#include <fmt/core.h>
+
+#include "app/cli/commands.h"
+#include "engine/base/log.h"
+#include "engine/base/system.h"
+#include "engine/base/text.h"
+#include "engine/experiment/benchmark.h"
+
+namespace {
+
+using namespace kiln;
+
+constexpr int failedStatus = 1;
+constexpr int badInputStatus = 2;
+
+int run(int argc, char** argv) {
+  CLI::App app("Trains, runs and times differentiable logic cellular automata.", "kiln-cli");
+  app.set_version_flag("--version", "kiln-cli " + version());
+  app.require_subcommand(1);
+  app.footer("Exit status: 0 done, 1 failed while running, 2 bad arguments or input.");
+
+  cli::DeviceArguments device;
+  const auto command = [&](const std::string& name, const std::string& description) {
+    CLI::App* added = app.add_subcommand(name, description);
+    added->add_option("--device", device.name, "auto (a real GPU if there is one), cpu, vulkan or vulkan:N");
+    added->add_option("--threads", device.threads, "CPU threads; all cores by default")->check(CLI::Range(1, 1024));
+    added->add_flag_callback("--verbose", [] { logging::setVerbose(true); }, "Print diagnostics");
+    return added;
+  };
+
+  cli::TrainArguments training;
+  CLI::App* train = command("train", "Train an experiment into a run folder");
+  train->add_option("experiment", training.source, "A TOML file")->required();
+  train->add_option("--out", training.out, "The run folder, new or empty; by default a new one in runs/");
+  train->add_option("--seed", training.seed, "Short for --set train.seed=N");
+  train->add_option("--set", training.overrides, "Change a setting: key=value")->allow_extra_args(false);
+  CLI::App* resume = command("resume", "Continue a run from its checkpoint");
+  resume->add_option("run", training.source, "A run folder")->required();
+  resume->add_option("--set", training.overrides, "Change a live setting: key=value")->allow_extra_args(false);
+
+  cli::SimulateArguments simulation;
+  CLI::App* simulate = command("simulate", "Run a trained automaton from a start state");
+  simulate->add_option("model", simulation.model, "A model file, or a run folder")->required();
+  simulate->add_option("--start", simulation.start, "A .npy file: [height, width, channels], or a batch of those")
+      ->required();
+  simulate->add_option("--out", simulation.out, "The .npy file for the last state")->required();
+  simulate->add_option("--steps", simulation.steps, "The model's own number by default")
+      ->check(CLI::Range(0, 1'000'000'000));
+  simulate->add_flag("--soft", simulation.soft, "Run the soft gates instead of the hard circuit");
+  simulate->add_option("--size", simulation.size, "Centre the start on a larger grid: WxH");
+  simulate->add_option("--seed", simulation.seed, "For the updates of an asynchronous automaton");
+
+  std::vector<std::string> shapes;
+  bool json = false;
+  CLI::App* bench = command("bench", "Time training steps and tensor ops");
+  bench->add_option("shape", shapes, "Any of " + joined(benchmarkShapes(), ", ") + "; all by default");
+  bench->add_flag("--json", json, "Print a line of JSON for each shape");
+  const CLI::App* devices = command("devices", "List the devices, and what auto takes");
+  app.add_subcommand("keys", "Print the reference of experiment settings");
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : badInputStatus;
+  }
+  if (train->parsed()) return cli::train(training, device);
+  if (resume->parsed()) return cli::resume(training, device);
+  if (simulate->parsed()) return cli::simulate(simulation, device);
+  if (bench->parsed()) return cli::bench(shapes, json, device);
+  if (devices->parsed()) return cli::devices(device.threads);
+  fmt::print("{}", referencePage());
+  return 0;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  try {
+    return run(argc, argv);
+  } catch (const InputError& error) {
+    for (const Problem& problem : error.problems()) std::cerr << "error: " << problem.text() << '\n';
+    return badInputStatus;
+  } catch (const std::exception& error) {
+    std::cerr << "error: " << error.what() << '\n';
+    return failedStatus;
+  }
+}

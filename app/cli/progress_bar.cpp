@@ -1,0 +1,40 @@
+#include "app/cli/progress_bar.h"
+
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "engine/base/text.h"
+
+namespace kiln::cli {
+
+ProgressBar::ProgressBar(int iterations) : iterations_(iterations), terminal_(isatty(STDERR_FILENO) != 0) {}
+
+void ProgressBar::update(const RunSummary& summary, double loss) {
+  if (sinceDrawn_.seconds() > (terminal_ ? 0.1 : 5)) draw(summary, loss);
+}
+
+void ProgressBar::finish(const RunSummary& summary, double loss) {
+  draw(summary, loss);
+  if (terminal_) fmt::print(stderr, "\n");
+}
+
+void ProgressBar::draw(const RunSummary& summary, double loss) {
+  sinceDrawn_.restart();
+  if (summary.iterations == 0) return;
+  constexpr int64_t width = 16;
+  const int64_t filled = std::min(width, width * summary.iterations / iterations_);
+  const double pace = summary.iterations / summary.seconds;
+  std::string line = fmt::format("[{}{}] {}/{}  loss {:.4g}", std::string(filled, '#'),
+                                 std::string(width - filled, '.'), summary.iterations, iterations_, loss);
+  if (summary.bestScore) line += fmt::format("  best wrong {:.3g}", *summary.bestScore);
+  line += fmt::format("  {:.{}f}/s", pace, pace < 10 ? 1 : 0);
+  if (summary.status == RunStatus::Running)
+    line += fmt::format("  {} left", formatDuration((iterations_ - summary.iterations) / pace));
+  // A line that wraps could not be redrawn.
+  if (winsize size{}; terminal_ && ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 1)
+    line = line.substr(0, size.ws_col - 1);
+  fmt::print(stderr, fmt::runtime(terminal_ ? "\r{}\033[K" : "{}\n"), line);
+}
+
+}  // namespace kiln::cli

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "engine/base/numbers.h"
+#include "engine/train/run.h"
+
+namespace kiln::cli {
+
+/// Progress on standard error: one line that is redrawn on a terminal, and otherwise a new line now and then.
+class ProgressBar {
+ public:
+  explicit ProgressBar(int iterations);
+
+  void update(const RunSummary& summary, double loss);
+  void finish(const RunSummary& summary, double loss);
+
+ private:
+  void draw(const RunSummary& summary, double loss);
+
+  int iterations_;
+  bool terminal_;
+  Stopwatch sinceDrawn_;
+};
+
+}  // namespace kiln::cli

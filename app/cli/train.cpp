@@ -1,0 +1,65 @@
+#include <fmt/core.h>
+
+#include <atomic>
+#include <csignal>
+
+#include "app/cli/commands.h"
+#include "app/cli/progress_bar.h"
+#include "engine/base/text.h"
+#include "engine/experiment/runs.h"
+#include "engine/train/worker.h"
+
+namespace kiln::cli {
+namespace {
+
+std::atomic<bool> stopAsked = false;
+
+/// The first signal ends the run with a checkpoint; a second one kills it.
+void askToStop(int signal) {
+  stopAsked = true;
+  std::signal(signal, SIG_DFL);
+}
+
+int supervise(const Worker::Opener& open, const Path& folder, int iterations) {
+  std::signal(SIGINT, askToStop);
+  std::signal(SIGTERM, askToStop);
+  Worker worker(open);
+  ProgressBar progress(iterations);
+  Worker::News news;
+  double loss = 0;
+  while (news.summary.status == RunStatus::Running) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    if (stopAsked.exchange(false)) worker.interrupt();
+    news = worker.poll();
+    if (news.failure) std::rethrow_exception(news.failure);
+    if (!news.log.rows.empty()) loss = news.log.rows.back()[lossColumn];
+    progress.update(news.summary, loss);
+  }
+  const RunSummary& summary = news.summary;
+  progress.finish(summary, loss);
+  fmt::print("{} after {} iterations in {}: {}\n", statusName(summary.status), summary.iterations,
+             formatDuration(summary.seconds), folder.string());
+  if (!summary.error.empty()) throw Error(summary.error);
+  if (summary.status != RunStatus::Interrupted) return 0;
+  fmt::print(stderr, "Continue it with: kiln-cli resume {}\n", folder.string());
+  return 1;
+}
+
+}  // namespace
+
+int train(const TrainArguments& arguments, const DeviceArguments& device) {
+  std::vector<std::string> overrides = arguments.overrides;
+  if (arguments.seed) overrides.push_back(fmt::format("train.seed={}", *arguments.seed));
+  const Experiment experiment = loadExperiment(arguments.source, overrides);
+  const Path folder = arguments.out.empty() ? freshRunFolder("runs", experiment) : arguments.out;
+  return supervise([&] { return startRun(experiment, device.open(), folder); }, folder, experiment.train.iterations);
+}
+
+int resume(const TrainArguments& arguments, const DeviceArguments& device) {
+  const RunFolder run(arguments.source);
+  run.requireRun();
+  const int iterations = loadExperiment(run.experimentFile(), arguments.overrides).train.iterations;
+  return supervise([&] { return resumeRun(run.path(), arguments.overrides, device.open()); }, run.path(), iterations);
+}
+
+}  // namespace kiln::cli

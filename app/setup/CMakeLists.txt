@@ -1,0 +1,32 @@
+# One shared library holds the engine and both back ends, so that its users need none of its dependencies.
+add_library(kiln_library SHARED devices.cpp)
+add_library(Kiln::Kiln ALIAS kiln_library)
+set_target_properties(kiln_library PROPERTIES
+  OUTPUT_NAME kiln EXPORT_NAME Kiln VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+target_link_libraries(kiln_library PRIVATE kiln_engine kiln_gpu fmt::fmt)
+target_link_options(kiln_library PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
+target_compile_definitions(kiln_library PRIVATE KILN_WITH_VULKAN=$<BOOL:${KILN_VULKAN}>)
+target_compile_features(kiln_library PUBLIC cxx_std_20)
+target_include_directories(kiln_library INTERFACE
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/kiln>)
+
+# These are the public headers. Nothing else is installed, or promised to stay as it is.
+set(headers
+  app/setup/devices.h
+  engine/base/error.h engine/base/random.h engine/base/thread_pool.h
+  engine/compile/backend.h engine/compile/device.h
+  engine/cpu/kernel.h
+  engine/nn/gates.h engine/nn/losses.h engine/nn/modules.h engine/nn/optimizers.h engine/nn/schedules.h
+  engine/tensor/array.h engine/tensor/ops.h engine/tensor/tensor.h
+  gpu/kernel.h)
+foreach(header IN LISTS headers)
+  cmake_path(GET header PARENT_PATH folder)
+  install(FILES ${PROJECT_SOURCE_DIR}/${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/kiln/${folder})
+endforeach()
+install(FILES kiln.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/kiln)
+
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(KilnConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(TARGETS kiln_library EXPORT Kiln)
+install(EXPORT Kiln NAMESPACE Kiln:: FILE KilnConfig.cmake DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/Kiln)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/KilnConfigVersion.cmake DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/Kiln)

@@ -1,0 +1,21 @@
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(hwy CONFIG REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(tomlplusplus REQUIRED)
+set(BLA_VENDOR OpenBLAS)
+find_package(BLAS REQUIRED)
+pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET GLOBAL fftw3f)
+pkg_check_modules(STB REQUIRED IMPORTED_TARGET GLOBAL stb)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(kiln_engine OBJECT ${sources})
+target_link_libraries(kiln_engine PRIVATE
+  BLAS::BLAS Eigen3::Eigen PkgConfig::FFTW PkgConfig::STB Threads::Threads fmt::fmt hwy::hwy
+  nlohmann_json::nlohmann_json spdlog::spdlog tomlplusplus::tomlplusplus)
+set_source_files_properties(base/system.cpp PROPERTIES COMPILE_DEFINITIONS KILN_VERSION="${PROJECT_VERSION}")
+
+# The two -fno flags let loops with selects and square roots vectorise. They change no result.
+file(GLOB kernels CONFIGURE_DEPENDS cpu/*.cpp circuit/simulator.cpp models/*/*_cpu.cpp)
+set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS
+  "$<$<CONFIG:Release>:-O3>;-fno-math-errno;-fno-trapping-math")

@@ -1,0 +1,25 @@
+#include "engine/base/error.h"
+
+namespace kiln {
+namespace {
+
+std::string joinLines(const Problems& problems) {
+  std::string text;
+  for (const Problem& problem : problems) text += (text.empty() ? "" : "\n") + problem.text();
+  return text;
+}
+
+}  // namespace
+
+std::string Problem::text() const {
+  std::string place = source;
+  if (line > 0) place += (place.empty() ? "line " : ":") + std::to_string(line);
+  return (place.empty() ? "" : place + ": ") + (key.empty() ? "" : key + ": ") + message;
+}
+
+InputError::InputError(Problems problems) : Error(joinLines(problems)), problems_(std::move(problems)) {}
+
+InputError::InputError(const std::string& source, const std::string& message)
+    : InputError(Problems{{.key = "", .message = message, .source = source}}) {}
+
+}  // namespace kiln

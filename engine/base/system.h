@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "engine/base/files.h"
+
+namespace kiln {
+
+std::string version();
+
+int64_t physicalMemoryBytes();
+/// The memory that this process holds now.
+int64_t residentBytes();
+
+/// Where results that can be recomputed are kept, following the XDG rules. Empty if the user has no home.
+Path cacheFolder();
+/// Where the presets are: share/kiln beside the running program's bin folder.
+Path dataFolder();
+
+}  // namespace kiln

@@ -1,0 +1,57 @@
+#include "engine/circuit/bit_planes.h"
+
+#include <bit>
+#include <cmath>
+
+#include "engine/base/numbers.h"
+
+namespace kiln {
+
+BitPlanes::BitPlanes(int planes, int64_t cells)
+    : planes_(planes), cells_(cells), words_(ceilDiv(cells, 64)), bits_(planes * words_) {}
+
+BitPlanes::BitPlanes(const Array& values)
+    : BitPlanes(static_cast<int>(values.shape().at(0)), values.size() / values.shape().at(0)) {
+  const std::span<const float> floats = values.floats();
+  for (int index = 0; index < planes_; ++index) {
+    for (int64_t cell = 0; cell < cells_; ++cell) {
+      if (floats[index * cells_ + cell] > 0.5F) set(index, cell);
+    }
+  }
+}
+
+BitPlanes BitPlanes::random(int planes, int64_t cells, double probability, Random& random) {
+  constexpr int places = 16;
+  const auto fraction = static_cast<uint32_t>(std::lround(probability * (1 << places)));
+  BitPlanes result(planes, cells);
+  for (uint64_t& word : result.bits_) {
+    if (fraction >> places != 0) word = ~uint64_t{0};
+    // From the last binary place up: OR with a fair coin takes p to (1 + p) / 2, and AND takes it to p / 2.
+    for (int place = std::countr_zero(fraction); place < places; ++place) {
+      word = (fraction >> place & 1U) != 0 ? word | random.word() : word & random.word();
+    }
+  }
+  result.clearPadding();
+  return result;
+}
+
+void BitPlanes::clearPadding() {
+  if (cells_ % 64 == 0) return;
+  for (int index = 0; index < planes_; ++index) plane(index).back() &= (uint64_t{1} << cells_ % 64) - 1;
+}
+
+std::vector<float> BitPlanes::toFloats(int count) const {
+  std::vector<float> floats(count * cells_);
+  for (int index = 0; index < count; ++index) {
+    for (int64_t cell = 0; cell < cells_; ++cell) floats[index * cells_ + cell] = get(index, cell) ? 1 : 0;
+  }
+  return floats;
+}
+
+int64_t BitPlanes::differences(const BitPlanes& other) const {
+  int64_t count = 0;
+  for (size_t word = 0; word < other.bits_.size(); ++word) count += std::popcount(bits_[word] ^ other.bits_[word]);
+  return count;
+}
+
+}  // namespace kiln

@@ -1,0 +1,78 @@
+#include "engine/circuit/netlist.h"
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+namespace kiln {
+
+std::vector<bool> Netlist::readNodes() const {
+  std::vector<bool> read(firstGate() + gates.size());
+  for (const Gate& gate : gates) read[gate.a / 2] = read[gate.b / 2] = true;
+  for (const Signal output : outputs) read[output / 2] = true;
+  return read;
+}
+
+Signal NetlistBuilder::intern(bool isXor, Signal a, Signal b) {
+  if (a > b) std::swap(a, b);
+  if (isXor && (a == 0 || a == b)) return a == 0 ? b : 0;
+  if (!isXor && (a <= 1 || a / 2 == b / 2)) return a == 1 || a == b ? b : 0;
+  const auto next = static_cast<Signal>(2 * (netlist_.firstGate() + netlist_.gates.size()));
+  const auto [entry, added] = known_.try_emplace(uint64_t{a} << 33 | uint64_t{b} << 1 | uint64_t{isXor}, next);
+  if (added) netlist_.gates.push_back({isXor, a, b});
+  return entry->second;
+}
+
+Signal NetlistBuilder::add(int operation, Signal a, Signal b) {
+  const auto table = static_cast<uint32_t>(operation);
+  const int ones = std::popcount(table);
+  if (ones % 2 == 1) {
+    // One row of the table differs from the others: an AND picks it out.
+    const Signal inverted = ones == 3 ? 1 : 0;
+    const int row = 3 - std::countr_zero(inverted != 0 ? ~table : table);
+    return intern(false, a ^ (row / 2 == 0 ? 1U : 0U), b ^ (row % 2 == 0 ? 1U : 0U)) ^ inverted;
+  }
+  // The rest are a constant XOR some of the inputs.
+  const Signal constant = table >> 3;
+  const Signal first = (table >> 1 & 1U) != constant ? a : 0;
+  const Signal second = (table >> 2 & 1U) != constant ? b : 0;
+  return intern(true, first & ~1U, second & ~1U) ^ constant ^ ((first ^ second) & 1U);
+}
+
+Netlist NetlistBuilder::finish(std::vector<Signal> outputs, int wanted) const {
+  const uint32_t firstGate = netlist_.firstGate();
+  std::vector<bool> live(firstGate + netlist_.gates.size());
+  std::vector<bool> liveChannel(outputs.size());
+  std::vector<Signal> pending;
+  pending.reserve(wanted);
+  for (int channel = 0; channel < wanted; ++channel) pending.push_back(Netlist::input(channel, centre));
+  while (!pending.empty()) {
+    const uint32_t node = pending.back() / 2;
+    pending.pop_back();
+    if (node == 0 || live[node]) continue;
+    live[node] = true;
+    if (node >= firstGate) {
+      pending.insert(pending.end(), {netlist_.gates[node - firstGate].a, netlist_.gates[node - firstGate].b});
+    } else {
+      liveChannel[(node - 1) / neighbourhood] = true;
+      pending.push_back(outputs[(node - 1) / neighbourhood]);
+    }
+  }
+
+  Netlist kept{netlist_.channels, {}, std::move(outputs)};
+  std::vector<uint32_t> renumbered(live.size());
+  std::iota(renumbered.begin(), renumbered.end(), 0);
+  const auto moved = [&](Signal signal) { return 2 * renumbered[signal / 2] | (signal & 1U); };
+  for (size_t node = firstGate; node < live.size(); ++node) {
+    if (!live[node]) continue;
+    const Netlist::Gate& gate = netlist_.gates[node - firstGate];
+    renumbered[node] = firstGate + kept.gates.size();
+    kept.gates.push_back({gate.isXor, moved(gate.a), moved(gate.b)});
+  }
+  for (size_t channel = 0; channel < kept.outputs.size(); ++channel) {
+    kept.outputs[channel] = liveChannel[channel] ? moved(kept.outputs[channel]) : 0;
+  }
+  return kept;
+}
+
+}  // namespace kiln

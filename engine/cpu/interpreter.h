@@ -1,0 +1,63 @@
+#pragma once
+
+#include "engine/cpu/kernel.h"
+#include "engine/tensor/expression.h"
+#include "engine/tensor/scalar_function.h"
+
+namespace kiln::cpu {
+
+/// Evaluates an expression on blocks of elements that fit the first-level cache, one vector loop per instruction.
+class Interpreter {
+ public:
+  static constexpr int blockSize = 512;
+  /// One value for each element of a block, as raw 32-bit words.
+  using Row = uint32_t;
+  using Loop = void (*)(Row* result, const Row* a, const Row* b, const Row* c, int count);
+
+  /// With `storeResults`, result i goes to the step's output i.
+  Interpreter(const Expression& expression, CpuContext& context, bool storeResults);
+
+  /// Computes the values that all elements share. A worker calls this once in each task, before `evaluate`.
+  void begin(int worker) const;
+  /// Evaluates up to `blockSize` elements from flat position `first`, and returns the first result's row.
+  const Row* evaluate(int worker, int64_t first, int count) const;
+
+ private:
+  struct Step {
+    Instruction::Kind kind;
+    int at;  ///< The instruction's position.
+    Loop loop = nullptr;
+    std::array<int, maxArity> arguments{};
+    const Row* source = nullptr;
+    int64_t offset = 0;
+    std::vector<Access::Run> runs{};
+    bool inPlace = false;  ///< A load that can be read where it lies.
+    uint32_t bits = 0;
+    int row = 0;
+    Row* output = nullptr;  ///< Where it writes instead of its row, if anywhere.
+  };
+  struct Store {
+    int at;
+    Row* output;
+  };
+
+  void assignRows(const Expression& expression);
+  void execute(const Step& step, int worker, int64_t first, int count) const;
+  [[nodiscard]] Row* rowOf(const Step& step, int worker) const {
+    return rows_ + (int64_t{worker} * rowCount_ + step.row) * blockSize;
+  }
+  [[nodiscard]] const Row** valuesOf(int worker) const { return values_ + worker * valueStride_; }
+
+  std::vector<Step> uniform_;
+  std::vector<Step> varying_;
+  std::vector<Store> stores_;  ///< Results that are not computed straight into their output.
+  int firstResult_;
+  int rowCount_ = 0;
+  int uniformCount_;
+  int64_t valueStride_;
+  Row* rows_ = nullptr;
+  const Row** values_ = nullptr;  ///< For each worker and instruction, where its values are now.
+  void (*copyStrided_)(Row*, const Row*, int64_t, const std::vector<Access::Run>&, int64_t, int);
+};
+
+}  // namespace kiln::cpu

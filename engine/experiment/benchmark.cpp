@@ -1,0 +1,105 @@
+#include "engine/experiment/benchmark.h"
+
+#include "engine/base/system.h"
+#include "engine/base/text.h"
+#include "engine/tensor/ops.h"
+
+namespace kiln {
+namespace {
+
+struct TrainingShape {
+  std::string name;
+  std::string preset;
+  std::vector<std::string> overrides{};
+};
+
+std::vector<TrainingShape> trainingShapes() {
+  return {{"life", "life"},
+          {"checkerboard", "checkerboard"},
+          {"checkerboard_async", "checkerboard_async"},
+          {"growth", "growth"},
+          {"colour", "colour"},
+          {"checkerboard_large", "checkerboard", {"task.width=64", "task.height=64", "train.batch=4"}}};
+}
+
+struct OpShape {
+  std::string name;
+  Shape input;
+  Tensor (*work)(const Tensor&);
+};
+
+std::vector<OpShape> opShapes() {
+  const Shape vector{20'000'000};
+  const Shape complex{4096, 4096, 2};
+  return {{"copy_20m", vector, [](const Tensor& x) { return x; }},
+          {"chain_20m", vector, [](const Tensor& x) { return tanh(x * x + 0.5 * x - 1) * x + 2; }},
+          {"sum_20m", vector, [](const Tensor& x) { return sum(x); }},
+          {"cumsum_20m", vector, [](const Tensor& x) { return cumsum(x, 0); }},
+          {"fft_rows_4096", complex, [](const Tensor& z) { return fft(z); }},
+          {"fft2_4096", complex, [](const Tensor& z) { return fft2(z); }},
+          {"matmul_2048", {2048, 2048}, [](const Tensor& x) { return matmul(x, x); }}};
+}
+
+/// The median of what `measure` returns, after a first call that is left out.
+double medianOf(double budget, const std::function<double()>& measure) {
+  constexpr size_t fewest = 5;
+  constexpr size_t most = 500;
+  measure();
+  std::vector<double> times;
+  for (const Stopwatch elapsed; times.size() < most && (elapsed.seconds() < budget ||
+                                                        (times.size() < fewest && elapsed.seconds() < 10 * budget));)
+    times.push_back(measure());
+  return median(times);
+}
+
+double timeOp(const OpShape& shape, Device& device) {
+  const Variable x{Array({DType::F32, shape.input})};
+  device.compile({}, {{x, randomNormal(shape.input, {})}}).run();
+  const Tensor result = shape.work(x);
+  const Variable y{Array(result.type())};
+  Program program = device.compile({}, {{y, result}});
+
+  // A GPU's cache holds much of the data, so it is filled with something else before each run.
+  std::vector<Update> junk;
+  for (int i = 0; i < 2 && device.info().kind == DeviceInfo::Kind::Gpu; ++i)
+    junk.push_back({Variable(Array({DType::F32, {32 << 20}})), zeros({32 << 20})});
+  Program flush = device.compile({}, junk);
+  return medianOf(1, [&] {
+    flush.run();
+    program.run();
+    return program.deviceSeconds();
+  });
+}
+
+}  // namespace
+
+double secondsPerStep(Task& task, const TrainSettings& settings, double budget) {
+  int iteration = 0;
+  return medianOf(budget, [&] {
+    const Stopwatch stopwatch;
+    task.step(++iteration, settings);
+    return stopwatch.seconds();
+  });
+}
+
+std::vector<std::string> benchmarkShapes() {
+  std::vector<std::string> names;
+  for (const TrainingShape& shape : trainingShapes()) names.push_back(shape.name);
+  for (const OpShape& shape : opShapes()) names.push_back(shape.name);
+  return names;
+}
+
+double runBenchmark(const std::string& shape, Device device) {
+  for (const TrainingShape& training : trainingShapes()) {
+    if (training.name != shape) continue;
+    const Experiment experiment =
+        loadExperiment(dataFolder() / "experiments/paper" / (training.preset + ".toml"), training.overrides);
+    return secondsPerStep(*makeTask(experiment, std::move(device)), experiment.train, 1);
+  }
+  for (const OpShape& op : opShapes()) {
+    if (op.name == shape) return timeOp(op, device);
+  }
+  throw InputError("", "unknown shape '" + shape + "'; the shapes are " + joined(benchmarkShapes(), ", "));
+}
+
+}  // namespace kiln

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "engine/base/files.h"
+#include "engine/models/logic_ca/settings.h"
+#include "engine/train/settings.h"
+
+namespace kiln {
+
+enum class ModelKind : uint8_t { LogicCa };
+
+/// Everything that decides a run, but for the device. File names in it are absolute.
+struct Experiment {
+  std::string name = "Untitled";
+  std::string description;
+  ModelKind kind = ModelKind::LogicCa;
+  logic_ca::Settings automaton;
+  TrainSettings train;
+
+  bool operator==(const Experiment&) const = default;
+};
+
+Fields describe(Experiment& experiment);
+
+/// The rules across fields.
+Problems check(const Experiment& experiment);
+
+/// Reads a TOML file and then applies "key=value" overrides. Throws InputError with every problem found.
+/// Without `checked`, rules across fields may be broken, as in a draft.
+Experiment loadExperiment(const Path& file, const std::vector<std::string>& overrides = {}, bool checked = true);
+
+/// The experiment as TOML, with file names relative to a folder where they are near it.
+std::string toToml(const Experiment& experiment, const Path& folder);
+void saveExperiment(const Experiment& experiment, const Path& file);
+
+struct Difference {
+  std::string key;
+  std::string text;  ///< Such as "rate 0.1 → 0.05".
+  bool isLive;
+};
+
+std::vector<Difference> differences(Experiment before, Experiment after);
+
+/// The presets that ship with Kiln: the best known recipes, then the published ones.
+std::vector<Path> presetFiles();
+
+/// The Markdown reference of every key.
+std::string referencePage();
+
+}  // namespace kiln

@@ -1,0 +1,56 @@
+#include "engine/experiment/review.h"
+
+#include "engine/experiment/benchmark.h"
+#include "engine/models/logic_ca/preview.h"
+#include "engine/models/logic_ca/target.h"
+
+namespace kiln {
+
+Review reviewExperiment(const Experiment& experiment) {
+  Review review{.problems = check(experiment), .advice = {}, .start = Array(), .target = Array()};
+  logic_ca::Settings shown = experiment.automaton;
+  const int channels = shown.model.channels = shown.task.scoredChannels();
+  shown.task.steps = shown.task.goal == logic_ca::Goal::Life ? std::min(shown.task.steps, 64) : 1;
+  try {
+    const logic_ca::Scene scene(shown, makeTarget(shown.task), experiment.train.seed);
+    review.target = scene.target;
+    review.start = Array(scene.target.shape(), scene.start.toFloats(channels));
+    if (review.problems.empty()) review.advice = advise(experiment.automaton, review.target);
+  } catch (const InputError&) {
+    review.target = Array();  // `check` has reported why.
+  }
+  return review;
+}
+
+Experiment blankExperiment() {
+  Experiment experiment;
+  logic_ca::TaskSettings& task = experiment.automaton.task;
+  task.goal = logic_ca::Goal::Picture;
+  task.width = task.height = 12;
+  task.start = logic_ca::Start::Seed;
+  task.steps = 10;
+  experiment.automaton.model = {
+      .channels = 64, .kernels = 4, .update = {512, 512, 512, 512, 256, 128, 64}, .passLogit = 9};
+  experiment.train.iterations = 3000;
+  experiment.train.batch = 1;
+  experiment.train.hardenThreshold = 0.02;
+  experiment.train.hardenIterations = 300;
+  return experiment;
+}
+
+double estimateStepSeconds(Experiment experiment, Device device) {
+  logic_ca::TaskSettings& task = experiment.automaton.task;
+  const auto work = [&] {
+    return static_cast<double>(experiment.automaton.model.gatesPerCell()) * task.width * task.height * task.steps *
+           experiment.train.batch;
+  };
+  const double whole = work();
+  constexpr double mostWork = 2e8;
+  for (int* size : {&task.steps, &experiment.train.batch, &task.height, &task.width}) {
+    while (work() > mostWork && *size > 1) *size = (*size + 1) / 2;
+  }
+  experiment.automaton.scoredSteps = std::min(experiment.automaton.scoredSteps, task.steps);
+  return secondsPerStep(*makeTask(experiment, std::move(device)), experiment.train, 0.1) * whole / work();
+}
+
+}  // namespace kiln

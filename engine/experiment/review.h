@@ -1,0 +1,23 @@
+#pragma once
+
+#include "engine/experiment/runs.h"
+
+namespace kiln {
+
+/// What can be said about an experiment without training it.
+struct Review {
+  Problems problems;
+  Problems advice;
+  Array start;   ///< An example, shaped like the target.
+  Array target;  ///< [scored channels, height, width]; empty if it cannot be made.
+};
+
+Review reviewExperiment(const Experiment& experiment);
+
+/// A blank picture task with a model that suits small drawings.
+Experiment blankExperiment();
+
+/// The seconds of one iteration on a device. Large experiments are timed on a part and scaled.
+double estimateStepSeconds(Experiment experiment, Device device);
+
+}  // namespace kiln

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "engine/base/files.h"
+#include "engine/tensor/array.h"
+
+namespace kiln {
+
+/// A PNG, JPEG, BMP or GIF as [height, width, 4] straight RGBA from 0 to 1, turned as its EXIF orientation says.
+/// Throws InputError for anything else, and past 64 million pixels.
+Array readPicture(const Path& path);
+
+/// Scales RGBA to fit a grid, keeping its proportions, and centres it. Gives [3, height, width] colours on a black
+/// ground. Dark ink on a transparent ground would vanish there, so it becomes white.
+Array fitPicture(const Array& rgba, int height, int width);
+
+}  // namespace kiln

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <memory>
+
+#include "engine/models/logic_ca/settings.h"
+
+namespace kiln::logic_ca {
+
+/// One iteration's batch, drawn on the device, and the loss of the rollout on it.
+struct Objective {
+  Tensor states;
+  Tensor loss;      ///< Summed over the scored steps.
+  Tensor lastLoss;  ///< Of the last step alone.
+};
+
+struct Batch {
+  int size;
+  uint32_t seed;
+  Tensor iteration;
+};
+
+/// `target` is from `makeTarget`; a Life task has no use for it.
+Objective makeObjective(const Settings& settings, const Array& target, const std::shared_ptr<const Wiring>& wiring,
+                        const Tensor& coefficients, const Batch& batch);
+
+}  // namespace kiln::logic_ca

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+
+#include "engine/circuit/netlist.h"
+#include "engine/io/safetensors.h"
+#include "engine/models/logic_ca/wiring.h"
+
+namespace kiln::logic_ca {
+
+/// A whole automaton, in host memory: what a model file holds.
+struct Rule {
+  std::shared_ptr<const Wiring> wiring;
+  Array logits;                     ///< [gates, 16]
+  std::vector<uint8_t> operations;  ///< The hard operation of each gate.
+  Boundary boundary = Boundary::Zero;
+  int steps = 1;
+  double fireRate = 1;
+
+  /// Throws InputError, naming what is wrong, unless the file holds a sound automaton.
+  static Rule fromFile(const TensorFile& file);
+  [[nodiscard]] TensorFile toFile() const;
+
+  /// Also sets each operation to that of the gate's largest logit.
+  void setLogits(Array values);
+  /// The hard circuit, as far as it can ever affect the first `wanted` channels.
+  [[nodiscard]] Netlist netlist(int wanted) const;
+};
+
+}  // namespace kiln::logic_ca

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "engine/circuit/bit_planes.h"
+#include "engine/models/logic_ca/settings.h"
+
+namespace kiln::logic_ca {
+
+/// The zeros and ones that a checkerboard or picture task must reach, [scored channels, height, width].
+/// Throws InputError if the picture cannot be read.
+Array makeTarget(const TaskSettings& task);
+
+/// A target as the text of `task.pixels`.
+std::string toPixels(const Array& target);
+
+/// First states on a grid.
+BitPlanes makeStart(Start start, int channels, const Grid& grid, Random& random);
+
+}  // namespace kiln::logic_ca

@@ -1,0 +1,52 @@
+#include "engine/train/settings.h"
+
+#include <limits>
+
+namespace kiln {
+
+Fields describe(TrainSettings& settings) {
+  return {
+      Field::integer({"train.iterations", "Iterations", "How many optimizer steps to take at most."},
+                     settings.iterations, 1, 100'000'000)
+          .live(),
+      Field::integer({"train.seed", "Seed", "Decides the wiring and every random start."}, settings.seed, 0,
+                     std::numeric_limits<int>::max()),
+      Field::integer({"train.batch", "Batch", "How many starts each iteration learns from."}, settings.batch, 1, 65536),
+      Field::real({"train.rate", "Rate", "AdamW's learning rate."}, settings.rate, 0, 1000).live(),
+      Field::real({"train.beta1", "Beta 1", "How slowly AdamW forgets earlier gradients."}, settings.beta1, 0, 0.9999),
+      Field::real({"train.beta2", "Beta 2", "How slowly AdamW forgets the size of earlier gradients."}, settings.beta2,
+                  0, 0.99999),
+      Field::real({"train.weight_decay", "Weight decay", "Pulls the logits toward 0, in proportion to the rate."},
+                  settings.weightDecay, 0, 1)
+          .live(),
+      Field::flag({"train.normalise_gradient", "Normalise gradient",
+                   "Divide the gradient by its length, which carries a run across the plateau."},
+                  settings.normaliseGradient),
+      Field::real({"train.clip", "Clip at", "Limit each element of a gradient that is not normalised."}, settings.clip,
+                  1e-6, 1e9)
+          .when(!settings.normaliseGradient),
+      Field::flag({"train.harden", "Harden",
+                   "While the loss is low, blend the gates toward their hard form, which closes the gap between soft "
+                   "and hard."},
+                  settings.harden)
+          .live(),
+      Field::real({"train.harden_threshold", "Harden below",
+                   "Hardness rises while the last step's loss per scored value is under this, and otherwise falls."},
+                  settings.hardenThreshold, 0, 1)
+          .live()
+          .when(settings.harden),
+      Field::integer(
+          {"train.harden_iterations", "Harden over", "How many iterations it takes to go from soft to hard."},
+          settings.hardenIterations, 1, 1'000'000)
+          .live()
+          .when(settings.harden),
+      Field::integer({"train.check_every", "Check every", "How many iterations lie between tests of the hard circuit."},
+                     settings.checkEvery, 1, 1'000'000)
+          .live(),
+      Field::flag({"train.stop_when_solved", "Stop when solved", "End the run as soon as the hard circuit is right."},
+                  settings.stopWhenSolved)
+          .live(),
+  };
+}
+
+}  // namespace kiln

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+
+#include "engine/compile/backend.h"
+#include "engine/io/safetensors.h"
+#include "engine/train/settings.h"
+
+namespace kiln {
+
+/// A view of a model for people to watch, in host memory. It never changes once made.
+struct Probe {
+  virtual ~Probe() = default;
+};
+
+/// What a task is, for those who show it.
+struct TaskInfo {
+  DeviceInfo device;
+  std::vector<std::string> stepColumns;  ///< The first is "loss".
+  std::vector<std::string> evaluationColumns;
+  double baselineLoss = 0;  ///< What a model scores that knows nothing.
+  double plateauLoss = 0;   ///< What the best constant output scores.
+};
+
+struct Evaluation {
+  std::vector<double> values;  ///< One for each evaluation column.
+  double score;                ///< Lower is better.
+  bool solved;
+};
+
+/// A model on a device, with its data and its optimizer. Iterations count from 1.
+class Task {
+ public:
+  virtual ~Task() = default;
+  [[nodiscard]] virtual const TaskInfo& info() const = 0;
+
+  /// Takes one optimizer step, and returns a value for each step column, from before the step.
+  virtual std::span<const double> step(int iteration, const TrainSettings& settings) = 0;
+  /// Judges the model as it would be deployed.
+  virtual Evaluation evaluate(int iteration) = 0;
+
+  virtual TensorFile model() = 0;
+  /// Replaces the parameters by those of a model with the same structure.
+  virtual void loadModel(const TensorFile& model) = 0;
+  /// The model and all else that an exact resume needs.
+  virtual TensorFile state() = 0;
+  virtual void loadState(const TensorFile& state) = 0;
+
+  /// Computes a probe after an iteration, without changing anything. Null for a name that the task does not know.
+  virtual std::shared_ptr<const Probe> probe(const std::string& name, int iteration) = 0;
+
+  /// The loss and the gradient of all parameters, on an iteration's batch, for comparing devices.
+  virtual std::pair<double, Array> lossAndGradient(int iteration) = 0;
+};
+
+}  // namespace kiln

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <utility>
+
+#include "engine/base/numbers.h"
+#include "engine/train/run_folder.h"
+
+namespace kiln {
+
+/// Trains a task one iteration at a time, keeps its best model, and keeps a run folder up to date.
+/// It knows nothing of threads or displays.
+class Trainer final : public Run {
+ public:
+  /// A folder that this trainer alone may write.
+  struct Storage {
+    RunFolder folder;
+    std::unique_ptr<FileLock> lock;
+  };
+
+  struct Resumption {
+    const TensorFile& checkpoint;
+    std::optional<Reconfiguration> change;
+  };
+
+  /// Without storage, nothing is written.
+  Trainer(std::unique_ptr<Task> task, const TrainSettings& settings, std::optional<Storage> storage = std::nullopt,
+          const std::optional<Resumption>& resumption = std::nullopt);
+
+  [[nodiscard]] Task& task() override { return *task_; }
+  [[nodiscard]] const std::vector<std::string>& columns() const override { return columns_; }
+  [[nodiscard]] const RunSummary& summary() const override { return summary_; }
+  [[nodiscard]] int64_t modelVersion() const override { return modelVersion_; }
+  [[nodiscard]] int modelIteration() const override {
+    return showingBest_ ? summary_.bestIteration : summary_.iterations;
+  }
+
+  /// A failure does not throw: it ends the run as failed, with the last checkpoint intact.
+  std::optional<double> advance() override;
+  RunLog takeLog() override { return std::exchange(log_, {}); }
+  void save() override;
+  void interrupt() override;
+  void reconfigure(const Reconfiguration& change) override;
+
+ private:
+  void restore(const TensorFile& checkpoint);
+  void apply(const Reconfiguration& change);
+  void iterate();
+  void evaluate(MetricRow& row);
+  void endIfDone();
+  void end(RunStatus status);
+  void writeProgress(Durability durability);
+  void writeCheckpoint();
+  /// Runs an action on a running trainer, turning an exception into the status `failed`.
+  void guarded(const std::function<void()>& action);
+
+  std::unique_ptr<Task> task_;
+  TrainSettings settings_;
+  std::optional<Storage> storage_;
+  std::vector<std::string> columns_;
+  RunSummary summary_;
+  TensorFile best_;
+
+  bool showingBest_ = false;
+  int64_t modelVersion_ = 0;
+  std::vector<RunEvent> events_;
+  RunLog log_;
+  std::string unwrittenRows_;
+  Stopwatch sinceProgress_;
+  Stopwatch sinceCheckpoint_;
+};
+
+}  // namespace kiln

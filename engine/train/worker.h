@@ -1,0 +1,97 @@
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <exception>
+#include <mutex>
+#include <set>
+#include <thread>
+
+#include "engine/base/numbers.h"
+#include "engine/train/run.h"
+
+namespace kiln {
+
+/// Probes that were taken together. Each kind of probe has a static `name`.
+struct Snapshot {
+  int iteration = 0;
+  std::map<std::string, std::shared_ptr<const Probe>, std::less<>> probes;
+
+  template <class Kind>
+  [[nodiscard]] std::shared_ptr<const Kind> find() const {
+    const auto found = probes.find(Kind::name);
+    return found == probes.end() ? nullptr : std::dynamic_pointer_cast<const Kind>(found->second);
+  }
+};
+
+/// Drives a Run on a thread of its own, which also owns the device and every tensor.
+/// Commands go in and take effect between steps; `poll` takes the news out. Neither waits for a step.
+class Worker {
+ public:
+  struct Started {
+    TaskInfo task;
+    std::vector<std::string> columns;
+  };
+
+  struct News {
+    std::optional<Started> started;            ///< Once.
+    RunLog log;                                ///< Every row and event, exactly once.
+    std::shared_ptr<const Snapshot> snapshot;  ///< The newest, if there is a new one.
+    RunSummary summary;
+    bool paused = false;
+    bool exited = false;         ///< The thread has ended, so destroying the worker will not wait.
+    std::exception_ptr failure;  ///< Why the run could not start or go on.
+  };
+
+  using Opener = std::function<std::unique_ptr<Run>()>;
+
+  /// The opener runs on the worker's thread.
+  explicit Worker(Opener open, bool paused = false);
+  /// Interrupts the run, and waits for its checkpoint.
+  ~Worker();
+  Worker(const Worker&) = delete;
+  Worker& operator=(const Worker&) = delete;
+
+  void pause();
+  void resume();
+  /// Pauses after one more iteration.
+  void step();
+  /// Ends the run. The worker stays to serve probes.
+  void interrupt();
+  /// Ends the run and the thread.
+  void quit();
+  void reconfigure(Reconfiguration change);
+  /// The probes to keep fresh. They take at most a tenth of the time while the run is busy.
+  void watch(std::set<std::string> probes);
+
+  News poll();
+
+ private:
+  using Command = std::function<void()>;
+
+  void send(Command command);
+  void work(const Opener& open);
+  void drive();
+  void runCommands(std::optional<double> patience);
+  void refreshProbes(bool busy);
+  void publish();
+
+  std::mutex mutex_;  // Guards the two channels.
+  std::condition_variable wake_;
+  std::deque<Command> commands_;
+  News news_;
+
+  // Only the worker's thread touches these.
+  std::unique_ptr<Run> run_;
+  bool paused_;
+  int stepsAllowed_ = 0;
+  bool quitting_ = false;
+  std::set<std::string> watched_;
+  int64_t probedVersion_ = -1;
+  double probeInterval_ = 0;
+  Stopwatch sinceProbes_;
+
+  std::jthread thread_;
+};
+
+}  // namespace kiln

@@ -1,0 +1,133 @@
+#include "engine/tensor/fft.h"
+
+#include <fmt/core.h>
+
+#include "engine/tensor/graph.h"
+#include "gpu/vulkan/recording.h"
+
+// After volk, whose function pointers it calls. It is large, so only this file includes it.
+#define VKFFT_BACKEND 0
+#include <vkFFT.h>
+
+namespace kiln::gpu {
+namespace {
+
+/// One VkFFT plan. The library keeps pointers to the members, so it stays at one address, and it serves one pair of
+/// buffers: appending it with others would invalidate the commands recorded before.
+class Transform {
+ public:
+  Transform(const Fft& op, Recording& recording)
+      : physicalDevice_(recording.gpu().adapter().handle),
+        device_(recording.gpu().device()),
+        queue_(recording.gpu().queue()),
+        commandPool_(recording.gpu().commandPool()),
+        fence_(recording.gpu().fence()),
+        source_(*GpuBuffer::of(recording.input(0)).handle),
+        result_(*GpuBuffer::of(recording.output()).handle),
+        bytes_(recording.outputType().bytes()),
+        inverse_(op.inverse()) {
+    const Shape& shape = recording.outputType().shape;
+    const AxisSplit split(Shape(shape.begin(), shape.end() - 1), op.axis());
+
+    VkFFTConfiguration configuration = configure(split);
+
+    const DiskCache& cache = recording.pipelines().cache();
+    const std::string key =
+        recording.pipelines().driverKey() +
+        fmt::format("VkFFT {} {} {} {} {}", VkFFTGetVersion(), split.outer, split.length, split.inner, inverse_);
+    std::optional<std::string> cached = cache.load(key);
+    configuration.loadApplicationFromString = cached ? 1 : 0;
+    configuration.loadApplicationString = cached ? cached->data() : nullptr;
+    configuration.saveApplicationToString = cached ? 0 : 1;
+    startShaderCompiler();
+    require(initializeVkFFT(&application_, configuration));
+    if (cached) return;
+    ++recording.gpu().counters().compilations;
+    cache.store(key,
+                {static_cast<const char*>(application_.saveApplicationString), application_.applicationStringSize});
+  }
+
+  ~Transform() {
+    // deleteVkFFT forgets the later passes of a long Bluestein plan.
+    VkFFTPlan* plan = inverse_ ? application_.localFFTPlan_inverse : application_.localFFTPlan;
+    for (uint64_t axis = 0; axis < application_.configuration.FFTdim; ++axis) {
+      for (uint64_t pass = 1; application_.useBluesteinFFT[axis] != 0 && pass < plan->numAxisUploads[axis]; ++pass) {
+        deleteAxis(&application_, &plan->inverseBluesteinAxes[axis][pass]);
+      }
+    }
+    deleteVkFFT(&application_);
+  }
+  Transform(const Transform&) = delete;
+  Transform& operator=(const Transform&) = delete;
+
+  void append(VkCommandBuffer commands) {
+    VkFFTLaunchParams launch{};
+    launch.commandBuffer = &commands;
+    launch.buffer = &result_;
+    if (inverse_) {
+      const VkBufferCopy all{0, 0, bytes_};
+      vkCmdCopyBuffer(commands, source_, result_, 1, &all);
+      Gpu::barrier(commands);
+    } else {
+      launch.inputBuffer = &source_;
+    }
+    require(VkFFTAppend(&application_, inverse_ ? 1 : -1, &launch));
+  }
+
+ private:
+  static void require(VkFFTResult result) {
+    if (result != VKFFT_SUCCESS) throw Error(fmt::format("fft: VkFFT failed with error {}", static_cast<int>(result)));
+  }
+
+  // The buffers are given at launch only: given here too, lengths with large prime factors come out wrong.
+  VkFFTConfiguration configure(const AxisSplit& split) {
+    VkFFTConfiguration configuration{};
+    const bool strided = split.inner > 1;
+    configuration.FFTdim = strided ? 2 : 1;
+    configuration.size[0] = strided ? split.inner : split.length;
+    configuration.size[1] = strided ? split.length : 1;
+    configuration.omitDimension[0] = strided ? 1 : 0;
+    configuration.numberBatches = split.outer;
+    configuration.physicalDevice = &physicalDevice_;
+    configuration.device = &device_;
+    configuration.queue = &queue_;
+    configuration.commandPool = &commandPool_;
+    configuration.fence = &fence_;
+    configuration.isCompilerInitialized = 1;
+    configuration.normalize = 1;
+    configuration.useLUT = 1;  // The built-in sine is too coarse on some devices.
+    configuration.bufferSize = &bytes_;
+    (inverse_ ? configuration.makeInversePlanOnly : configuration.makeForwardPlanOnly) = 1;
+    // A long inverse comes out wrong when it goes from one buffer to another, so inverses work in place, on a copy.
+    configuration.isInputFormatted = inverse_ ? 0 : 1;
+    configuration.inputBufferSize = &bytes_;
+    return configuration;
+  }
+
+  VkPhysicalDevice physicalDevice_;
+  VkDevice device_;
+  VkQueue queue_;
+  VkCommandPool commandPool_;
+  VkFence fence_;
+  VkBuffer source_;
+  VkBuffer result_;
+  uint64_t bytes_;
+  bool inverse_;
+
+  VkFFTApplication application_{};
+};
+
+}  // namespace
+
+void addFftKernels(VulkanKernels& kernels) {
+  kernels.add<Fft>([](const Fft& op, VulkanContext& context) {
+    auto& recording = dynamic_cast<Recording&>(context);
+    const auto transform = std::make_shared<Transform>(op, recording);
+    recording.keepAlive(transform);
+    transform->append(
+        recording.launch({reads("source", "vec2", context.input(0)), writes("result", "vec2", context.output())},
+                         64 * static_cast<double>(context.outputType().size())));
+  });
+}
+
+}  // namespace kiln::gpu

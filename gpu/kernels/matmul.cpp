@@ -1,0 +1,64 @@
+#include "engine/tensor/matmul.h"
+
+#include "engine/base/numbers.h"
+#include "gpu/kernels/matmul.glsl.h"
+#include "gpu/kernels/sum_slabs.glsl.h"
+#include "gpu/vulkan_backend.h"
+
+namespace kiln::gpu {
+namespace {
+
+void lower(const Matmul& op, VulkanContext& context) {
+  const Matmul::Sizes size = op.sizes(context.inputType(0).shape, context.inputType(1).shape);
+  const int64_t threads = context.limits().workgroupSize;
+  const int64_t total = context.outputType().size();
+  constexpr int64_t enoughGroups = 256;
+
+  // Large tiles reuse operands best, but only pay when there are enough of them to fill the device.
+  const bool large = total >= enoughGroups / 2 * 128 * 128;
+  const int64_t rowQuads = large && size.rows > 64 ? 2 : 1;
+  const int64_t columnQuads = large && size.columns > 64 ? 2 : 1;
+  const int64_t tiles =
+      size.batch * ceilDiv(size.rows, threads / 4 * rowQuads) * ceilDiv(size.columns, 64 * columnQuads);
+
+  // A deep product with few tiles is cut into slabs. The longest slab keeps a shader's loops within the
+  // 65,535 iterations after which Mesa's software driver silently stops.
+  constexpr int64_t shortestSlab = 256;
+  constexpr int64_t longestSlab = 8192;
+  const int64_t slab =
+      std::clamp(roundUp(ceilDiv(size.depth, ceilDiv(enoughGroups, tiles)), 16), shortestSlab, longestSlab);
+  const int64_t slabs = ceilDiv(size.depth, slab);
+  const Buffer& products = slabs == 1 ? context.output() : context.scratch(4 * slabs * total);
+
+  const bool leftInQuads = context.inputType(0).shape.back() % 4 == 0;
+  const bool rightInQuads = context.inputType(1).shape.back() % 4 == 0;
+  const auto element = [](bool quads) { return quads ? "vec4" : "float"; };
+  context.dispatch({.source = defines({{"BATCH", size.batch},
+                                       {"ROWS", size.rows},
+                                       {"DEPTH", size.depth},
+                                       {"COLUMNS", size.columns},
+                                       {"SLAB", slab},
+                                       {"ROW_QUADS", rowQuads},
+                                       {"COLUMN_QUADS", columnQuads},
+                                       {"TRANSPOSE_LEFT", op.transposeLeft()},
+                                       {"TRANSPOSE_RIGHT", op.transposeRight()},
+                                       {"LEFT_IN_QUADS", leftInQuads},
+                                       {"RIGHT_IN_QUADS", rightInQuads}}) +
+                              matmulGlsl,
+                    .bindings = {reads("left", element(leftInQuads), context.input(0)),
+                                 reads("right", element(rightInQuads), context.input(1)),
+                                 writes("result", element(size.columns % 4 == 0), products)},
+                    .groups = tiles * slabs,
+                    .workPerThread = static_cast<double>(32 * rowQuads * columnQuads * std::min(slab, size.depth))});
+  if (slabs == 1) return;
+  context.dispatch({.source = defines({{"SIZE", total}, {"SLABS", slabs}}) + sumSlabsGlsl,
+                    .bindings = {reads("partials", "float", products), writes("result", "float", context.output())},
+                    .groups = ceilDiv(total, threads),
+                    .workPerThread = static_cast<double>(8 * slabs)});
+}
+
+}  // namespace
+
+void addMatmulKernels(VulkanKernels& kernels) { kernels.add<Matmul>(lower); }
+
+}  // namespace kiln::gpu

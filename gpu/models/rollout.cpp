@@ -1,0 +1,144 @@
+#include "engine/base/numbers.h"
+#include "gpu/models/rollout_finish.glsl.h"
+#include "gpu/models/rollout_grid.glsl.h"
+#include "gpu/models/rollout_shader.h"
+#include "gpu/models/rollout_step.glsl.h"
+#include "gpu/vulkan_backend.h"
+
+namespace kiln::gpu {
+namespace {
+
+using logic_ca::RolloutShape;
+
+std::string gridSource(const RolloutShape& shape, bool backward) {
+  return defines({{"BACKWARD", backward},
+                  {"CHANNELS", shape.wiring->channels},
+                  {"CELLS", shape.grid.cells()},
+                  {"WIDTH", shape.grid.width},
+                  {"HEIGHT", shape.grid.height},
+                  {"PERIODIC", shape.grid.boundary == Boundary::Periodic},
+                  {"STEPS", shape.steps}}) +
+         rolloutGridGlsl;
+}
+
+/// Dispatches the steps of one pass. Memory that each workgroup has to itself is bounded by taking a large grid in
+/// several waves.
+class Steps {
+ public:
+  Steps(const RolloutShape& shape, VulkanContext& context, bool backward)
+      : shape_(shape),
+        context_(context),
+        layout_(shape, context.limits()),
+        backward_(backward),
+        blocks_(ceilDiv(shape.grid.cells(), layout_.lanes)) {
+    constexpr int64_t budget = 96 << 20;
+    constexpr int64_t mostPartialSets = 2048;
+    const int64_t groupBytes = std::max(workspaceBytes(), backward ? 16 * int64_t{layout_.sums} : 0);
+    const int64_t most = groupBytes == 0 ? blocks_ : std::clamp<int64_t>(budget / groupBytes, 1, mostPartialSets);
+    groups_ = ceilDiv(blocks_, ceilDiv(blocks_, most));
+  }
+
+  [[nodiscard]] const RolloutLayout& layout() const { return layout_; }
+  [[nodiscard]] int64_t groups() const { return groups_; }
+
+  void dispatch(std::vector<Dispatch::Binding> bindings, bool magnitudes) const {
+    const RolloutShader shader = backward_ ? backwardShader(layout_) : forwardShader(layout_);
+    bindings.push_back(reads("coefficients", "vec4", context_.input(0)));
+    bindings.push_back(reads("links", "uint", context_.table(shader.links)));
+    if (shape_.asynchronous) bindings.push_back(reads("fire", "float", context_.input(context_.inputCount() - 1)));
+    if (!layout_.inSharedMemory) {
+      bindings.push_back(writes("workspace", layout_.lanes == 1 ? "float" : "vec" + std::to_string(layout_.lanes),
+                                context_.scratch(groups_ * workspaceBytes())));
+      bindings.back().coherent = true;
+    }
+    const int64_t gatesPerCell = int64_t{layout_.sums} * shape_.wiring->channels / layout_.chunk;
+    Dispatch step{.source = gridSource(shape_, backward_) +
+                            defines({{"LANES", layout_.lanes},
+                                     {"IN_SHARED_MEMORY", layout_.inSharedMemory},
+                                     {"SLOTS", layout_.slots()},
+                                     {"SUMS", layout_.sums},
+                                     {"NEIGHBOURS", 0},
+                                     {"UPDATE_INPUTS", layout_.updateInputs()},
+                                     {"OUTPUT_GRADIENT", layout_.outputGradient()},
+                                     {"KEPT_GRADIENT", layout_.keptGradient()},
+                                     {"ZERO", layout_.zero()},
+                                     {"ASYNCHRONOUS", shape_.asynchronous},
+                                     {"MAGNITUDES", magnitudes}}) +
+                            rolloutStepGlsl + shader.source,
+                  .bindings = std::move(bindings),
+                  .workPerThread = static_cast<double>((backward_ ? 32 : 8) *
+                                                       ceilDiv(gatesPerCell * layout_.lanes, layout_.threads))};
+    for (int done = 0; done < shape_.steps; ++done) {
+      for (int64_t first = 0; first < blocks_; first += groups_) {
+        step.groups = std::min(groups_, blocks_ - first);
+        step.arguments = {backward_ ? shape_.steps - 1 - done : done, static_cast<int32_t>(first),
+                          done == 0 && first == 0 ? 1 : 0};
+        context_.dispatch(step);
+      }
+    }
+  }
+
+ private:
+  [[nodiscard]] int64_t workspaceBytes() const {
+    return layout_.inSharedMemory ? 0 : int64_t{4} * layout_.lanes * layout_.slots();
+  }
+
+  const RolloutShape& shape_;
+  VulkanContext& context_;
+  RolloutLayout layout_;
+  bool backward_;
+  int64_t blocks_;
+  int64_t groups_;
+};
+
+/// For each gate: its first partial sum, the distance to its next, their number, and padding.
+std::vector<int32_t> placesOfSums(const RolloutLayout& layout) {
+  std::vector<int32_t> places(4 * static_cast<size_t>(layout.wiring->gateCount()));
+  for (const auto* layers : {&layout.perceive, &layout.update}) {
+    for (const RolloutLayout::Layer& layer : *layers) {
+      const int copies = layer.perceives ? layout.chunk : 1;
+      for (int position = 0; position < layer.width / copies; ++position) {
+        std::ranges::copy(std::array{layer.firstSum + position, layer.width / copies, copies},
+                          places.begin() + int64_t{4} * layer.gateAt(position, layout.wiring->kernels));
+      }
+    }
+  }
+  return places;
+}
+
+void lowerGradient(const logic_ca::RolloutGradient& op, VulkanContext& context) {
+  const RolloutShape& shape = op.shape();
+  const Steps steps(shape, context, true);
+  const RolloutLayout& layout = steps.layout();
+  const int64_t gridSize = shape.grid.cells() * shape.wiring->channels;
+  const std::vector<Dispatch::Binding> shared{
+      reads("direct", "float", context.input(2)), writes("stateGradients", "float", context.output(1)),
+      writes("sentBack", "float", context.scratch(gridSize * neighbourhood * 2 * 4)),
+      writes("partials", "vec4", context.scratch(16 * steps.groups() * layout.sums))};
+  std::vector<Dispatch::Binding> bindings = shared;
+  bindings.push_back(reads("states", "float", context.input(1)));
+  steps.dispatch(bindings, op.sumsMagnitudes());
+
+  const int gates = shape.wiring->gateCount();
+  bindings = shared;
+  bindings.push_back(reads("places", "uvec4", context.table(placesOfSums(layout))));
+  bindings.push_back(writes("coefficientGradients", "vec4", context.output(0)));
+  context.dispatch({.source = gridSource(shape, true) +
+                              defines({{"GATES", gates}, {"SUMS", layout.sums}, {"PARTIAL_SETS", steps.groups()}}) +
+                              rolloutFinishGlsl,
+                    .bindings = std::move(bindings),
+                    .groups = ceilDiv(gates, 8) + ceilDiv(gridSize, layout.threads),
+                    .workPerThread = 1024});
+}
+
+}  // namespace
+
+void addRolloutKernels(VulkanKernels& kernels) {
+  kernels.add<logic_ca::Rollout>([](const logic_ca::Rollout& op, VulkanContext& context) {
+    Steps(op.shape(), context, false)
+        .dispatch({reads("start", "float", context.input(1)), writes("states", "float", context.output())}, false);
+  });
+  kernels.add<logic_ca::RolloutGradient>(lowerGradient);
+}
+
+}  // namespace kiln::gpu

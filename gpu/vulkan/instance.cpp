@@ -1,0 +1,110 @@
+#include "gpu/vulkan/instance.h"
+
+#include <algorithm>
+#include <optional>
+
+namespace kiln::gpu {
+namespace {
+
+int preference(const Adapter& adapter) {
+  if (adapter.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU) return 0;
+  return adapter.info.kind == DeviceInfo::Kind::Gpu ? 1 : 2;
+}
+
+std::optional<Adapter> examine(VkPhysicalDevice handle) {
+  Adapter adapter{};
+  adapter.handle = handle;
+  vkGetPhysicalDeviceProperties(handle, &adapter.properties);
+  vkGetPhysicalDeviceMemoryProperties(handle, &adapter.memory);
+  uint32_t count = 0;
+  vkGetPhysicalDeviceQueueFamilyProperties(handle, &count, nullptr);
+  std::vector<VkQueueFamilyProperties> families(count);
+  vkGetPhysicalDeviceQueueFamilyProperties(handle, &count, families.data());
+  const auto family =
+      std::ranges::find_if(families, [](const auto& f) { return (f.queueFlags & VK_QUEUE_COMPUTE_BIT) != 0; });
+  const VkPhysicalDeviceLimits& limits = adapter.properties.limits;
+  const uint32_t buffers = std::min(limits.maxPerStageDescriptorStorageBuffers, limits.maxDescriptorSetStorageBuffers);
+  constexpr uint32_t neededBuffers = 12;
+  if (family == families.end() || adapter.properties.apiVersion < VK_API_VERSION_1_1 || buffers < neededBuffers)
+    return std::nullopt;
+
+  adapter.queueFamily = static_cast<uint32_t>(family - families.begin());
+  adapter.timestampBits = family->timestampValidBits;
+  adapter.info.name = adapter.properties.deviceName;
+  adapter.info.kind = adapter.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU ? DeviceInfo::Kind::SoftwareGpu
+                                                                                   : DeviceInfo::Kind::Gpu;
+  adapter.info.maxKernelBuffers = static_cast<int>(std::min(buffers, 30U));
+  for (const VkMemoryHeap& heap : std::span(adapter.memory.memoryHeaps, adapter.memory.memoryHeapCount)) {
+    if ((heap.flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT) == 0) continue;
+    adapter.info.memoryBytes = std::max(adapter.info.memoryBytes, static_cast<int64_t>(heap.size));
+  }
+  return adapter;
+}
+
+}  // namespace
+
+Instance::Instance(std::function<void(std::string_view)> onValidationMessage)
+    : onValidationMessage_(std::move(onValidationMessage)) {
+  loadVulkan();
+  auto application = blank<VkApplicationInfo>(VK_STRUCTURE_TYPE_APPLICATION_INFO);
+  application.pEngineName = "Kiln";
+  application.apiVersion = VK_API_VERSION_1_1;
+  auto info = blank<VkInstanceCreateInfo>(VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO);
+  info.pApplicationInfo = &application;
+
+  const char* const layer = "VK_LAYER_KHRONOS_validation";
+  const std::array extensions{VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME};
+  const auto synchronisation = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
+  auto features = blank<VkValidationFeaturesEXT>(VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT);
+  features.enabledValidationFeatureCount = 1;
+  features.pEnabledValidationFeatures = &synchronisation;
+  if (onValidationMessage_) {
+    info.pNext = &features;
+    info.enabledLayerCount = 1;
+    info.ppEnabledLayerNames = &layer;
+    info.enabledExtensionCount = extensions.size();
+    info.ppEnabledExtensionNames = extensions.data();
+  }
+  VkInstance instance = VK_NULL_HANDLE;
+  check(vkCreateInstance(&info, nullptr, &instance), "vkCreateInstance");
+  instance_ = {instance, [](VkInstance owned) { vkDestroyInstance(owned, nullptr); }};
+  if (onValidationMessage_) listen();
+}
+
+void Instance::listen() {
+  auto info = blank<VkDebugUtilsMessengerCreateInfoEXT>(VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT);
+  info.messageSeverity =
+      VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT;
+  info.messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT;
+  info.pUserData = this;
+  info.pfnUserCallback = [](VkDebugUtilsMessageSeverityFlagBitsEXT, VkDebugUtilsMessageTypeFlagsEXT,
+                            const VkDebugUtilsMessengerCallbackDataEXT* data, void* self) -> VkBool32 {
+    static_cast<Instance*>(self)->onValidationMessage_(data->pMessage);
+    return VK_FALSE;
+  };
+  VkInstance instance = *instance_;
+  const auto make = reinterpret_cast<PFN_vkCreateDebugUtilsMessengerEXT>(
+      vkGetInstanceProcAddr(instance, "vkCreateDebugUtilsMessengerEXT"));
+  const auto destroy = reinterpret_cast<PFN_vkDestroyDebugUtilsMessengerEXT>(
+      vkGetInstanceProcAddr(instance, "vkDestroyDebugUtilsMessengerEXT"));
+  VkDebugUtilsMessengerEXT messenger = VK_NULL_HANDLE;
+  check(make(instance, &info, nullptr, &messenger), "vkCreateDebugUtilsMessengerEXT");
+  messenger_ = {messenger, [instance, destroy](VkDebugUtilsMessengerEXT owned) { destroy(instance, owned, nullptr); }};
+}
+
+std::vector<Adapter> Instance::adapters() const {
+  uint32_t count = 0;
+  check(vkEnumeratePhysicalDevices(*instance_, &count, nullptr), "vkEnumeratePhysicalDevices");
+  std::vector<VkPhysicalDevice> handles(count);
+  if (count > 0) check(vkEnumeratePhysicalDevices(*instance_, &count, handles.data()), "vkEnumeratePhysicalDevices");
+  std::vector<Adapter> adapters;
+  for (VkPhysicalDevice handle : handles) {
+    if (auto adapter = examine(handle)) adapters.push_back(std::move(*adapter));
+  }
+  if (adapters.empty()) throw Error("no device supports Vulkan 1.1 compute shaders with 12 storage buffers");
+  std::ranges::stable_sort(adapters, {}, preference);
+  for (size_t i = 0; i < adapters.size(); ++i) adapters[i].info.id = "vulkan:" + std::to_string(i);
+  return adapters;
+}
+
+}  // namespace kiln::gpu

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "gpu/vulkan/api.h"
+#include "gpu/vulkan_backend.h"
+
+namespace kiln::gpu {
+
+/// A physical device that can run Kiln's shaders.
+struct Adapter {
+  VkPhysicalDevice handle;
+  VkPhysicalDeviceProperties properties;
+  VkPhysicalDeviceMemoryProperties memory;
+  uint32_t queueFamily;
+  uint32_t timestampBits;
+  DeviceInfo info;
+};
+
+class Instance {
+ public:
+  explicit Instance(std::function<void(std::string_view)> onValidationMessage = {});
+  Instance(const Instance&) = delete;
+  Instance& operator=(const Instance&) = delete;
+  ~Instance() = default;
+
+  /// Discrete GPUs first, then integrated ones, then software drivers.
+  [[nodiscard]] std::vector<Adapter> adapters() const;
+
+ private:
+  void listen();
+
+  std::function<void(std::string_view)> onValidationMessage_;
+  Owned<VkInstance> instance_;
+  Owned<VkDebugUtilsMessengerEXT> messenger_;
+};
+
+}  // namespace kiln::gpu

@@ -1,0 +1,131 @@
+#include <QCoreApplication>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QProcess>
+
+#include "engine/io/npy.h"
+#include "tests/support/devices.h"
+#include "tests/support/experiments.h"
+#include "tests/support/plain.h"
+#include "tests/support/suite.h"
+
+namespace kiln::test {
+namespace {
+
+struct Cli {
+  explicit Cli(const QStringList& arguments, const std::map<QString, QString>& variables = {}) {
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    for (const auto& [name, value] : variables) environment.insert(name, value);
+    process.setProcessEnvironment(environment);
+    process.start(QCoreApplication::applicationDirPath() + "/kiln-cli", arguments);
+  }
+
+  int status() {
+    process.waitForFinished(300'000);
+    out += process.readAllStandardOutput();
+    errors += process.readAllStandardError();
+    return process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1;
+  }
+
+  QProcess process;
+  QString out;
+  QString errors;
+};
+
+QString smallFile() { return writeScratchFile("small.toml", toToml(smallCheckerboard(), ".")).c_str(); }
+
+}  // namespace
+
+class CliTest : public QObject {
+  Q_OBJECT
+
+ private Q_SLOTS:
+  void trainThenSimulate() {
+    const RunFolder run(scratchFolder() / "a run");
+    Cli train({"train", smallFile(), "--out", run.path().c_str(), "--device", "cpu", "--threads", "3"});
+    QCOMPARE(train.status(), 0);
+    QVERIFY(train.out.startsWith("solved after"));
+    VERIFY_CONTAINS(train.errors, "best wrong 0");
+    VERIFY_CONTAINS(run.readSummary().device.c_str(), "3 threads");
+    QVERIFY(readFile(run.metricsFile()).starts_with("iteration,seconds,loss,"));
+
+    const Path start = scratchFolder() / "start.npy";
+    const Path out = start.parent_path() / "out.npy";
+    writeNpy(start, StoredTensor::ofBytes(Array({DType::F32, {2, 4, 4}})));
+    const QStringList simulate{"simulate", run.modelFile().c_str(), "--start", start.c_str(), "--size", "6x6", "--out",
+                               out.c_str()};
+    for (const QStringList& more : {QStringList{}, {"--soft", "--device", deviceNames().back()}}) {
+      QCOMPARE(Cli(simulate + more).status(), 0);
+      const Plain state(readNpy(out).to(DType::F32));
+      QCOMPARE(state.shape, (Shape{6, 6, 4}));
+      for (int cell = 0; cell < 36; ++cell) QCOMPARE(std::round(state[{cell / 6, cell % 6, 0}]), (cell / 6 + cell) % 2);
+    }
+    writeNpy(start, StoredTensor::of(Array({DType::F32, {6, 6, 3}})));
+    Cli wrongChannels(simulate);
+    QCOMPARE(wrongChannels.status(), 2);
+    VERIFY_CONTAINS(wrongChannels.errors, "the model needs [height, width, 4]");
+  }
+
+  void aSignalLeavesARunThatResumes() {
+    const RunFolder run(scratchFolder());
+    Cli train({"train", smallFile(), "--out", run.path().c_str(), "--device", "cpu", "--set",
+               "train.iterations=99999999", "--set", "train.stop_when_solved=false"});
+    QTRY_VERIFY_WITH_TIMEOUT(std::filesystem::exists(run.summaryFile()) && run.readSummary().iterations > 0, 60'000);
+    train.process.terminate();
+    QCOMPARE(train.status(), 1);
+    QCOMPARE(run.readSummary().status, RunStatus::Interrupted);
+    const int total = run.readSummary().iterations + 7;
+    QCOMPARE(Cli({"resume", run.path().c_str(), "--set", QString("train.iterations=%1").arg(total)}).status(), 0);
+    QCOMPARE(std::ranges::count(readFile(run.metricsFile()), '\n'), total + 1);
+  }
+
+  void badInputExitsWithTwo() {
+    const Path out = scratchFolder() / "never";
+    Cli wrong({"train", writeScratchFile("bad.toml", "[train]\nrate = -1\nsed = 1\n").c_str(), "--out", out.c_str()});
+    QCOMPARE(wrong.status(), 2);
+    VERIFY_CONTAINS(wrong.errors, "bad.toml:2: train.rate: must be a number");
+    VERIFY_CONTAINS(wrong.errors, "bad.toml:3: train.sed: unknown key; did you mean train.seed?");
+    QVERIFY(!std::filesystem::exists(out));
+    for (const QStringList& arguments : {QStringList{},
+                                         {"train"},
+                                         {"bench", "nothing"},
+                                         {"resume", out.c_str()},
+                                         {"bench", "life", "--device", "tpu"},
+                                         {"devices", "--threads", "0"}}) {
+      QCOMPARE(Cli(arguments).status(), 2);
+    }
+    QCOMPARE(Cli({"train", smallFile(), "--out", out.c_str(), "--set", "train.rate=1000"}).status(), 1);
+  }
+
+  void benchPrintsJson() {
+    Cli bench({"bench", "life", "--json", "--device", "cpu"});
+    QCOMPARE(bench.status(), 0);
+    const QJsonObject line = QJsonDocument::fromJson(bench.out.toUtf8()).object();
+    QCOMPARE(line["shape"].toString(), "life");
+    QVERIFY(line["device"].toString().startsWith("CPU") && line["ms_per_step"].toDouble() > 0);
+  }
+
+  void withoutVulkanTheCpuStillWorks() {
+    const QString brokenLoader = writeScratchFile("libvulkan.so.1", "not a library").parent_path().c_str();
+    const std::vector<std::pair<std::map<QString, QString>, QString>> machines{
+        {{{"VK_ICD_FILENAMES", "/none.json"}, {"VK_DRIVER_FILES", "/none.json"}}, "no Vulkan 1.1 driver"},
+        {{{"LD_LIBRARY_PATH", brokenLoader + ":" + qEnvironmentVariable("LD_LIBRARY_PATH")}},
+         "libvulkan.so.1, is not installed"}};
+    for (const auto& [variables, reason] : machines) {
+      const QStringList train{
+          "train", smallFile(), "--set", "train.iterations=2", "--out", (scratchFolder() / "run").c_str()};
+      Cli asked(train + QStringList{"--device", "vulkan"}, variables);
+      QCOMPARE(asked.status(), 2);
+      VERIFY_CONTAINS(asked.errors, KILN_WITH_VULKAN ? reason : "no Vulkan support");
+      Cli automatic(train, variables);
+      QCOMPARE(automatic.status(), 0);
+      VERIFY_CONTAINS(automatic.errors, "Device: CPU");
+    }
+  }
+};
+
+KILN_SUITE(CliTest);
+
+}  // namespace kiln::test
+
+#include "cli_test.moc"

@@ -1,0 +1,55 @@
+#include <QRegularExpression>
+
+#include "tests/support/suite.h"
+
+namespace kiln::test {
+
+class LayersTest : public QObject {
+  Q_OBJECT
+
+ private Q_SLOTS:
+  void includesPointOneWay() {
+    // A layer may include itself and those of a lower rank.
+    const QMap<QString, int> ranks{{"engine/base", 0},
+                                   {"engine/tensor", 1},
+                                   {"engine/compile", 2},
+                                   {"engine/cpu", 3},
+                                   {"engine/nn", 4},
+                                   {"engine/io", 4},
+                                   {"engine/circuit", 4},
+                                   {"engine/train", 5},
+                                   {"engine/models", 6},
+                                   {"engine/experiment", 7},
+                                   {"gpu", 8},
+                                   {"ui", 8},
+                                   {"app", 9}};
+    const auto layerOf = [](const QString& path) { return path.section('/', 0, path.startsWith("engine/") ? 1 : 0); };
+    const QRegularExpression include("#include ([\"<])([^\">]+)");
+    int checked = 0;
+    for (const char* top : {"engine", "gpu", "ui", "app"}) {
+      for (const auto& entry : std::filesystem::recursive_directory_iterator(Path(KILN_SOURCE_DIR) / top)) {
+        if (entry.path().extension() != ".h" && entry.path().extension() != ".cpp") continue;
+        const QString file = entry.path().lexically_relative(KILN_SOURCE_DIR).c_str();
+        for (const QRegularExpressionMatch& match : include.globalMatch(QString::fromStdString(readFile(entry)))) {
+          const QString header = match.captured(2);
+          bool allowed =
+              layerOf(header) == layerOf(file) || ranks.value(layerOf(header), 99) < ranks.value(layerOf(file), -1);
+          if (match.captured(1) == "<") {
+            const bool vulkan = header.contains(QRegularExpression("^(volk|vulkan|vkFFT|glslang)"));
+            allowed = header.startsWith('Q') ? file.startsWith("ui/") || file.startsWith("app/gui/")
+                                             : !vulkan || file.startsWith("gpu/");
+          }
+          QVERIFY2(allowed, qPrintable(file + " includes " + header));
+          ++checked;
+        }
+      }
+    }
+    QVERIFY(checked > 500);
+  }
+};
+
+KILN_SUITE(LayersTest);
+
+}  // namespace kiln::test
+
+#include "layers_test.moc"

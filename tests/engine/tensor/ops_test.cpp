@@ -1,0 +1,157 @@
+#include <cmath>
+#include <set>
+
+#include "engine/models/logic_ca/rollout.h"
+#include "engine/tensor/elementwise.h"
+#include "engine/tensor/graph.h"
+#include "engine/tensor/scalar_function.h"
+#include "tests/engine/tensor/op_cases.h"
+#include "tests/support/devices.h"
+#include "tests/support/plain_rollout.h"
+#include "tests/support/suite.h"
+
+namespace kiln::test {
+namespace {
+
+Array draw(const Operand& operand, Random& random) {
+  Array array({operand.dtype, operand.shape});
+  for (int64_t i = 0, count = array.size(); i < count; ++i) {
+    const float value =
+        operand.fixed.empty() ? random.uniform(operand.low, operand.high) : operand.fixed[i % operand.fixed.size()];
+    if (operand.dtype == DType::F32)
+      array.floats()[i] = value;
+    else
+      array.ints()[i] = static_cast<int32_t>(std::floor(value));
+  }
+  return array;
+}
+
+OpCase rolloutCase() {
+  const auto wiring = std::make_shared<logic_ca::Wiring>(
+      logic_ca::makeWiring({.channels = 2, .kernels = 2, .perceive = {8, 4}, .update = {9, 5, 3, 2}}, 1));
+  return {"rollout",
+          {{{wiring->gateCount(), 4}, -0.3F, 0.6F}, {{2, 1, 3, 5}, 0, 1}},
+          [=](Tensors x) { return logic_ca::rollout(wiring, Boundary::Zero, 2, x[0], x[1]); },
+          [=](Plains x) { return plainRollout(*wiring, Boundary::Zero, 2, x[0], x[1], nullptr); }};
+}
+
+/// A case as a graph: its result, then the gradient of Σ weights * result for each float input.
+struct CaseGraph {
+  explicit CaseGraph(const OpCase& row) {
+    for (const Operand& operand : row.operands) inputs.emplace_back(operand.shape, operand.dtype);
+    const Tensor result = row.build({inputs.begin(), inputs.end()});
+    outputs.push_back(result);
+    if (!row.differentiable || result.dtype() != DType::F32) return;
+    Random random(99);
+    weights = randomArray(result.shape(), random, 0.5F, 1.5F);
+    std::vector<Tensor> floats;
+    std::ranges::copy_if(inputs, std::back_inserter(floats), [](const Tensor& x) { return x.dtype() == DType::F32; });
+    std::ranges::copy(grad(sum(result * constant(weights)), floats), std::back_inserter(outputs));
+  }
+
+  std::vector<Input> inputs;
+  std::vector<Tensor> outputs;
+  Array weights;
+};
+
+/// Compares a gradient with a central difference of the reference, along a random direction.
+QString gradientFault(const OpCase& row, std::vector<Plain> values, size_t input, const Array& weights,
+                      const Array& gradient, Random& random) {
+  constexpr double step = 1e-7;
+  const Plain direction(randomArray(gradient.shape(), random));
+  const auto moved = [&](double distance) {
+    for (size_t i = 0; i < direction.values.size(); ++i) values[input].values[i] += distance * direction.values[i];
+    return row.reference(values).values;
+  };
+  const std::vector<double> above = moved(step);
+  const std::vector<double> below = moved(-2 * step);
+  double expected = 0;
+  for (size_t i = 0; i < above.size(); ++i) expected += weights.floats()[i] * (above[i] - below[i]) / (2 * step);
+  double actual = 0;
+  double squares = 0;
+  for (size_t i = 0; i < direction.values.size(); ++i) {
+    const double term = gradient.floats()[i] * direction.values[i];
+    actual += term;
+    squares += term * term;
+  }
+  if (std::abs(actual - expected) <= 2e-4 * std::sqrt(squares) + 1e-5) return {};
+  return QStringLiteral("the slope for input %1 is %2, not %3").arg(input).arg(actual).arg(expected);
+}
+
+}  // namespace
+
+const std::vector<OpCase>& opCases() {
+  static const std::vector<OpCase> all = [] {
+    std::vector<OpCase> cases{rolloutCase()};
+    for (const auto add : {addElementwiseCases, addLayoutCases, addReductionCases, addTransformCases}) add(cases);
+    return cases;
+  }();
+  return all;
+}
+
+class OpsTest : public QObject {
+  Q_OBJECT
+
+ private Q_SLOTS:
+  void matchesTheReference_data() {
+    QTest::addColumn<int>("index");
+    for (int index = 0; index < std::ssize(opCases()); ++index) QTest::newRow(opCases()[index].name.c_str()) << index;
+  }
+
+  void matchesTheReference() {
+    QFETCH(int, index);
+    const OpCase& row = opCases()[index];
+    const CaseGraph graph(row);
+    std::vector<std::pair<QString, Program>> programs;
+    for (const QString& device : deviceNames()) {
+      for (const bool fuse : {true, false})
+        programs.emplace_back(device + (fuse ? " fused: " : " unfused: "),
+                              sharedDevice(device).compile(graph.outputs, {}, {fuse}));
+    }
+    Random random(index);
+    for (int replay = 0; replay < 3; ++replay) {
+      std::vector<Plain> values;
+      for (size_t i = 0; i < row.operands.size(); ++i) {
+        const Array drawn = draw(row.operands[i], random);
+        for (auto& [name, program] : programs) program.set(graph.inputs[i], drawn);
+        values.emplace_back(drawn);
+      }
+      const Plain expected = row.reference(values);
+      for (auto& [name, program] : programs) {
+        program.run();
+        QString fault = mismatch(program.output(), expected, row.tolerance);
+        for (size_t input = 0, output = 1; replay == 2 && input < values.size() && output < graph.outputs.size();
+             ++input) {
+          if (row.operands[input].dtype == DType::F32)
+            fault += gradientFault(row, values, input, graph.weights, program.output(output++), random);
+        }
+        QVERIFY2(fault.isEmpty(), qPrintable(name + fault));
+      }
+    }
+  }
+
+  void everyRegisteredOpAndFunctionHasACase() {
+    std::set<std::type_index> ops;
+    std::set<int> functions;
+    for (const OpCase& row : opCases()) {
+      for (const auto& node : topologicalOrder(CaseGraph(row).outputs)) {
+        const Op* op = node->op.get();
+        if (op) ops.insert(typeid(*op));
+        const auto* elementwise = dynamic_cast<const Elementwise*>(op);
+        if (elementwise && !node->inputs.empty()) functions.insert(elementwise->expression().code.back().function);
+      }
+    }
+    const Kernels kernels = builtinKernels();
+    for (const std::type_index& type : kernels.cpu.opTypes()) QVERIFY2(ops.contains(type), type.name());
+    if (KILN_WITH_VULKAN) QVERIFY(kernels.vulkan.opTypes() == kernels.cpu.opTypes());
+    for (int function = 0; function < std::ssize(scalarFunctions()); ++function) {
+      QVERIFY2(functions.contains(function), std::string(scalarFunctions()[function].name).c_str());
+    }
+  }
+};
+
+KILN_SUITE(OpsTest);
+
+}  // namespace kiln::test
+
+#include "ops_test.moc"

@@ -1,0 +1,51 @@
+#include "engine/base/system.h"
+#include "engine/tensor/ops.h"
+#include "tests/support/devices.h"
+#include "tests/support/suite.h"
+
+namespace kiln::test {
+
+class VulkanTest : public QObject {
+  Q_OBJECT
+
+ private Q_SLOTS:
+  void init() {
+    if (!KILN_WITH_VULKAN) QSKIP("built without Vulkan");
+  }
+
+  void autoNeverTakesASoftwareDriver() {
+    const DeviceSurvey survey = surveyDevices();
+    qInfo("Vulkan runs on %s", survey.devices.at(1).name.c_str());
+    const bool realGpu = survey.devices.at(1).kind == DeviceInfo::Kind::Gpu;
+    QCOMPARE(openDevice("auto").info().id, realGpu ? "vulkan:0" : "cpu");
+    QCOMPARE(newDevice("VULKAN").info().id, "vulkan:0");
+    VERIFY_CONTAINS(messageOf<InputError>([] { openDevice("vulkan:99"); }), "there is no device vulkan:99");
+    VERIFY_CONTAINS(messageOf<InputError>([] { openDevice("cuda"); }), "unknown device 'cuda'");
+  }
+
+  void compiledShadersAreCachedOnDisk() {
+    const auto compilations = [] {
+      Device device = newDevice("vulkan");
+      const Array result = device.eval(sum(realPart(fft(toComplex(ones({17}) * arange(17) + 1)))));
+      return std::abs(result.item() - 17) < 1e-3 ? device.counters().compilations : -1;
+    };
+    const int64_t cold = compilations();
+    QVERIFY(cold >= 3);
+    QCOMPARE(compilations(), 0);
+    for (const auto& entry : std::filesystem::directory_iterator(cacheFolder() / "shaders"))
+      std::filesystem::resize_file(entry, entry.file_size() - 1);
+    QCOMPARE(compilations(), cold);
+  }
+
+  void dispatchesRespectTheGroupLimit() {
+    // A thread for each element makes more than the 65,535 workgroups that the standard guarantees.
+    const Tensor picked = gather(arange(3), remainder(arange(17'000'000), 3));
+    QCOMPARE(sharedDevice("vulkan").eval(sum(picked)).item(), 16'999'999);
+  }
+};
+
+KILN_SUITE(VulkanTest);
+
+}  // namespace kiln::test
+
+#include "vulkan_test.moc"
