@@ -1,0 +1,99 @@
+// Measures what watching a run costs, against the same run unwatched, and how long a large chart takes to draw.
+
+#include <QAction>
+#include <QApplication>
+#include <QTabWidget>
+#include <QTemporaryDir>
+
+#include <cstdio>
+
+#include "app/setup/devices.h"
+#include "ui/plots/chart.h"
+#include "ui/plots/figure_view.h"
+#include "ui/window/main_window.h"
+
+namespace {
+
+using namespace kiln;
+
+/// Times every event that the UI thread handles.
+class TimedApplication final : public QApplication {
+ public:
+  using QApplication::QApplication;
+
+  bool notify(QObject* receiver, QEvent* event) override {
+    const Stopwatch stopwatch;
+    const bool handled = QApplication::notify(receiver, event);
+    if (QThread::currentThread() == thread()) longestEvent = std::max(longestEvent, stopwatch.seconds());
+    return handled;
+  }
+
+  double longestEvent = 0;
+};
+
+void runUntil(const std::function<bool()>& done) {
+  while (!done()) QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+}
+
+double unwatchedSeconds(const Experiment& experiment, const Path& scratch) {
+  const Stopwatch stopwatch;
+  for (const auto trainer = startRun(experiment, openDevice("cpu"), unusedPath(scratch / "run")); trainer->advance();)
+    continue;
+  return stopwatch.seconds();
+}
+
+void measureWatching(TimedApplication& application, const Path& scratch) {
+  const Experiment experiment =
+      loadExperiment(presetFiles()[0], {"train.iterations=400", "train.stop_when_solved=false"});
+  saveExperiment(experiment, scratch / "bench.toml");
+  ui::MainWindow window({[] { return surveyDevices(); }, [](const std::string&) { return openDevice("cpu"); }});
+  window.show();
+  window.open((scratch / "bench.toml").c_str());
+  auto* tabs = window.findChild<QTabWidget*>();
+  for (const auto tab : {ui::MainWindow::TrainTab, ui::MainWindow::InspectTab}) {
+    tabs->setCurrentIndex(tab);
+    const Stopwatch settling;
+    runUntil([&] { return settling.seconds() > 1; });
+    application.longestEvent = 0;
+    std::vector<double> ratios;
+    for (int repeat = 0; repeat < 3; ++repeat) {
+      const double alone = unwatchedSeconds(experiment, scratch);
+      const Stopwatch watched;
+      window.findChild<QAction*>("train")->trigger();
+      runUntil([&] { return !window.run().isLive(); });
+      ratios.push_back(alone / watched.seconds());
+    }
+    std::printf("%s: %.0f%% of the unwatched speed; longest event %.0f ms\n", qPrintable(tabs->tabText(tab)),
+                100 * median(ratios), 1e3 * application.longestEvent);
+  }
+}
+
+void measureChart() {
+  ui::FigureView view("chart", "Chart", {});
+  view.resize(1000, 500);
+  view.show();
+  Random random(1);
+  std::vector<double> noisy(1'000'000);
+  for (size_t i = 0; i < noisy.size(); ++i) noisy[i] = std::exp(random.uniform(0, 2) - static_cast<double>(i) * 1e-5);
+  const Stopwatch settling;
+  while (settling.seconds() < 0.3) QApplication::processEvents();
+  std::vector<double> times;
+  for (int repeat = 0; repeat < 15; ++repeat) {
+    const Stopwatch stopwatch;
+    view.setFigure(std::make_shared<ui::Chart>(
+        ui::ChartData{.title = "Noise", .xLabel = "x", .series = {{"y", ui::Hue::Blue, noisy}}, .logY = true}));
+    view.repaint();
+    times.push_back(stopwatch.seconds());
+  }
+  std::printf("A chart of a million points: %.0f ms to make and draw\n", 1e3 * median(times));
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  const QTemporaryDir scratch;
+  for (const char* folder : {"XDG_CONFIG_HOME", "XDG_DATA_HOME"}) qputenv(folder, scratch.path().toUtf8());
+  TimedApplication application(argc, argv);
+  measureChart();
+  measureWatching(application, scratch.path().toStdString());
+}

@@ -1,0 +1,99 @@
+#include "tests/ui/driver.h"
+
+#include <QAbstractButton>
+#include <QApplication>
+#include <QComboBox>
+#include <QDropEvent>
+#include <QLineEdit>
+#include <QMenu>
+#include <QMimeData>
+#include <QTabBar>
+#include <QTabWidget>
+#include <QToolBar>
+
+#include "tests/support/devices.h"
+#include "ui/plots/export_dialog.h"
+
+namespace kiln::test {
+
+// Runs are on the CPU whatever the machine has, so that they repeat.
+Driver::Driver()
+    : window({[] {
+                DeviceSurvey survey = surveyDevices();
+                survey.automatic = 0;
+                return survey;
+              },
+              [](const std::string& name) { return newDevice(name == "auto" ? "cpu" : name.c_str()); }}) {
+  window.resize(1280, 720);
+  window.show();
+  window.activateWindow();
+  QVERIFY(QTest::qWaitForWindowExposed(&window));
+}
+
+void Driver::click(const QString& button) const {
+  auto* found = find<QAbstractButton>(button);
+  QVERIFY2(found->isVisible() && found->isEnabled(), qPrintable(button));
+  QTest::mouseClick(found, Qt::LeftButton);
+}
+
+void Driver::trigger(const QString& action) const {
+  auto* found = find<QAction>(action);
+  QVERIFY2(found->isEnabled(), qPrintable(action));
+  if (QWidget* button = find<QToolBar>("runBar")->widgetForAction(found))
+    QTest::mouseClick(button, Qt::LeftButton);
+  else
+    found->trigger();
+}
+
+void Driver::type(const QString& editor, const QString& text) const {
+  auto* found = find<QWidget>(editor);
+  QVERIFY2(found->isVisible() && found->isEnabled(), qPrintable(editor));
+  found->setFocus();
+  QTest::keyClick(found, Qt::Key_A, Qt::ControlModifier);
+  QTest::keyClicks(found, text);
+  QTest::keyClick(found, Qt::Key_Enter);
+}
+
+void Driver::showTab(ui::MainWindow::Tab tab) const {
+  QTabBar* bar = find<QTabWidget>("workspaces")->tabBar();
+  QTest::mouseClick(bar, Qt::LeftButton, {}, bar->tabRect(tab).center());
+  QApplication::processEvents();
+}
+
+void Driver::drop(const Path& file) {
+  QMimeData data;
+  data.setUrls({QUrl::fromLocalFile(file.c_str())});
+  QDragEnterEvent enter({600, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
+  QApplication::sendEvent(&window, &enter);
+  QVERIFY(enter.isAccepted());
+  QDropEvent release({600, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
+  QApplication::sendEvent(&window, &release);
+  QTest::qWait(1);
+}
+
+QByteArray Driver::exportFigure(const QString& view, int format, const Path& file) const {
+  auto* menu = find<QMenu>("exportMenu");
+  menu->popup({});
+  for (QAction* action : menu->actions()) {
+    if (action->text() == find<QWidget>(view)->accessibleName() + "…")
+      QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(action).center());
+  }
+  const QPointer<ui::ExportDialog> dialog = window.findChild<ui::ExportDialog*>();
+  if (!dialog) return {};
+  dialog->findChild<QComboBox*>("format")->setCurrentIndex(format);
+  dialog->findChild<QLineEdit*>("file")->setText(file.c_str());
+  QTest::mouseClick(dialog->findChild<QAbstractButton*>("export"), Qt::LeftButton);
+  if (!QTest::qWaitFor([&] { return dialog.isNull(); })) return {};
+  return QByteArray::fromStdString(readFile(file));
+}
+
+void Driver::onNextDialog(const std::function<void(QWidget*)>& deal) {
+  QTimer::singleShot(10, [deal] {
+    if (QWidget* dialog = QApplication::activeModalWidget())
+      deal(dialog);
+    else
+      onNextDialog(deal);
+  });
+}
+
+}  // namespace kiln::test

@@ -1,0 +1,89 @@
+#include <QRegularExpression>
+
+#include <cmath>
+
+#include "tests/support/suite.h"
+#include "ui/plots/chart.h"
+#include "ui/plots/export.h"
+
+namespace kiln::test {
+namespace {
+
+using namespace ui;
+
+/// Where a chart's blue series leaves ink, below the title.
+QRect inkOf(const ChartData& data) {
+  const QImage image = renderImage(Chart(data), {"", {16, 10}, 96});
+  QRect ink;
+  for (int y = 0; y < image.height(); ++y) {
+    for (int x = 0; x < image.width(); ++x) {
+      if (qBlue(image.pixel(x, y)) > qRed(image.pixel(x, y)) + 70 && qRed(image.pixel(x, y)) < 130 &&
+          qGreen(image.pixel(x, y)) > 100)
+        ink |= QRect(x, y, 1, 1);
+    }
+  }
+  return ink;
+}
+
+QString svgOf(const ChartData& data) { return exportFigure(Chart(data), ExportFormat::Svg, {}); }
+
+}  // namespace
+
+class PlotsTest : public QObject {
+  Q_OBJECT
+
+ private Q_SLOTS:
+  void aMillionPointsKeepTheirSpikes() {
+    std::vector<double> y(1'000'000, 1);
+    y[123'457] = 900;
+    y[765'431] = 0.002;
+    const auto pieces = decimate({}, 1, y, 600);
+    QCOMPARE(pieces.size(), 1);
+    QVERIFY(pieces[0].size() <= 4 * 600);
+    QVERIFY(pieces[0].contains(QPointF(123'458, 900)) && pieces[0].contains(QPointF(765'432, 0.002)));
+    QVERIFY(inkOf({.title = "", .xLabel = "", .series = {{"", Hue::Blue, y}}, .logY = true}).height() > 250);
+  }
+
+  void zerosStayVisibleOnALogAxis() {
+    const ChartData data{
+        .title = "", .xLabel = "", .series = {{"", Hue::Blue, {100, 10, 0, 0}}}, .logY = true, .firstX = 1};
+    QVERIFY(inkOf(data).height() > 150 && inkOf(data).width() > 450);
+    VERIFY_CONTAINS(svgOf(data), ">0</text>");
+    const Scale scale = Scale::logarithmic(1e-30, 100, 6, true);
+    QVERIFY(scale.place(0) < scale.place(1e-30));
+    QVERIFY(scale.ticks[1].label.startsWith("≤"));
+  }
+
+  void notANumberBreaksTheLineAndIsMarked() {
+    const std::vector<double> y{1, 2, std::nan(""), 3, 4, INFINITY};
+    QCOMPARE(decimate({}, 0, y, 100).size(), 2);
+    const ChartData data{.title = "", .xLabel = "", .series = {{"", Hue::Blue, y}}, .logY = true};
+    QVERIFY(inkOf(data).width() > 350);
+    VERIFY_CONTAINS(svgOf(data), "not a number");
+    QVERIFY(!svgOf(data).contains(QRegularExpression(R"(\bnan\b)")));
+  }
+
+  void aNarrowLogRangeHasLabels() {
+    const QString svg = svgOf({.title = "", .xLabel = "", .series = {{"", Hue::Blue, {20, 50}}}, .logY = true});
+    for (const char* label : {">10</text>", ">20</text>", ">50</text>", ">100</text>"}) VERIFY_CONTAINS(svg, label);
+  }
+
+  void nothingIsPlacedOutsideTheAxes() {
+    for (const Scale& scale : {Scale::linear(-3, 7, 5), Scale::logarithmic(0.1, 50, 5, false)}) {
+      for (const double value : {-1e9, 0.0, 1e-30, 1e30}) QVERIFY(scale.share(value) >= 0 && scale.share(value) <= 1);
+    }
+  }
+
+  void csvMergesSeriesAndHoldsNoFormula() {
+    const Chart chart({.title = "",
+                       .xLabel = "x",
+                       .series = {{"=1+1", Hue::Blue, {0.5, -2}}, {"a,b", Hue::Orange, {7, 8}, {1, 1'000'001}}}});
+    QCOMPARE(chart.csv(), "x,'=1+1,\"a,b\"\n0,0.5,\n1,-2,7\n1000001,,8\n");
+  }
+};
+
+KILN_SUITE(PlotsTest);
+
+}  // namespace kiln::test
+
+#include "plots_test.moc"

@@ -1,0 +1,7 @@
+find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Svg GLOBAL)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
+add_library(kiln_ui STATIC ${sources})
+set_target_properties(kiln_ui PROPERTIES AUTOMOC ON)
+target_compile_definitions(kiln_ui PUBLIC QT_NO_KEYWORDS)
+target_link_libraries(kiln_ui PUBLIC Kiln::Kiln Qt6::Widgets PRIVATE Qt6::Charts Qt6::Svg)

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "engine/experiment/runs.h"
+#include "ui/document/background.h"
+
+namespace kiln::ui {
+
+/// The machine's devices, which are found in the background, and the user's choice among them.
+class Devices final : public QObject {
+  Q_OBJECT
+
+ public:
+  explicit Devices(DeviceAccess access);
+
+  /// Empty until the search has ended.
+  [[nodiscard]] const DeviceSurvey& survey() const { return survey_; }
+  [[nodiscard]] const DeviceAccess& access() const { return access_; }
+  /// "auto", or a device's id.
+  [[nodiscard]] const QString& choice() const { return choice_; }
+  void choose(const QString& choice);
+  /// Opens the device that is chosen now. It may be called on any thread.
+  [[nodiscard]] std::function<Device()> opener() const;
+
+ Q_SIGNALS:
+  void changed();
+
+ private:
+  DeviceAccess access_;
+  DeviceSurvey survey_;
+  QString choice_ = "auto";
+  Background<DeviceSurvey> search_;
+};
+
+}  // namespace kiln::ui

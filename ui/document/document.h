@@ -1,0 +1,54 @@
+#pragma once
+
+#include <QUndoStack>
+
+#include "engine/experiment/review.h"
+#include "ui/document/background.h"
+
+namespace kiln::ui {
+
+/// The experiment being edited, with its undo history and its file.
+class Document final : public QObject {
+  Q_OBJECT
+
+ public:
+  Document();
+
+  [[nodiscard]] const Experiment& experiment() const { return experiment_; }
+  /// Empty until it is saved.
+  [[nodiscard]] const QString& file() const { return file_; }
+  [[nodiscard]] QUndoStack& history() { return history_; }
+  /// It follows each change after a moment.
+  [[nodiscard]] const Review& review() const { return review_; }
+  [[nodiscard]] bool reviewIsCurrent() const { return !reviewer_.busy(); }
+
+  void reset(const Experiment& experiment, const QString& file = {});
+  /// Throws Error, and then nothing has changed.
+  void saveAs(const QString& file);
+
+  /// One undoable change. Successive ones with the same `gesture`, other than 0, undo together.
+  void edit(const QString& name, const std::function<void(Experiment&)>& change, int gesture = 0);
+  [[nodiscard]] int newGesture() { return ++gestures_; }
+  /// Returns what is wrong with the text, if it was not taken.
+  std::optional<std::string> setText(const std::string& key, const std::string& text);
+  void usePicture(const QString& file);
+
+ Q_SIGNALS:
+  /// Before `changed`, when it has become another experiment altogether.
+  void replaced();
+  void changed();
+  void reviewed();
+
+ private:
+  class Edit;
+  void assign(const Experiment& experiment);
+
+  Experiment experiment_;
+  QString file_;
+  QUndoStack history_;
+  Review review_;
+  Background<Review> reviewer_;
+  int gestures_ = 0;
+};
+
+}  // namespace kiln::ui

@@ -1,0 +1,177 @@
+#include "ui/document/run_controller.h"
+
+#include <QStandardPaths>
+
+#include "ui/forms/widgets.h"
+
+namespace kiln::ui {
+namespace {
+
+constexpr int pollMilliseconds = 33;
+/// Drawing takes cores from training, so it is rationed.
+constexpr int drawMilliseconds = 200;
+
+QString messageOf(const std::exception_ptr& failure) {
+  try {
+    std::rethrow_exception(failure);
+  } catch (const std::exception& error) {
+    return sentence(error.what());
+  }
+}
+
+}  // namespace
+
+RunController::RunController(Document& document, const Devices& devices) : document_(document), devices_(devices) {
+  connect(&timer_, &QTimer::timeout, this, &RunController::poll);
+  connect(&document, &Document::changed, this, &RunController::applyLiveSettings);
+  connect(&document, &Document::replaced, this, [this] { belongsToDocument_ = false; });
+  timer_.start(pollMilliseconds);
+  sinceProgress_.start();
+}
+
+void RunController::launch(const Worker::Opener& open, bool following, bool paused) {
+  if (worker_) {
+    worker_->quit();
+    leaving_.push_back(std::move(worker_));
+  }
+  worker_ = std::make_unique<Worker>(open, paused);
+  worker_->watch(watched_);
+  following_ = following;
+  state_ = State::Starting;
+  task_ = {};
+  summary_ = {};
+  metrics_ = Metrics();
+  events_.clear();
+  snapshot_ = std::make_shared<Snapshot>();
+  gateHistory_.clear();
+  Q_EMIT stateChanged();
+  Q_EMIT progressed();
+}
+
+void RunController::train(bool paused) {
+  experiment_ = document_.experiment();
+  belongsToDocument_ = true;
+  folder_ = freshRunFolder(
+      Path(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation).toStdString()) / "kiln/runs",
+      experiment_);
+  launch([experiment = experiment_, folder = folder_,
+          device = devices_.opener()] { return startRun(experiment, device(), folder); },
+         false, paused);
+  if (paused) worker_->step();
+}
+
+void RunController::open(const Path& folder) {
+  experiment_ = document_.experiment();
+  belongsToDocument_ = true;
+  folder_ = folder;
+  launch([folder, open = devices_.access().open] { return followRun(folder, open("cpu")); }, true, false);
+}
+
+bool RunController::canResume() const {
+  if (state_ != State::Ended) return state_ == State::Paused;
+  const TrainSettings& wanted = (belongsToDocument_ ? document_.experiment() : experiment_).train;
+  const bool mayGoOn = summary_.iterations < wanted.iterations && !(summary_.solved && wanted.stopWhenSolved);
+  return mayGoOn && !task_.stepColumns.empty();
+}
+
+void RunController::resume() {
+  if (state_ == State::Paused) worker_->resume();
+  if (state_ != State::Ended || !canResume()) return;
+  if (belongsToDocument_) liveChange(experiment_, document_.experiment(), folder_);
+  std::vector<std::string> overrides;
+  for (const Field& field : describe(experiment_)) {
+    if (field.isLive) overrides.push_back(field.about.key + "=" + toString(field.get()));
+  }
+  launch([folder = folder_, overrides, device = devices_.opener()] { return resumeRun(folder, overrides, device()); },
+         false, false);
+}
+
+void RunController::pause() {
+  if (isLive()) worker_->pause();
+}
+
+void RunController::step() {
+  if (isLive()) worker_->step();
+}
+
+void RunController::stop() {
+  if (isLive()) worker_->interrupt();
+}
+
+void RunController::watch(std::set<std::string> probes) {
+  watched_ = std::move(probes);
+  if (worker_) worker_->watch(watched_);
+}
+
+void RunController::applyLiveSettings() {
+  if (isLive() && !following_ && belongsToDocument_) {
+    if (auto change = liveChange(experiment_, document_.experiment(), folder_))
+      worker_->reconfigure(std::move(*change));
+  }
+  Q_EMIT stateChanged();
+}
+
+std::vector<std::string> RunController::pendingKeys() const {
+  std::vector<std::string> keys;
+  if (!isLive() || !belongsToDocument_) return keys;
+  for (const Difference& difference : differences(experiment_, document_.experiment())) keys.push_back(difference.key);
+  return keys;
+}
+
+void RunController::recordGates() {
+  const auto gates = snapshot_->find<logic_ca::GateProbe>();
+  if (!gates || (!gateHistory_.empty() && gateHistory_.back().iteration >= snapshot_->iteration)) return;
+  gateHistory_.push_back({snapshot_->iteration, gates});
+  constexpr int64_t budget = 24 << 20;
+  if (std::ssize(gateHistory_) <= std::clamp<int64_t>(budget / gates->rule.logits.type().bytes(), 3, 200)) return;
+  // The record that is missed least is the one whose neighbours are closest together.
+  const auto span = [&](size_t i) { return gateHistory_[i + 1].iteration - gateHistory_[i - 1].iteration; };
+  size_t closest = 1;
+  for (size_t i = 2; i + 1 < gateHistory_.size(); ++i) closest = span(i) < span(closest) ? i : closest;
+  gateHistory_.erase(gateHistory_.begin() + static_cast<ptrdiff_t>(closest));
+}
+
+void RunController::take(Worker::News news) {
+  if (news.started) task_ = news.started->task;
+  if (news.started || news.log.restarted) {
+    metrics_ = Metrics(news.started ? news.started->columns : metrics_.names());
+    events_.clear();
+  }
+  for (const MetricRow& row : news.log.rows) metrics_.append(row);
+  events_.insert(events_.end(), news.log.events.begin(), news.log.events.end());
+  if (news.snapshot) {
+    snapshot_ = std::move(news.snapshot);
+    recordGates();
+    unshown_ = true;
+  }
+  unshown_ = unshown_ || !news.log.rows.empty() || !news.log.events.empty();
+  summary_ = news.summary;
+  if (news.started) Q_EMIT started();
+}
+
+void RunController::poll() {
+  std::erase_if(leaving_, [](const std::unique_ptr<Worker>& worker) { return worker->poll().exited; });
+  if (!worker_) return;
+  const Worker::News news = worker_->poll();
+  take(news);
+  State state = following_ ? State::Following : news.paused ? State::Paused : State::Training;
+  if (metrics_.names().empty()) state = State::Starting;
+  if (summary_.status != RunStatus::Running || news.exited)
+    state = metrics_.names().empty() ? State::None : State::Ended;
+  if (news.exited) worker_.reset();
+
+  const bool changed = std::exchange(state_, state) != state;
+  if (changed) Q_EMIT stateChanged();
+  if (changed || (unshown_ && (state_ != State::Training || sinceProgress_.hasExpired(drawMilliseconds)))) {
+    unshown_ = false;
+    sinceProgress_.restart();
+    Q_EMIT progressed();
+  }
+  if (news.failure)
+    Q_EMIT failed(messageOf(news.failure));
+  else if (changed && summary_.status == RunStatus::Failed)
+    Q_EMIT failed(tr("The run failed. %1 Resume continues from its last checkpoint, on the device chosen above.")
+                      .arg(sentence(summary_.error)));
+}
+
+}  // namespace kiln::ui

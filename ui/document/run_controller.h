@@ -1,0 +1,102 @@
+#pragma once
+
+#include <QElapsedTimer>
+#include <QTimer>
+
+#include "engine/models/logic_ca/probes.h"
+#include "engine/train/worker.h"
+#include "ui/document/devices.h"
+#include "ui/document/document.h"
+
+namespace kiln::ui {
+
+/// The run that the window shows. It polls a Worker, keeps what that delivers, and never waits for it.
+class RunController final : public QObject {
+  Q_OBJECT
+
+ public:
+  enum class State : uint8_t {
+    None,
+    Starting,
+    Training,
+    Paused,
+    Following,  ///< Another program is training.
+    Ended,
+  };
+
+  /// The gates as they were after an iteration.
+  struct GateRecord {
+    int iteration;
+    std::shared_ptr<const logic_ca::GateProbe> gates;
+  };
+
+  /// Live settings that change in the document reach its run at once.
+  RunController(Document& document, const Devices& devices);
+
+  /// Trains the document's experiment in a new folder, after ending any earlier run. If paused, it takes one step.
+  void train(bool paused = false);
+  /// Shows a run folder, whose experiment the document holds.
+  void open(const Path& folder);
+  void pause();
+  /// Continues a paused run, or an ended one from its checkpoint.
+  void resume();
+  void step();
+  void stop();
+  void watch(std::set<std::string> probes);
+
+  [[nodiscard]] State state() const { return state_; }
+  [[nodiscard]] bool isLive() const {
+    return state_ == State::Starting || state_ == State::Training || state_ == State::Paused;
+  }
+  [[nodiscard]] bool canResume() const;
+  /// The keys that differ in the document, but will reach only the next run.
+  [[nodiscard]] std::vector<std::string> pendingKeys() const;
+
+  [[nodiscard]] const Path& folder() const { return folder_; }
+  [[nodiscard]] const Experiment& experiment() const { return experiment_; }
+  [[nodiscard]] const TaskInfo& task() const { return task_; }
+  [[nodiscard]] const RunSummary& summary() const { return summary_; }
+  [[nodiscard]] const Metrics& metrics() const { return metrics_; }
+  [[nodiscard]] const std::vector<RunEvent>& events() const { return events_; }
+  [[nodiscard]] const Snapshot& snapshot() const { return *snapshot_; }
+  /// Thinned as it grows, so that its memory is bounded.
+  [[nodiscard]] const std::vector<GateRecord>& gateHistory() const { return gateHistory_; }
+
+ Q_SIGNALS:
+  /// The run's folder exists.
+  void started();
+  void stateChanged();
+  /// There is something new to show. It comes a few times a second at most, unless the state has changed.
+  void progressed();
+  void failed(const QString& message);
+
+ private:
+  void launch(const Worker::Opener& open, bool following, bool paused);
+  void poll();
+  void take(Worker::News news);
+  void recordGates();
+  void applyLiveSettings();
+
+  Document& document_;
+  const Devices& devices_;
+  std::unique_ptr<Worker> worker_;
+  std::vector<std::unique_ptr<Worker>> leaving_;  // Still writing their last checkpoint.
+  QTimer timer_;
+  QElapsedTimer sinceProgress_;
+  std::set<std::string> watched_;
+  State state_ = State::None;
+  bool following_ = false;
+  bool belongsToDocument_ = false;
+  bool unshown_ = false;
+
+  Path folder_;
+  Experiment experiment_;
+  TaskInfo task_;
+  RunSummary summary_;
+  Metrics metrics_;
+  std::vector<RunEvent> events_;
+  std::shared_ptr<const Snapshot> snapshot_ = std::make_shared<Snapshot>();
+  std::vector<GateRecord> gateHistory_;
+};
+
+}  // namespace kiln::ui

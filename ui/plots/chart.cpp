@@ -1,0 +1,192 @@
+#include "ui/plots/chart.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "engine/base/text.h"
+#include "ui/plots/chart_renderer.h"
+
+namespace kiln::ui {
+namespace {
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+
+double widestLabel(const Scale& scale) {
+  const QFontMetricsF metrics(figureFont(10));
+  double widest = 0;
+  for (const Scale::Tick& tick : scale.ticks) widest = std::max(widest, metrics.horizontalAdvance(tick.label));
+  return widest;
+}
+
+}  // namespace
+
+Chart::Chart(ChartData data)
+    : Figure(data.title),
+      data_(std::move(data)),
+      leastX_(infinity),
+      mostX_(-infinity),
+      leastY_(infinity),
+      mostY_(-infinity) {
+  for (const Series& series : data_.series) {
+    if (series.y.empty()) continue;
+    leastX_ = std::min(leastX_, xOf(series, 0));
+    mostX_ = std::max(mostX_, xOf(series, series.y.size() - 1));
+    for (const double& value : series.y) {
+      if (!std::isfinite(value)) {
+        if (!firstBreak_) firstBreak_ = xOf(series, &value - series.y.data());
+      } else if (data_.logY && value <= 0) {
+        hasZero_ = true;
+      } else {
+        leastY_ = std::min(leastY_, value);
+        mostY_ = std::max(mostY_, value);
+      }
+    }
+  }
+  if (data_.level) {
+    leastY_ = std::min(leastY_, data_.level->at);
+    mostY_ = std::max(mostY_, data_.level->at);
+  }
+  if (leastX_ > mostX_) leastX_ = mostX_ = 0;
+  if (!data_.logY) leastY_ = std::min(leastY_, 0.0);
+}
+
+double Chart::xOf(const Series& series, size_t index) const {
+  return series.x.empty() ? data_.firstX + static_cast<double>(index) : series.x[index];
+}
+
+QString Chart::nameOf(double x) const {
+  return data_.categories.value(qRound(x - data_.firstX), QString::fromStdString(csvNumber(x)));
+}
+
+QPointF Chart::Frame::toPixels(double atX, double atY) const {
+  return {plot.left() + x.share(atX) * plot.width(), plot.bottom() - y.share(atY) * plot.height()};
+}
+
+Scale Chart::categoryScale(double width) const {
+  Scale scale{.low = leastX_ - 0.5, .high = mostX_ + 0.5, .ticks = {}};
+  for (int i = 0; i <= mostX_ - leastX_; ++i) scale.ticks.push_back({leastX_ + i, nameOf(leastX_ + i)});
+  const auto stride =
+      static_cast<size_t>(std::ceil((widestLabel(scale) + 10) * static_cast<double>(scale.ticks.size()) / width));
+  std::erase_if(scale.ticks, [&](const Scale::Tick& tick) {
+    return qRound(tick.place - leastX_) % std::max<size_t>(stride, 1) != 0;
+  });
+  return scale;
+}
+
+Chart::Frame Chart::frame(const QRectF& body) const {
+  Frame frame{body.adjusted(0, 8, -10, -36), {}, {}};
+  const int rows = std::clamp(static_cast<int>(frame.plot.height() / 30), 2, 8);
+  frame.y = data_.logY ? Scale::logarithmic(leastY_, mostY_, rows, hasZero_) : Scale::linear(leastY_, mostY_, rows);
+  frame.plot.setLeft(body.left() + widestLabel(frame.y) + (data_.yLabel.isEmpty() ? 10 : 28));
+  const double width = std::max(frame.plot.width(), 1.0);
+  frame.x = data_.bars ? categoryScale(width)
+                       : Scale::linear(leastX_, mostX_, std::clamp(static_cast<int>(width / 70), 2, 10), true);
+  return frame;
+}
+
+std::vector<Figure::Key> Chart::legend(const Colours& colours) const {
+  std::vector<Key> keys;
+  if (data_.series.size() < 2 && !data_.level) return keys;
+  for (const Series& series : data_.series)
+    keys.push_back({series.name, colourOf(series.hue, colours), data_.bars ? Qt::NoPen : Qt::SolidLine});
+  if (data_.level) keys.push_back({data_.level->label, colours.muted, Qt::DotLine});
+  return keys;
+}
+
+void Chart::paintBars(const Canvas& canvas, const Frame& frame) const {
+  for (const Series& series : data_.series) {
+    for (size_t i = 0; i < series.y.size(); ++i) {
+      if (!std::isfinite(series.y[i])) continue;
+      const QRectF bar(frame.toPixels(xOf(series, i) - 0.4, series.y[i]), frame.toPixels(xOf(series, i) + 0.4, 0));
+      if (bar.height() != 0) canvas.painter.fillRect(bar.normalized(), colourOf(series.hue, canvas.colours));
+    }
+  }
+}
+
+void Chart::paintNotes(const Canvas& canvas, const Frame& frame) const {
+  QPainter& painter = canvas.painter;
+  if (data_.level) {
+    const double y = frame.toPixels(0, data_.level->at).y();
+    painter.setPen(QPen(canvas.colours.muted, 1.2, Qt::DotLine));
+    painter.drawLine(QPointF(frame.plot.left(), y), QPointF(frame.plot.right(), y));
+  }
+  int row = 0;
+  const auto mark = [&](double at, const QString& label, const QColor& colour) {
+    const double x = frame.toPixels(at, 0).x();
+    painter.setPen(QPen(colour, 1, Qt::DashLine));
+    painter.drawLine(QPointF(x, frame.plot.top()), QPointF(x, frame.plot.bottom()));
+    const double y = frame.plot.bottom() - 16 - 13 * (row++ % 4);
+    const bool onTheLeft = x > frame.plot.center().x();
+    canvas.text(QRectF(QPointF(onTheLeft ? frame.plot.left() : x + 4, y),
+                       QPointF(onTheLeft ? x - 4 : frame.plot.right(), y + 14)),
+                onTheLeft ? Qt::AlignRight : Qt::AlignLeft, label, colour, 10);
+  };
+  for (const ChartData::Note& note : data_.marks) mark(note.at, note.label, canvas.colours.muted);
+  if (firstBreak_) mark(*firstBreak_, QObject::tr("not a number"), canvas.colours.danger);
+}
+
+void Chart::paintBody(const Canvas& canvas, const QRectF& body) const {
+  const Frame placed = frame(body);
+  if (placed.plot.width() < 10 || placed.plot.height() < 10) return;
+  std::vector<ChartRenderer::Line> lines;
+  std::vector<std::pair<QPointF, QColor>> dots;
+  for (const Series& series : data_.series) {
+    if (data_.bars) break;
+    const QColor colour = colourOf(series.hue, canvas.colours);
+    for (QList<QPointF>& piece : decimate(series.x, data_.firstX, series.y, static_cast<int>(placed.plot.width()))) {
+      if (piece.size() == 1) dots.emplace_back(placed.toPixels(piece[0].x(), piece[0].y()), colour);
+      for (QPointF& point : piece) point.setY(placed.y.place(point.y()));
+      // A pen wider than a pixel is many times slower on a dense line, which looks thick anyway.
+      const bool dense = piece.size() > 150;
+      QPen pen(colour, dense ? 1 : 1.8, Qt::SolidLine, Qt::RoundCap, Qt::BevelJoin);
+      pen.setCosmetic(dense && dynamic_cast<const QPixmap*>(canvas.painter.device()) != nullptr);
+      if (piece.size() > 1) lines.push_back({std::move(piece), pen});
+    }
+  }
+  canvas.charts.draw(canvas, body, placed.plot, placed.x, placed.y, lines);
+  if (data_.bars) paintBars(canvas, placed);
+  for (const auto& [at, colour] : dots) canvas.painter.fillRect(QRectF(at - QPointF(2, 2), QSizeF(4, 4)), colour);
+  paintNotes(canvas, placed);
+
+  canvas.text({placed.plot.left(), body.bottom() - 15, placed.plot.width(), 15}, Qt::AlignCenter, data_.xLabel,
+              canvas.colours.muted);
+  canvas.painter.translate(body.left(), placed.plot.center().y());
+  canvas.painter.rotate(-90);
+  canvas.text({-body.height() / 2, 0, body.height(), 14}, Qt::AlignCenter, data_.yLabel, canvas.colours.muted);
+}
+
+QString Chart::readOut(const QRectF& body, QPointF at) const {
+  const Frame placed = frame(body);
+  if (!placed.plot.contains(at)) return {};
+  const double x = std::lerp(placed.x.low, placed.x.high, (at.x() - placed.plot.left()) / placed.plot.width());
+  QStringList lines;
+  for (const Series& series : data_.series) {
+    if (series.y.empty()) continue;
+    const auto near =
+        series.x.empty() ? qRound64(x - data_.firstX) : std::ranges::lower_bound(series.x, x) - series.x.begin();
+    const auto index = static_cast<size_t>(std::clamp<qint64>(near, 0, std::ssize(series.y) - 1));
+    lines << QString("%1: %2 at %3").arg(series.name, shortNumber(series.y[index]), nameOf(xOf(series, index)));
+  }
+  return lines.join('\n');
+}
+
+// The series are merged by x, with empty cells where one has no point.
+std::string Chart::csv() const {
+  std::string text = csvCell(data_.xLabel.toStdString());
+  for (const Series& series : data_.series) text += "," + csvCell(series.name.toStdString());
+  std::vector<size_t> next(data_.series.size());
+  const auto nextX = [&](size_t i) {
+    return next[i] < data_.series[i].y.size() ? xOf(data_.series[i], next[i]) : infinity;
+  };
+  while (true) {
+    double x = infinity;
+    for (size_t i = 0; i < next.size(); ++i) x = std::min(x, nextX(i));
+    if (x == infinity) return text + "\n";
+    text += "\n" + (data_.categories.isEmpty() ? csvNumber(x) : csvCell(nameOf(x).toStdString()));
+    for (size_t i = 0; i < next.size(); ++i)
+      text += nextX(i) == x ? "," + csvNumber(data_.series[i].y[next[i]++]) : ",";
+  }
+}
+
+}  // namespace kiln::ui

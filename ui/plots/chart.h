@@ -1,0 +1,69 @@
+#pragma once
+
+#include <optional>
+
+#include "ui/plots/figure.h"
+#include "ui/plots/scale.h"
+
+namespace kiln::ui {
+
+struct Series {
+  QString name;
+  Hue hue = Hue::Blue;
+  std::vector<double> y{};
+  std::vector<double> x{};  ///< Rising. If empty, point i is at `ChartData::firstX` + i.
+};
+
+struct ChartData {
+  struct Note {
+    double at;
+    QString label;
+  };
+
+  QString title;
+  QString xLabel;
+  QString yLabel{};
+  std::vector<Series> series{};
+  bool logY = false;
+  bool bars = false;
+  double firstX = 0;
+  QStringList categories{};     ///< Names for the points, instead of numbers.
+  std::optional<Note> level{};  ///< A dashed horizontal line.
+  std::vector<Note> marks{};    ///< Vertical lines.
+};
+
+/// Lines or bars on two axes. Drawing costs by the pixel, not by the point.
+class Chart final : public Figure {
+ public:
+  explicit Chart(ChartData data);
+
+  [[nodiscard]] const ChartData& data() const { return data_; }
+  [[nodiscard]] std::string csv() const override;
+  [[nodiscard]] QString readOut(const QRectF& body, QPointF at) const override;
+
+ private:
+  struct Frame {
+    QRectF plot;
+    Scale x;
+    Scale y;
+
+    [[nodiscard]] QPointF toPixels(double atX, double atY) const;
+  };
+
+  [[nodiscard]] std::vector<Key> legend(const Colours& colours) const override;
+  void paintBody(const Canvas& canvas, const QRectF& body) const override;
+  [[nodiscard]] Frame frame(const QRectF& body) const;
+  [[nodiscard]] Scale categoryScale(double width) const;
+  [[nodiscard]] double xOf(const Series& series, size_t index) const;
+  [[nodiscard]] QString nameOf(double x) const;
+  void paintBars(const Canvas& canvas, const Frame& frame) const;
+  void paintNotes(const Canvas& canvas, const Frame& frame) const;
+
+  ChartData data_;
+  // What the axes must cover.
+  double leastX_, mostX_, leastY_, mostY_;
+  bool hasZero_ = false;
+  std::optional<double> firstBreak_;
+};
+
+}  // namespace kiln::ui

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <QColor>
+#include <QFont>
+
+namespace kiln::ui {
+
+struct Colours {
+  QColor ground, panel, text, muted, line, accent, good, warning, danger;
+  bool dark = false;
+
+  static Colours of(bool dark);
+  /// Of the application's current theme.
+  static Colours current();
+  /// For exported figures, whatever the theme.
+  static Colours paper();
+};
+
+/// The Okabe–Ito palette, which readers with any colour vision can tell apart.
+enum class Hue : uint8_t { Blue, Orange, Green, Vermilion, Purple, Sky, Yellow };
+QColor colourOf(Hue hue, const Colours& colours);
+
+/// From 0 to 1.
+QColor viridis(double value);
+
+/// Sized in pixels, so that text has the same size on the screen and in every export.
+QFont figureFont(int pixels, bool bold = false);
+
+/// Three significant digits, or more if it is a whole number.
+QString shortNumber(double value);
+
+}  // namespace kiln::ui

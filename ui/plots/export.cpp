@@ -1,0 +1,75 @@
+#include "ui/plots/export.h"
+
+#include <QBuffer>
+#include <QPdfWriter>
+#include <QSvgGenerator>
+
+#include "engine/base/error.h"
+#include "ui/plots/chart_renderer.h"
+
+namespace kiln::ui {
+namespace {
+
+/// Figures are laid out in CSS pixels.
+constexpr int layoutDotsPerInch = 96;
+constexpr double centimetresPerInch = 2.54;
+
+QSize pixelsAt(const ExportOptions& options, int dotsPerInch) {
+  return (options.centimetres / centimetresPerInch * dotsPerInch).toSize();
+}
+
+void paintOn(QPaintDevice& device, const Figure& figure, const ExportOptions& options, double scale = 1) {
+  QPainter painter(&device);
+  painter.scale(scale, scale);
+  const QRectF page(QPointF(), pixelsAt(options, layoutDotsPerInch));
+  painter.fillRect(page, Qt::white);
+  ChartRenderer charts;
+  figure.paint({painter, Colours::paper(), charts}, page, options.title);
+}
+
+}  // namespace
+
+QString suffixOf(ExportFormat format) { return QStringList{"png", "svg", "pdf", "csv"}.at(static_cast<int>(format)); }
+
+QImage renderImage(const Figure& figure, const ExportOptions& options) {
+  constexpr int64_t mostPixels = 150'000'000;
+  const QSize size = pixelsAt(options, options.dotsPerInch);
+  QImage image = int64_t{size.width()} * size.height() > mostPixels ? QImage() : QImage(size, QImage::Format_RGB32);
+  if (image.isNull()) throw Error("the picture would have more than 150 million pixels; lower its size or resolution");
+  image.fill(Qt::white);
+  paintOn(image, figure, options, static_cast<double>(options.dotsPerInch) / layoutDotsPerInch);
+  const int dotsPerMetre = qRound(options.dotsPerInch * 100 / centimetresPerInch);
+  image.setDotsPerMeterX(dotsPerMetre);
+  image.setDotsPerMeterY(dotsPerMetre);
+  return image;
+}
+
+QByteArray exportFigure(const Figure& figure, ExportFormat format, const ExportOptions& options) {
+  if (format == ExportFormat::Csv) return QByteArray::fromStdString(figure.csv());
+  QBuffer buffer;
+  buffer.open(QIODevice::WriteOnly);
+  if (format == ExportFormat::Png) {
+    renderImage(figure, options).save(&buffer, "PNG");
+  } else if (format == ExportFormat::Svg) {
+    QSvgGenerator svg;
+    svg.setOutputDevice(&buffer);
+    svg.setResolution(layoutDotsPerInch);
+    svg.setSize(pixelsAt(options, layoutDotsPerInch));
+    svg.setViewBox(QRect(QPoint(), svg.size()));
+    // Qt escapes drawn text, but before 6.5 not the title element, so the user's words stay out of that.
+    svg.setTitle("Figure");
+    svg.setDescription("Made with Kiln");
+    paintOn(svg, figure, options);
+  } else {
+    QPdfWriter pdf(&buffer);
+    pdf.setResolution(layoutDotsPerInch);
+    pdf.setPageSize(QPageSize(options.centimetres * 10, QPageSize::Millimeter, {}, QPageSize::ExactMatch));
+    pdf.setPageMargins({});
+    pdf.setTitle(options.title);
+    pdf.setCreator("Kiln");
+    paintOn(pdf, figure, options);
+  }
+  return buffer.data();
+}
+
+}  // namespace kiln::ui

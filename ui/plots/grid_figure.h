@@ -1,0 +1,42 @@
+#pragma once
+
+#include "engine/tensor/array.h"
+#include "ui/plots/figure.h"
+
+namespace kiln::ui {
+
+/// Grids side by side, with sharp cells: grey for one channel, and red, green and blue for three.
+class GridFigure final : public Figure {
+ public:
+  struct Panel {
+    QString name;
+    Array cells;  ///< [channels, height, width]
+    QString note{};
+  };
+
+  /// With `markErrors`, cells that differ from the first panel's by more than ½ are marked.
+  GridFigure(QString title, std::vector<Panel> panels, bool markErrors = false)
+      : Figure(std::move(title)), panels_(std::move(panels)), markErrors_(markErrors) {}
+
+  [[nodiscard]] const std::vector<Panel>& panels() const { return panels_; }
+  [[nodiscard]] QRectF placeOf(const QRectF& body, size_t panel) const;
+  /// The column and row under a point, which may lie outside the grid.
+  [[nodiscard]] QPoint cellAt(const QRectF& body, size_t panel, QPointF at) const;
+
+  [[nodiscard]] std::string csv() const override;
+  [[nodiscard]] QString readOut(const QRectF& body, QPointF at) const override;
+
+ private:
+  void paintBody(const Canvas& canvas, const QRectF& body) const override;
+  void paintErrors(const Canvas& canvas, const QRectF& place, const Array& cells) const;
+
+  std::vector<Panel> panels_;
+  bool markErrors_;
+};
+
+void paintCells(QPainter& painter, const QRectF& place, const Array& cells);
+
+/// How many values differ by more than ½.
+int64_t countErrors(const Array& cells, const Array& target);
+
+}  // namespace kiln::ui

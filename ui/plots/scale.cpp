@@ -1,0 +1,89 @@
+#include "ui/plots/scale.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "engine/base/numbers.h"
+#include "ui/plots/colours.h"
+
+namespace kiln::ui {
+
+Scale Scale::linear(double least, double most, int ticks, bool whole) {
+  if (!(most > least)) most = least + 1;
+  const double rough = (most - least) / std::max(ticks, 2);
+  const double power = std::pow(10, std::floor(std::log10(rough)));
+  double step = power * (rough <= power ? 1 : rough <= 2 * power ? 2 : rough <= 5 * power ? 5 : 10);
+  if (whole) step = std::max(step, 1.0);
+  Scale scale;
+  const double first = std::floor(least / step + 1e-9);
+  const int count = std::max(1, static_cast<int>(std::ceil(most / step - 1e-9) - first));
+  scale.low = first * step;
+  scale.high = (first + count) * step;
+  for (int i = 0; i <= count; ++i) {
+    const double value = (first + i) * step;
+    scale.ticks.push_back({value, step >= 1 ? shortNumber(value) : QString::number(value, 'g', 7)});
+  }
+  return scale;
+}
+
+Scale Scale::logarithmic(double least, double most, int ticks, bool withZero) {
+  constexpr int mostDecades = 12;
+  if (!(most > 0 && least <= most)) least = most = 1;
+  const auto top = static_cast<int>(std::ceil(std::log10(most) + 1e-9));
+  const int wanted = std::clamp(top - static_cast<int>(std::floor(std::log10(least))), 1, mostDecades);
+  const auto stride = static_cast<int>(ceilDiv(wanted, std::max(ticks - (withZero ? 1 : 0), 2)));
+  const auto decades = static_cast<int>(roundUp(wanted, stride));
+  Scale scale;
+  scale.isLog = true;
+  scale.high = top;
+  scale.low = scale.floor = top - decades;
+  if (withZero) {
+    scale.low -= std::max(0.6 * stride, decades / 8.0);
+    scale.ticks.push_back({scale.low, "0"});
+  }
+  for (int power = top - decades; power <= top; power += stride) {
+    const bool catchAll = power == top - decades && std::log10(least) < power;
+    scale.ticks.push_back({static_cast<double>(power), (catchAll ? "≤" : "") + shortNumber(std::pow(10, power))});
+    if (power == top || 3 * decades > ticks) continue;
+    for (const double times : {2, 5})
+      scale.ticks.push_back({power + std::log10(times), shortNumber(times * std::pow(10, power))});
+  }
+  return scale;
+}
+
+double Scale::place(double value) const {
+  if (!isLog) return std::clamp(value, low, high);
+  return value > 0 ? std::clamp(std::log10(value), floor, high) : low;
+}
+
+std::vector<QList<QPointF>> decimate(std::span<const double> x, double firstX, std::span<const double> y, int columns) {
+  std::vector<QList<QPointF>> pieces(1);
+  const size_t stretch = std::max<size_t>(1, ceilDiv(std::ssize(y), std::max(columns, 1)));
+  for (size_t begin = 0; begin < y.size(); begin += stretch) {
+    std::array<size_t, 4> kept{};  // First, lowest, highest, last.
+    bool any = false;
+    bool broken = false;
+    for (size_t i = begin; i < std::min(y.size(), begin + stretch); ++i) {
+      if (!std::isfinite(y[i])) {
+        broken = true;
+        continue;
+      }
+      if (!any) kept.fill(i);
+      any = true;
+      if (y[i] < y[kept[1]]) kept[1] = i;
+      if (y[i] > y[kept[2]]) kept[2] = i;
+      kept[3] = i;
+    }
+    std::ranges::sort(kept);
+    for (size_t k = 0; any && k < kept.size(); ++k) {
+      if (k == 0 || kept[k] != kept[k - 1])
+        pieces.back().append({x.empty() ? firstX + static_cast<double>(kept[k]) : x[kept[k]], y[kept[k]]});
+    }
+    if (broken && !pieces.back().isEmpty()) pieces.emplace_back();
+  }
+  if (pieces.back().isEmpty()) pieces.pop_back();
+  return pieces;
+}
+
+}  // namespace kiln::ui

@@ -1,0 +1,116 @@
+#include "ui/window/file_commands.h"
+
+#include <QFileDialog>
+#include <QMessageBox>
+
+#include "ui/forms/widgets.h"
+
+namespace kiln::ui {
+namespace {
+
+const char* const experimentFilter = "Experiments (*.toml)";
+
+}  // namespace
+
+FileCommands::FileCommands(Document& document, RunController& run, Recent& recent, QWidget* window)
+    : document_(document), run_(run), recent_(recent), window_(window) {
+  connect(&run, &RunController::started, this,
+          [this] { recent_.add(Recent::Kind::Run, QString::fromStdString(run_.folder())); });
+}
+
+bool FileCommands::mayDiscard() {
+  if (document_.history().isClean()) return true;
+  QMessageBox question(QMessageBox::Question, tr("Unsaved changes"),
+                       tr("Save the changes to “%1”?").arg(QString::fromStdString(document_.experiment().name)),
+                       QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, window_);
+  question.setTextFormat(Qt::PlainText);
+  const int answer = question.exec();
+  return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save());
+}
+
+void FileCommands::createExperiment() {
+  if (!mayDiscard()) return;
+  document_.reset(blankExperiment());
+  Q_EMIT experimentOpened();
+}
+
+bool FileCommands::openExperiment(const QString& file) {
+  const Path path = file.toStdString();
+  const Experiment experiment = loadExperiment(path, {}, false);
+  if (!mayDiscard()) return false;
+  const bool preset = std::ranges::count(presetFiles(), path) > 0;  // Saving must not change those.
+  document_.reset(experiment, preset ? QString() : file);
+  if (!preset) recent_.add(Recent::Kind::Experiment, file);
+  Q_EMIT experimentOpened();
+  return true;
+}
+
+bool FileCommands::openRun(const QString& folder) {
+  const RunFolder run(QDir::cleanPath(folder).toStdString());
+  run.requireRun();
+  if (run_.isLive() && run_.folder() == run.path()) {
+    Q_EMIT runOpened();
+    return true;
+  }
+  const Experiment experiment = loadExperiment(run.experimentFile(), {}, false);
+  if (!mayDiscard()) return false;
+  document_.reset(experiment);
+  run_.open(run.path());
+  Q_EMIT runOpened();
+  return true;
+}
+
+bool FileCommands::open(const QString& path) {
+  const QFileInfo info(path);
+  const QString suffix = info.suffix().toLower();
+  try {
+    if (info.isDir()) return openRun(info.absoluteFilePath());
+    if (!info.exists()) throw InputError(path.toStdString(), "does not exist");
+    if (QStringList{"png", "jpg", "jpeg", "bmp", "gif"}.contains(suffix)) {
+      if (document_.history().isClean() && document_.experiment() == Experiment()) document_.reset(blankExperiment());
+      document_.usePicture(path);
+      Q_EMIT experimentOpened();
+      return true;
+    }
+    const RunFolder around(info.absolutePath().toStdString());
+    if (std::filesystem::exists(around.checkpointFile()) && (suffix != "toml" || info.fileName() == "experiment.toml"))
+      return openRun(info.absolutePath());
+    if (suffix == "toml") return openExperiment(info.absoluteFilePath());
+    throw InputError(path.toStdString(), "is not an experiment (.toml), a picture or part of a run folder");
+  } catch (const std::exception& error) {
+    Q_EMIT failed(sentence(error.what()));
+    return false;
+  }
+}
+
+void FileCommands::browse(Recent::Kind kind) {
+  const QString near = QFileInfo(Recent::list(kind).value(0)).absolutePath();
+  const QString path = kind == Recent::Kind::Run
+                           ? QFileDialog::getExistingDirectory(window_, tr("Open a run folder"), near)
+                           : QFileDialog::getOpenFileName(window_, tr("Open an experiment"), near, experimentFilter);
+  if (!path.isEmpty()) open(path);
+}
+
+bool FileCommands::saveTo(const QString& file) {
+  try {
+    document_.saveAs(file);
+  } catch (const Error& error) {
+    Q_EMIT failed(sentence(error.what()));
+    return false;
+  }
+  recent_.add(Recent::Kind::Experiment, file);
+  return true;
+}
+
+bool FileCommands::save() { return document_.file().isEmpty() ? saveAs() : saveTo(document_.file()); }
+
+bool FileCommands::saveAs() {
+  const QString name = QString::fromStdString(document_.experiment().name).toLower().replace('/', ' ') + ".toml";
+  QFileDialog dialog(window_, tr("Save the experiment"), document_.file().isEmpty() ? name : document_.file(),
+                     experimentFilter);
+  dialog.setAcceptMode(QFileDialog::AcceptSave);
+  dialog.setDefaultSuffix("toml");
+  return dialog.exec() == QDialog::Accepted && saveTo(dialog.selectedFiles().first());
+}
+
+}  // namespace kiln::ui

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "ui/document/recent.h"
+#include "ui/document/run_controller.h"
+
+namespace kiln::ui {
+
+/// Opening and saving, with their dialogs. Nothing replaces unsaved work without asking.
+class FileCommands final : public QObject {
+  Q_OBJECT
+
+ public:
+  FileCommands(Document& document, RunController& run, Recent& recent, QWidget* window);
+
+  void createExperiment();
+  /// An experiment, a picture, or a run folder or any file of one. Returns whether it opened.
+  bool open(const QString& path);
+  void browse(Recent::Kind kind);
+  bool save();
+  bool saveAs();
+  /// Asks about unsaved changes. Returns whether they may go.
+  bool mayDiscard();
+
+ Q_SIGNALS:
+  void experimentOpened();
+  void runOpened();
+  void failed(const QString& message);
+
+ private:
+  bool openExperiment(const QString& file);
+  bool openRun(const QString& folder);
+  bool saveTo(const QString& file);
+
+  Document& document_;
+  RunController& run_;
+  Recent& recent_;
+  QWidget* window_;
+};
+
+}  // namespace kiln::ui

@@ -1,0 +1,216 @@
+#include "ui/window/main_window.h"
+
+#include <QApplication>
+#include <QCloseEvent>
+#include <QDesktopServices>
+#include <QFileInfo>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QMimeData>
+#include <QSettings>
+#include <QSplitter>
+#include <QTabWidget>
+
+#include "engine/base/system.h"
+#include "ui/forms/settings_form.h"
+#include "ui/forms/widgets.h"
+#include "ui/plots/figure_view.h"
+#include "ui/window/notice.h"
+#include "ui/window/run_status.h"
+#include "ui/window/run_toolbar.h"
+#include "ui/window/theme.h"
+#include "ui/workspaces/design_workspace.h"
+#include "ui/workspaces/devices_workspace.h"
+#include "ui/workspaces/inspect_workspace.h"
+#include "ui/workspaces/start_page.h"
+#include "ui/workspaces/train_workspace.h"
+
+namespace kiln::ui {
+namespace {
+
+QString droppedFile(const QDropEvent* event) { return event->mimeData()->urls().value(0).toLocalFile(); }
+
+}  // namespace
+
+MainWindow::MainWindow(DeviceAccess access)
+    : devices_(std::move(access)), run_(document_, devices_), files_(document_, run_, recent_, this) {
+  const QSettings settings;
+  applyTheme(settings.value("view/dark", Colours::current().dark).toBool());
+  setWindowIcon(applicationIcon());
+  setAcceptDrops(true);
+  notice_ = new Notice;
+  toolBar_ = new RunToolBar(run_, devices_);
+  form_ = new SettingsForm(document_, run_);
+  tabs_ = named(new QTabWidget, "workspaces");
+  splitter_ = new QSplitter;
+  splitter_->addWidget(form_);
+  splitter_->addWidget(tabs_);
+  splitter_->setStretchFactor(1, 1);
+  splitter_->setSizes({264, 1016});
+  splitter_->setChildrenCollapsible(false);
+  setCentralWidget(new QWidget);
+  centralWidget()->setLayout(column({notice_, {splitter_, 1}}, 0));
+  addToolBar(toolBar_);
+  setStatusBar(new RunStatusBar(run_));
+  addWorkspaces();
+  addFileMenu();
+  addOtherMenus();
+
+  connect(toolBar_, &RunToolBar::trainAsked, this, &MainWindow::train);
+  connect(&run_, &RunController::failed, notice_, &Notice::post);
+  connect(&files_, &FileCommands::failed, notice_, &Notice::post);
+  connect(&document_, &Document::replaced, notice_, &Notice::hide);
+  connect(&files_, &FileCommands::experimentOpened, this, [this] { tabs_->setCurrentIndex(DesignTab); });
+  connect(&files_, &FileCommands::runOpened, this, [this] { tabs_->setCurrentIndex(TrainTab); });
+  connect(&document_, &Document::changed, this, &MainWindow::showTitle);
+  connect(&document_.history(), &QUndoStack::cleanChanged, this, &MainWindow::showTitle);
+  resize(1280, 720);
+  restoreGeometry(settings.value("view/geometry").toByteArray());
+  splitter_->restoreState(settings.value("view/splitter").toByteArray());
+  splitter_->setHandleWidth(1);
+  showTitle();
+  showTab(StartTab);
+}
+
+// The widgets refer to the members, so they go first.
+MainWindow::~MainWindow() {
+  document_.history().disconnect(this);
+  delete centralWidget();
+}
+
+void MainWindow::addWorkspaces() {
+  auto* start = new StartPage(recent_);
+  connect(start, &StartPage::openAsked, this, &MainWindow::open);
+  connect(start, &StartPage::newAsked, &files_, &FileCommands::createExperiment);
+  connect(start, &StartPage::browseAsked, &files_, &FileCommands::browse);
+  connect(start, &StartPage::trainAsked, this, [this](const QString& file) {
+    if (open(file)) train(false);
+  });
+  tabs_->setAccessibleName(tr("Workspaces"));
+  tabs_->addTab(start, tr("Start"));
+  tabs_->addTab(new DesignWorkspace(document_, devices_, run_), tr("Design"));
+  tabs_->addTab(new TrainWorkspace(run_), tr("Train"));
+  tabs_->addTab(new InspectWorkspace(run_), tr("Inspect"));
+  tabs_->addTab(new DevicesWorkspace(document_, devices_, run_), tr("Devices"));
+  connect(tabs_, &QTabWidget::currentChanged, this, &MainWindow::showTab);
+}
+
+void MainWindow::addFileMenu() {
+  QMenu* file = menuBar()->addMenu(tr("&File"));
+  file->addAction(tr("&New experiment"), QKeySequence::New, &files_, &FileCommands::createExperiment);
+  file->addAction(tr("&Open experiment…"), QKeySequence::Open, this,
+                  [this] { files_.browse(Recent::Kind::Experiment); });
+  file->addAction(tr("Open &run…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, this,
+                  [this] { files_.browse(Recent::Kind::Run); });
+  QMenu* presets = file->addMenu(tr("Open &preset"));
+  for (const Path& preset : presetFiles()) {
+    const QString name =
+        QString::fromStdString(preset.lexically_relative(dataFolder() / "experiments").replace_extension());
+    presets->addAction(name, this, [this, preset] { open(QString::fromStdString(preset)); });
+  }
+  file->addSeparator();
+  named(file->addAction(tr("&Save"), QKeySequence::Save, &files_, &FileCommands::save), "save");
+  file->addAction(tr("Save &as…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, &files_, &FileCommands::saveAs);
+  file->addSeparator();
+  QMenu* figures = named(file->addMenu(tr("&Export figure")), "exportMenu");
+  connect(figures, &QMenu::aboutToShow, this, [this, figures] {
+    figures->clear();
+    for (FigureView* view : tabs_->currentWidget()->findChildren<FigureView*>()) {
+      if (view->figure()) figures->addAction(view->accessibleName() + "…", view, &FigureView::openExportDialog);
+    }
+    if (figures->isEmpty()) figures->addAction(tr("This workspace shows no figure"))->setEnabled(false);
+  });
+  file->addSeparator();
+  file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
+}
+
+void MainWindow::addOtherMenus() {
+  QMenu* edit = menuBar()->addMenu(tr("&Edit"));
+  QAction* undo = named(document_.history().createUndoAction(this, tr("&Undo")), "undo");
+  QAction* redo = named(document_.history().createRedoAction(this, tr("&Redo")), "redo");
+  undo->setShortcuts(QKeySequence::Undo);
+  redo->setShortcuts(QKeySequence::Redo);
+  edit->addActions({undo, redo});
+
+  QMenu* run = menuBar()->addMenu(tr("&Run"));
+  run->addActions(toolBar_->runActions());
+  run->addSeparator();
+  QAction* folder = run->addAction(tr("Show run &folder"), this, [this] {
+    QDesktopServices::openUrl(QUrl::fromLocalFile(QString::fromStdString(run_.folder())));
+  });
+  connect(run, &QMenu::aboutToShow, this,
+          [this, folder] { folder->setEnabled(run_.state() != RunController::State::None); });
+
+  QMenu* view = menuBar()->addMenu(tr("&View"));
+  for (int tab = 0; tab < tabs_->count(); ++tab)
+    view->addAction(tabs_->tabText(tab), QKeySequence(tr("Ctrl+%1").arg(tab + 1)), this,
+                    [this, tab] { tabs_->setCurrentIndex(tab); });
+  view->addSeparator();
+  QAction* dark =
+      named(view->addAction(tr("&Dark theme"), Qt::CTRL | Qt::SHIFT | Qt::Key_D, this, &MainWindow::setDark), "dark");
+  dark->setCheckable(true);
+  dark->setChecked(Colours::current().dark);
+
+  menuBar()->addMenu(tr("&Help"))->addAction(tr("&About Kiln"), this, [this] {
+    QMessageBox::about(this, tr("About Kiln"),
+                       tr("<b>Kiln %1</b><p>A workbench for differentiable logic cellular automata, after Miotti, "
+                          "Niklasson, Randazzo and Mordvintsev "
+                          "(arXiv:2506.04912) and Petersen et al. (arXiv:2210.08277).</p><p>Rest the pointer on a "
+                          "setting for its meaning, and on a figure "
+                          "for its values. Right-click a figure to export it.</p>")
+                           .arg(QString::fromStdString(version())));
+  });
+}
+
+void MainWindow::showTab(int tab) {
+  form_->setVisible(tab != StartTab);
+  if (tab != StartTab)
+    form_->openSections(tab == DesignTab ? QStringList{"", "task", "model"} : QStringList{"", "train"});
+}
+
+void MainWindow::showTitle() {
+  const QString name = document_.file().isEmpty() ? QString::fromStdString(document_.experiment().name)
+                                                  : QFileInfo(document_.file()).fileName();
+  setWindowTitle(name + "[*] — Kiln");
+  setWindowModified(!document_.history().isClean());
+}
+
+void MainWindow::setDark(bool dark) {
+  applyTheme(dark);
+  toolBar_->refresh();
+  QSettings().setValue("view/dark", dark);
+}
+
+void MainWindow::train(bool paused) {
+  if (QWidget* editing = QApplication::focusWidget()) editing->clearFocus();  // What is being typed counts.
+  if (const Problems& problems = document_.review().problems; document_.reviewIsCurrent() && !problems.empty()) {
+    tabs_->setCurrentIndex(DesignTab);
+    form_->reveal(problems[0].key);
+    notice_->post(tr("This cannot be trained yet. %1").arg(sentence(problems[0].message)));
+    return;
+  }
+  notice_->hide();
+  run_.train(paused);
+  if (tabs_->currentIndex() != InspectTab) tabs_->setCurrentIndex(TrainTab);
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+  if (QWidget* editing = QApplication::focusWidget()) editing->clearFocus();
+  event->setAccepted(files_.mayDiscard());
+  if (!event->isAccepted()) return;
+  run_.stop();
+  QSettings settings;
+  settings.setValue("view/geometry", saveGeometry());
+  settings.setValue("view/splitter", splitter_->saveState());
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+  if (!droppedFile(event).isEmpty()) event->acceptProposedAction();
+}
+
+// Queued, since a question asked during the drop would hold up the program that it came from.
+void MainWindow::dropEvent(QDropEvent* event) {
+  QTimer::singleShot(0, this, [this, file = droppedFile(event)] { open(file); });
+}
+
+}  // namespace kiln::ui

@@ -1,0 +1,27 @@
+#include "ui/window/notice.h"
+
+#include "ui/forms/widgets.h"
+
+namespace kiln::ui {
+
+Notice::Notice() : text_(named(styledLabel("plain"), "noticeText")) {
+  setObjectName("notice");
+  setAccessibleName(tr("Notice"));
+  text_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+  setLayout(row({{text_, 1}, button(tr("Dismiss"), this, [this] { hide(); })}));
+  layout()->setContentsMargins(14, 6, 10, 6);
+  hide();
+}
+
+void Notice::post(const QString& message) {
+  constexpr int mostLines = 6;
+  QStringList lines = message.split('\n');
+  if (lines.size() > mostLines)
+    lines =
+        lines.mid(0, mostLines - 1) << tr("…and %1 more, in this notice's tooltip.").arg(lines.size() - mostLines + 1);
+  text_->setText(lines.join('\n'));
+  text_->setToolTip("<pre>" + message.toHtmlEscaped() + "</pre>");
+  show();
+}
+
+}  // namespace kiln::ui

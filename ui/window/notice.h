@@ -1,0 +1,21 @@
+#pragma once
+
+#include <QFrame>
+
+class QLabel;
+
+namespace kiln::ui {
+
+/// Where errors appear: a strip across the window, rather than a dialog.
+class Notice final : public QFrame {
+  Q_OBJECT
+
+ public:
+  Notice();
+  void post(const QString& message);
+
+ private:
+  QLabel* text_;
+};
+
+}  // namespace kiln::ui

@@ -1,0 +1,60 @@
+#include "ui/window/run_status.h"
+
+#include <QProgressBar>
+
+#include "engine/base/system.h"
+#include "engine/base/text.h"
+#include "ui/forms/widgets.h"
+#include "ui/plots/colours.h"
+
+namespace kiln::ui {
+
+using State = RunController::State;
+
+RunStatusBar::RunStatusBar(const RunController& run)
+    : run_(run), text_(named(styledLabel("muted"), "status")), progress_(new QProgressBar) {
+  setSizeGripEnabled(false);
+  setContentsMargins(8, 0, 10, 2);
+  text_->setWordWrap(false);
+  text_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  progress_->setFixedSize(180, 6);
+  progress_->setTextVisible(false);
+  progress_->setAccessibleName(tr("Progress of the run"));
+  addWidget(text_, 1);
+  addPermanentWidget(progress_);
+  connect(&run, &RunController::progressed, this, &RunStatusBar::refresh);
+  refresh();
+}
+
+QStringList RunStatusBar::describeRun() const {
+  const RunSummary& summary = run_.summary();
+  const int planned = run_.experiment().train.iterations;
+  const auto duration = [](double seconds) { return QString::fromStdString(formatDuration(seconds)); };
+  if (run_.state() == State::None) return {tr("No run")};
+  if (run_.state() == State::Starting) return {tr("Starting…")};
+  if (run_.state() == State::Ended) {
+    return {tr("%1 after %2 iterations in %3")
+                .arg(sentence(statusName(summary.status)).chopped(1), shortNumber(summary.iterations),
+                     duration(summary.seconds)),
+            QString::fromStdString(summary.device)};
+  }
+  QStringList parts{tr("Iteration %1 of %2").arg(shortNumber(summary.iterations), shortNumber(planned))};
+  if (run_.state() != State::Training)
+    parts.prepend(run_.state() == State::Paused ? tr("Paused") : tr("Another program is training"));
+  if (summary.seconds > 0) {
+    const double pace = summary.iterations / summary.seconds;
+    parts << tr("%1 /s").arg(shortNumber(pace))
+          << tr("%1 left").arg(duration(std::max(0, planned - summary.iterations) / pace));
+  }
+  return parts << QString::fromStdString(formatBytes(residentBytes())) << QString::fromStdString(summary.device);
+}
+
+void RunStatusBar::refresh() {
+  text_->setText(describeRun().join("  ·  "));
+  text_->setToolTip(QString::fromStdString(run_.folder()).toHtmlEscaped());
+  progress_->setVisible(run_.state() != State::None && run_.state() != State::Ended);
+  progress_->setMaximum(run_.experiment().train.iterations);
+  progress_->setValue(run_.summary().iterations);
+}
+
+}  // namespace kiln::ui

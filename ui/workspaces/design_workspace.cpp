@@ -1,0 +1,76 @@
+#include "ui/workspaces/design_workspace.h"
+
+#include "engine/base/text.h"
+#include "ui/forms/widgets.h"
+#include "ui/workspaces/model_editor.h"
+#include "ui/workspaces/target_editor.h"
+
+namespace kiln::ui {
+
+DesignWorkspace::DesignWorkspace(Document& document, const Devices& devices, const RunController& run)
+    : document_(document),
+      devices_(devices),
+      run_(run),
+      readiness_(new Tile("readiness")),
+      size_(new Tile("size")),
+      time_(new Tile("time")),
+      timing_([this](const std::pair<QString, QString>& words) {
+        if (!settle_.isActive() && document_.review().problems.empty()) time_->set(words.first, words.second);
+      }) {
+  QBoxLayout* facts = column({{readiness_, 1}, size_, time_});
+  for (Tile* tile : {readiness_, size_, time_}) tile->setFixedWidth(290);
+  fillPage(this, column({{row({{new TargetEditor(document), 1}, facts}), 6}, {new ModelEditor(document), 5}}));
+  settle_.setSingleShot(true);
+  settle_.setInterval(400);
+  connect(&settle_, &QTimer::timeout, this, &DesignWorkspace::measure);
+  connect(&document, &Document::reviewed, this, &DesignWorkspace::refresh);
+  connect(&devices, &Devices::changed, this, &DesignWorkspace::refresh);
+  connect(&run, &RunController::stateChanged, this, &DesignWorkspace::refresh);
+}
+
+void DesignWorkspace::showEvent(QShowEvent* /*event*/) { refresh(); }
+
+void DesignWorkspace::refresh() {
+  if (!isVisible()) return;
+  const Experiment& experiment = document_.experiment();
+  const Review& review = document_.review();
+  if (!review.problems.empty()) {
+    readiness_->set(
+        review.problems.size() == 1 ? tr("One thing to fix") : tr("%1 things to fix").arg(review.problems.size()),
+        sentence(review.problems[0].message), "bad");
+  } else if (!review.advice.empty()) {
+    readiness_->set(tr("Unlikely to work"), sentence(review.advice[0].message), "warn");
+  } else {
+    readiness_->set(tr("Ready to train"), tr("Press Train, or F5."), "good");
+  }
+  const logic_ca::ModelSettings& model = experiment.automaton.model;
+  size_->set(
+      tr("%1 gates").arg(shortNumber(static_cast<double>(model.gateCount()))),
+      tr("Each cell evaluates %1 a step. Training takes about %2 of memory.")
+          .arg(shortNumber(static_cast<double>(model.gatesPerCell())),
+               QString::fromStdString(formatBytes(trainingBytes(experiment.automaton, experiment.train.batch)))));
+  const bool measurable = review.problems.empty() && !run_.isLive();
+  time_->set(tr("Time"), measurable      ? tr("Measuring…")
+                         : run_.isLive() ? tr("It is measured when no run is going on.")
+                                         : tr("It is measured once nothing is left to fix."));
+  if (measurable)
+    settle_.start();
+  else
+    settle_.stop();
+}
+
+void DesignWorkspace::measure() {
+  if (!isVisible() || !document_.reviewIsCurrent()) return;
+  timing_.request([experiment = document_.experiment(), device = devices_.opener()]() -> std::pair<QString, QString> {
+    try {
+      const double seconds = estimateStepSeconds(experiment, device());
+      return {tr("About %1").arg(QString::fromStdString(formatDuration(seconds * experiment.train.iterations))),
+              tr("For all %1 iterations, at %2 each.")
+                  .arg(shortNumber(experiment.train.iterations), QString::fromStdString(formatDuration(seconds)))};
+    } catch (const std::exception& error) {
+      return {tr("Time unknown"), sentence(error.what())};
+    }
+  });
+}
+
+}  // namespace kiln::ui

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <QWidget>
+
+#include "ui/document/run_controller.h"
+
+namespace kiln::ui {
+
+class Tile;
+
+/// The model's diagram, the task, and what the experiment will cost.
+class DesignWorkspace final : public QWidget {
+  Q_OBJECT
+
+ public:
+  DesignWorkspace(Document& document, const Devices& devices, const RunController& run);
+
+ protected:
+  void showEvent(QShowEvent* event) override;
+
+ private:
+  void refresh();
+  void measure();
+
+  Document& document_;
+  const Devices& devices_;
+  const RunController& run_;
+  Tile* readiness_;
+  Tile* size_;
+  Tile* time_;
+  QTimer settle_;  // Timing waits for a pause in the editing.
+  Background<std::pair<QString, QString>> timing_;
+};
+
+}  // namespace kiln::ui

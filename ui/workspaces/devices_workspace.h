@@ -1,0 +1,36 @@
+#pragma once
+
+#include <QWidget>
+
+#include "ui/document/run_controller.h"
+
+class QLabel;
+class QPushButton;
+class QTableWidget;
+
+namespace kiln::ui {
+
+/// Lists the devices, times the experiment on each, and compares their loss and gradient with the CPU's.
+class DevicesWorkspace final : public QWidget {
+  Q_OBJECT
+
+ public:
+  DevicesWorkspace(const Document& document, const Devices& devices, const RunController& run);
+
+ private:
+  void listDevices();
+  void compare();
+  void showResults(const std::vector<QStringList>& results);
+  void updateButton();
+
+  const Document& document_;
+  const Devices& devices_;
+  const RunController& run_;
+  QTableWidget* table_;
+  QLabel* reason_;
+  QLabel* note_;
+  QPushButton* compare_;
+  Background<std::vector<QStringList>> trials_;
+};
+
+}  // namespace kiln::ui

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <QWidget>
+
+#include "ui/document/recent.h"
+
+class QCheckBox;
+
+namespace kiln::ui {
+
+class StartPage final : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit StartPage(const Recent& recent);
+
+ Q_SIGNALS:
+  void openAsked(const QString& path);
+  void trainAsked(const QString& path);
+  void newAsked();
+  void browseAsked(kiln::ui::Recent::Kind kind);
+
+ private:
+  QWidget* presetCard(size_t index);
+  QWidget* recentCard(const Recent& recent, Recent::Kind kind);
+
+  QCheckBox* published_;
+};
+
+}  // namespace kiln::ui
