@@ -121,7 +121,7 @@ inline constexpr std::tuple rows{
       [](At p) { return Gradients{p.g * (1 - square(p.y))}; }),
   row("sigmoid", [](F a) { return 1 / (1 + float_math::exp(-a)); }, "1.0 / (1.0 + exponential(-a))",
       [](At p) { return Gradients{p.g * p.y * (1 - p.y)}; }),
-  row("relu", [](F a) { return a < 0 ? 0.F : a; }, "a < 0.0 ? 0.0 : a",
+  row("relu", [](F a) { return a < 0 ? 0.F : a; }, "isNan(a) ? a : max(a, 0.0)",
       [](At p) { return Gradients{where(p.y > 0, p.g, 0)}; }),
   row("softplus", [](F a) { return (a < 0 ? 0.F : a) + float_math::log1p(float_math::exp(-std::abs(a))); },
       "(a < 0.0 ? 0.0 : a) + log1p(exponential(-abs(a)))", [](At p) { return Gradients{p.g * sigmoid(p.a)}; }),

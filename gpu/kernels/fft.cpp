@@ -12,6 +12,9 @@
 namespace kiln::gpu {
 namespace {
 
+constexpr uint32_t nvidia = 0x10de;
+constexpr uint32_t amd = 0x1002;
+
 /// One VkFFT plan. The library keeps pointers to the members, so it stays at one address, and it serves one pair of
 /// buffers: appending it with others would invalidate the commands recorded before.
 class Transform {
@@ -25,7 +28,9 @@ class Transform {
         source_(*GpuBuffer::of(recording.input(0)).handle),
         result_(*GpuBuffer::of(recording.output()).handle),
         bytes_(recording.outputType().bytes()),
-        inverse_(op.inverse()) {
+        inverse_(op.inverse()),
+        hasPreciseSine_(recording.gpu().adapter().properties.vendorID == nvidia ||
+                        recording.gpu().adapter().properties.vendorID == amd) {
     const Shape& shape = recording.outputType().shape;
     const AxisSplit split(Shape(shape.begin(), shape.end() - 1), op.axis());
 
@@ -95,7 +100,7 @@ class Transform {
     configuration.fence = &fence_;
     configuration.isCompilerInitialized = 1;
     configuration.normalize = 1;
-    configuration.useLUT = 1;  // The built-in sine is too coarse on some devices.
+    configuration.useLUT = hasPreciseSine_ ? 0 : 1;
     configuration.bufferSize = &bytes_;
     (inverse_ ? configuration.makeInversePlanOnly : configuration.makeForwardPlanOnly) = 1;
     // A long inverse comes out wrong when it goes from one buffer to another, so inverses work in place, on a copy.
@@ -113,6 +118,7 @@ class Transform {
   VkBuffer result_;
   uint64_t bytes_;
   bool inverse_;
+  bool hasPreciseSine_;  // Elsewhere the twiddle factors come from a table, which is slower.
 
   VkFFTApplication application_{};
 };

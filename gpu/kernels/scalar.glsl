@@ -45,8 +45,10 @@ float expm1(float x) {
 }
 
 float hyperbolicTangent(float x) {
-  float grown = expm1(2.0 * clamp(x, -10.0, 10.0));
-  return isNan(x) ? x : abs(x) >= 10.0 ? sign(x) : grown / (grown + 2.0);
+  float t = x * x;
+  float small = x + x * t * (-1.0 / 3 + t * (2.0 / 15 + t * (-17.0 / 315 + t * (62.0 / 2835))));
+  float large = 1.0 - 2.0 / (exp(min(2.0 * abs(x), 40.0)) + 1.0);
+  return isNan(x) || t < 0.09 ? small : x < 0.0 ? -large : large;
 }
 
 // ln(1 + x) for small x, as 2 artanh(x / (2 + x)).

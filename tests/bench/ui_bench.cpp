@@ -2,7 +2,7 @@
 
 #include <QAction>
 #include <QApplication>
-#include <QTabWidget>
+#include <QTabBar>
 #include <QTemporaryDir>
 
 #include <cstdio>
@@ -49,7 +49,7 @@ void measureWatching(TimedApplication& application, const Path& scratch) {
   ui::MainWindow window({[] { return surveyDevices(); }, [](const std::string&) { return openDevice("cpu"); }});
   window.show();
   window.open((scratch / "bench.toml").c_str());
-  auto* tabs = window.findChild<QTabWidget*>();
+  auto* tabs = window.findChild<QTabBar*>();
   for (const auto tab : {ui::MainWindow::TrainTab, ui::MainWindow::InspectTab}) {
     tabs->setCurrentIndex(tab);
     const Stopwatch settling;

@@ -8,7 +8,6 @@
 #include <QMenu>
 #include <QMimeData>
 #include <QTabBar>
-#include <QTabWidget>
 #include <QToolBar>
 
 #include "tests/support/devices.h"
@@ -55,7 +54,7 @@ void Driver::type(const QString& editor, const QString& text) const {
 }
 
 void Driver::showTab(ui::MainWindow::Tab tab) const {
-  QTabBar* bar = find<QTabWidget>("workspaces")->tabBar();
+  auto* bar = find<QTabBar>("workspaces");
   QTest::mouseClick(bar, Qt::LeftButton, {}, bar->tabRect(tab).center());
   QApplication::processEvents();
 }

@@ -35,6 +35,8 @@ Document::Document()
         review_ = std::move(review);
         Q_EMIT reviewed();
       }) {
+  experiment_.name = "Checkerboard";
+  experiment_.automaton.scoredSteps = 4;
   assign(experiment_);
 }
 

@@ -31,9 +31,9 @@ Scale Scale::logarithmic(double least, double most, int ticks, bool withZero) {
   constexpr int mostDecades = 12;
   if (!(most > 0 && least <= most)) least = most = 1;
   const auto top = static_cast<int>(std::ceil(std::log10(most) + 1e-9));
-  const int wanted = std::clamp(top - static_cast<int>(std::floor(std::log10(least))), 1, mostDecades);
-  const auto stride = static_cast<int>(ceilDiv(wanted, std::max(ticks - (withZero ? 1 : 0), 2)));
-  const auto decades = static_cast<int>(roundUp(wanted, stride));
+  const int decades = std::clamp(top - static_cast<int>(std::floor(std::log10(least))), 1, mostDecades);
+  const auto stride = static_cast<int>(ceilDiv(decades, std::max(ticks - (withZero ? 1 : 0), 2)));
+
   Scale scale;
   scale.isLog = true;
   scale.high = top;

@@ -67,7 +67,10 @@ bool FileCommands::open(const QString& path) {
     if (info.isDir()) return openRun(info.absoluteFilePath());
     if (!info.exists()) throw InputError(path.toStdString(), "does not exist");
     if (QStringList{"png", "jpg", "jpeg", "bmp", "gif"}.contains(suffix)) {
-      if (document_.history().isClean() && document_.experiment() == Experiment()) document_.reset(blankExperiment());
+      // A preset for another kind of task has the wrong model for a picture.
+      const bool untouched = document_.history().isClean() && document_.file().isEmpty();
+      if (untouched && document_.experiment().automaton.task.goal != logic_ca::Goal::Picture)
+        document_.reset(blankExperiment());
       document_.usePicture(path);
       Q_EMIT experimentOpened();
       return true;

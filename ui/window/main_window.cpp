@@ -9,7 +9,8 @@
 #include <QMimeData>
 #include <QSettings>
 #include <QSplitter>
-#include <QTabWidget>
+#include <QStackedWidget>
+#include <QTabBar>
 
 #include "engine/base/system.h"
 #include "ui/forms/settings_form.h"
@@ -39,14 +40,15 @@ MainWindow::MainWindow(DeviceAccess access)
   setWindowIcon(applicationIcon());
   setAcceptDrops(true);
   notice_ = new Notice;
-  toolBar_ = new RunToolBar(run_, devices_);
+  tabs_ = named(new QTabBar, "workspaces");
+  toolBar_ = new RunToolBar(run_, devices_, tabs_);
   form_ = new SettingsForm(document_, run_);
-  tabs_ = named(new QTabWidget, "workspaces");
+  pages_ = new QStackedWidget;
   splitter_ = new QSplitter;
   splitter_->addWidget(form_);
-  splitter_->addWidget(tabs_);
+  splitter_->addWidget(pages_);
   splitter_->setStretchFactor(1, 1);
-  splitter_->setSizes({264, 1016});
+  splitter_->setSizes({272, 1008});
   splitter_->setChildrenCollapsible(false);
   setCentralWidget(new QWidget);
   centralWidget()->setLayout(column({notice_, {splitter_, 1}}, 0));
@@ -87,12 +89,17 @@ void MainWindow::addWorkspaces() {
     if (open(file)) train(false);
   });
   tabs_->setAccessibleName(tr("Workspaces"));
-  tabs_->addTab(start, tr("Start"));
-  tabs_->addTab(new DesignWorkspace(document_, devices_, run_), tr("Design"));
-  tabs_->addTab(new TrainWorkspace(run_), tr("Train"));
-  tabs_->addTab(new InspectWorkspace(run_), tr("Inspect"));
-  tabs_->addTab(new DevicesWorkspace(document_, devices_, run_), tr("Devices"));
-  connect(tabs_, &QTabWidget::currentChanged, this, &MainWindow::showTab);
+  tabs_->setDrawBase(false);
+  for (const auto& [name, page] : std::initializer_list<std::pair<QString, QWidget*>>{
+           {tr("Start"), start},
+           {tr("Design"), new DesignWorkspace(document_, devices_, run_)},
+           {tr("Train"), new TrainWorkspace(run_)},
+           {tr("Inspect"), new InspectWorkspace(run_)},
+           {tr("Devices"), new DevicesWorkspace(document_, devices_, run_)}}) {
+    tabs_->addTab(name);
+    pages_->addWidget(page);
+  }
+  connect(tabs_, &QTabBar::currentChanged, this, &MainWindow::showTab);
 }
 
 void MainWindow::addFileMenu() {
@@ -115,7 +122,7 @@ void MainWindow::addFileMenu() {
   QMenu* figures = named(file->addMenu(tr("&Export figure")), "exportMenu");
   connect(figures, &QMenu::aboutToShow, this, [this, figures] {
     figures->clear();
-    for (FigureView* view : tabs_->currentWidget()->findChildren<FigureView*>()) {
+    for (FigureView* view : pages_->currentWidget()->findChildren<FigureView*>()) {
       if (view->figure()) figures->addAction(view->accessibleName() + "…", view, &FigureView::openExportDialog);
     }
     if (figures->isEmpty()) figures->addAction(tr("This workspace shows no figure"))->setEnabled(false);
@@ -163,6 +170,7 @@ void MainWindow::addOtherMenus() {
 }
 
 void MainWindow::showTab(int tab) {
+  pages_->setCurrentIndex(tab);
   form_->setVisible(tab != StartTab);
   if (tab != StartTab)
     form_->openSections(tab == DesignTab ? QStringList{"", "task", "model"} : QStringList{"", "train"});

@@ -5,7 +5,8 @@
 #include "ui/window/file_commands.h"
 
 class QSplitter;
-class QTabWidget;
+class QStackedWidget;
+class QTabBar;
 
 namespace kiln::ui {
 
@@ -49,7 +50,8 @@ class MainWindow final : public QMainWindow {
   Notice* notice_;
   RunToolBar* toolBar_;
   SettingsForm* form_;
-  QTabWidget* tabs_;
+  QTabBar* tabs_;
+  QStackedWidget* pages_;
   QSplitter* splitter_;
 };
 

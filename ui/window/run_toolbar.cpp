@@ -10,7 +10,7 @@ namespace kiln::ui {
 
 using State = RunController::State;
 
-RunToolBar::RunToolBar(RunController& run, Devices& devices)
+RunToolBar::RunToolBar(RunController& run, Devices& devices, QWidget* middle)
     : QToolBar(tr("Run")), run_(run), devices_(devices), device_(named(new QComboBox, "device")) {
   setObjectName("runBar");
   setMovable(false);
@@ -34,6 +34,8 @@ RunToolBar::RunToolBar(RunController& run, Devices& devices)
   widgetForAction(pause_)->setFixedWidth(88);  // So that its neighbours stay put when it becomes Resume.
 
   auto* gap = new QWidget;
+  gap->setLayout(row({middle, stretch}));
+  gap->layout()->setContentsMargins(40, 0, 0, 0);
   gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
   addWidget(gap);
   addWidget(new QLabel(tr("Device ")));

@@ -13,7 +13,8 @@ class RunToolBar final : public QToolBar {
   Q_OBJECT
 
  public:
-  RunToolBar(RunController& run, Devices& devices);
+  /// `middle` stands between the two.
+  RunToolBar(RunController& run, Devices& devices, QWidget* middle);
 
   [[nodiscard]] QList<QAction*> runActions() const { return {train_, pause_, step_, stop_}; }
   /// Also redraws the icons, for a new theme.

@@ -33,8 +33,8 @@ QToolButton:checked { background: @accent; color: @panel; }
 QToolButton[role=section], QToolButton[role=section]:checked { background: none; color: @text; font-weight: bold; padding: 3px 0; }
 QMenuBar, QToolBar { background: @panel; border: 0; }
 QMenuBar::item:selected { background: @line; }
-QToolBar { border-bottom: 1px solid @line; padding: 2px 6px 3px; spacing: 4px; }
-QTabWidget::pane { border: 0; border-top: 1px solid @line; }
+QToolBar { border-bottom: 1px solid @line; padding: 0 6px; spacing: 4px; }
+QTabBar::tab:focus { background: @ground; }
 QTabBar::tab { padding: 6px 16px; color: @muted; border-bottom: 2px solid transparent; }
 QTabBar::tab:selected { color: @text; border-bottom-color: @accent; }
 QTabBar::tab:hover { color: @text; }

@@ -17,7 +17,7 @@ DesignWorkspace::DesignWorkspace(Document& document, const Devices& devices, con
       timing_([this](const std::pair<QString, QString>& words) {
         if (!settle_.isActive() && document_.review().problems.empty()) time_->set(words.first, words.second);
       }) {
-  QBoxLayout* facts = column({{readiness_, 1}, size_, time_});
+  QBoxLayout* facts = column({{readiness_, 4}, {size_, 3}, {time_, 3}});
   for (Tile* tile : {readiness_, size_, time_}) tile->setFixedWidth(290);
   fillPage(this, column({{row({{new TargetEditor(document), 1}, facts}), 6}, {new ModelEditor(document), 5}}));
   settle_.setSingleShot(true);
@@ -41,7 +41,11 @@ void DesignWorkspace::refresh() {
   } else if (!review.advice.empty()) {
     readiness_->set(tr("Unlikely to work"), sentence(review.advice[0].message), "warn");
   } else {
-    readiness_->set(tr("Ready to train"), tr("Press Train, or F5."), "good");
+    readiness_->set(tr("Ready to train"),
+                    tr("The gates will learn to reach the target by step %1, each cell seeing only its neighbours. "
+                       "Press Train, or F5.")
+                        .arg(experiment.automaton.task.steps),
+                    "good");
   }
   const logic_ca::ModelSettings& model = experiment.automaton.model;
   size_->set(
