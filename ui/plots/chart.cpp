@@ -136,10 +136,15 @@ void Chart::paintBody(const Canvas& canvas, const QRectF& body) const {
     const QColor colour = colourOf(series.hue, canvas.colours);
     for (QList<QPointF>& piece : decimate(series.x, data_.firstX, series.y, static_cast<int>(placed.plot.width()))) {
       if (piece.size() == 1) dots.emplace_back(placed.toPixels(piece[0].x(), piece[0].y()), colour);
-      for (QPointF& point : piece) point.setY(placed.y.place(point.y()));
-      // A pen wider than a pixel is many times slower on a dense line, which looks thick anyway.
-      const bool dense = piece.size() > 150;
-      QPen pen(colour, dense ? 1 : 1.8, Qt::SolidLine, Qt::RoundCap, Qt::BevelJoin);
+      double travel = 0;
+      for (qsizetype i = 0; i < piece.size(); ++i) {
+        piece[i].setY(placed.y.place(piece[i].y()));
+        if (i > 0) travel += std::abs(piece[i].y() - piece[i - 1].y());
+      }
+      // A noisy line fills a band whatever its width, and on the screen a hairline is many times faster.
+      const bool dense = travel / (placed.y.high - placed.y.low) * placed.plot.height() > 12 * placed.plot.width();
+      QPen pen(colour, dense ? 1 : 1.6, Qt::SolidLine, piece.size() > 150 ? Qt::SquareCap : Qt::RoundCap,
+               Qt::BevelJoin);
       pen.setCosmetic(dense && dynamic_cast<const QPixmap*>(canvas.painter.device()) != nullptr);
       if (piece.size() > 1) lines.push_back({std::move(piece), pen});
     }

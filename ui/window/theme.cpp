@@ -43,6 +43,11 @@ QHeaderView::section { background: @panel; color: @muted; border: 0; border-bott
 QListWidget::item { padding: 3px 0; }
 QProgressBar { background: @line; border: 0; border-radius: 3px; }
 QProgressBar::chunk { background: @accent; border-radius: 3px; }
+QSlider { min-height: 16px; }
+QSlider::groove:horizontal { height: 4px; background: @line; border-radius: 2px; }
+QSlider::handle:horizontal { width: 14px; margin: -5px 0; border-radius: 7px; background: @accent; }
+QSlider::handle:horizontal:focus { background: @text; }
+QSlider::handle:horizontal:disabled { background: @line; }
 QStatusBar::item { border: 0; }
 )";
 
