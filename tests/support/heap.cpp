@@ -11,7 +11,7 @@ std::atomic<int64_t> allocations = 0;
 int64_t kiln::test::heapAllocations() { return allocations; }
 
 void* operator new(size_t bytes) {
-  ++allocations;
+  allocations.fetch_add(1, std::memory_order_relaxed);  // Any ordering here would hide races from ThreadSanitizer.
   if (void* memory = std::malloc(bytes == 0 ? 1 : bytes)) return memory;
   throw std::bad_alloc();
 }

@@ -42,7 +42,7 @@ QString messageOf(const std::function<void()>& action) {
 
 #define VERIFY_CONTAINS(text, part)                                                                                 \
   do {                                                                                                              \
-    const QString checkedText = (text);                                                                             \
+    const QString checkedText = QString() + (text);                                                                 \
     QVERIFY2(checkedText.contains(part), qPrintable(QStringLiteral("\"%1\" lacks \"%2\"").arg(checkedText, part))); \
   } while (false)
 

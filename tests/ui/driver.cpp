@@ -55,6 +55,7 @@ void Driver::type(const QString& editor, const QString& text) const {
 
 void Driver::showTab(ui::MainWindow::Tab tab) const {
   auto* bar = find<QTabBar>("workspaces");
+  QVERIFY(bar->visibleRegion().contains(bar->tabRect(tab).center()));
   QTest::mouseClick(bar, Qt::LeftButton, {}, bar->tabRect(tab).center());
   QApplication::processEvents();
 }

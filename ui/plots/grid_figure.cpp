@@ -40,13 +40,16 @@ void paintCells(QPainter& painter, const QRectF& place, const Array& cells) {
     }
     painter.drawImage(place, image);
   }
-  // Each cell reaches under its later neighbours, so that viewers of an SVG or PDF show no seams.
+  // Runs of one colour are one shape, and each reaches under the next row, so that an SVG or PDF shows no seams.
   const double side = place.width() / static_cast<double>(width);
-  for (int64_t cell = 0; cell < width * height && width * height <= mostShapes; ++cell) {
+  for (int64_t cell = 0, end = 0; cell < width * height && width * height <= mostShapes; cell = end) {
+    const QRgb colour = colourAt(cells, cell);
+    for (end = cell + 1; end % width != 0 && colourAt(cells, end) == colour;) ++end;
     const int64_t row = cell / width;
     const QPointF corner =
         place.topLeft() + side * QPointF(static_cast<double>(cell % width), static_cast<double>(row));
-    painter.fillRect(QRectF(corner, QSizeF(1.5 * side, 1.5 * side)) & place, QColor(colourAt(cells, cell)));
+    painter.fillRect(QRectF(corner, QSizeF(static_cast<double>(end - cell) * side + 0.2, 1.5 * side)) & place,
+                     QColor(colour));
   }
   painter.restore();
 }

@@ -99,6 +99,7 @@ void MainWindow::addWorkspaces() {
     tabs_->addTab(name);
     pages_->addWidget(page);
   }
+  tabs_->updateGeometry();  // A hidden tab bar does not tell its layout about new tabs.
   connect(tabs_, &QTabBar::currentChanged, this, &MainWindow::showTab);
 }
 

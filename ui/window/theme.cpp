@@ -40,6 +40,7 @@ QTabBar::tab:selected { color: @text; border-bottom-color: @accent; }
 QTabBar::tab:hover { color: @text; }
 QSplitter::handle { background: @line; }
 QHeaderView::section { background: @panel; color: @muted; border: 0; border-bottom: 1px solid @line; padding: 4px 14px 4px 3px; }
+QTableWidget::item { padding-right: 16px; }
 QListWidget::item { padding: 3px 0; }
 QProgressBar { background: @line; border: 0; border-radius: 3px; }
 QProgressBar::chunk { background: @accent; border-radius: 3px; }
