@@ -36,6 +36,15 @@ struct SimulateArguments {
   uint32_t seed = 1;
 };
 
+struct SpectrumArguments {
+  Path file;
+  Path out;
+  std::string window = "none";
+  std::string column;
+  std::optional<double> rate;
+};
+
+int spectrum(const SpectrumArguments& arguments, const DeviceArguments& device);
 int train(const TrainArguments& arguments, const DeviceArguments& device);
 int resume(const TrainArguments& arguments, const DeviceArguments& device);
 int simulate(const SimulateArguments& arguments, const DeviceArguments& device);

@@ -6,6 +6,7 @@
 #include "engine/base/system.h"
 #include "engine/base/text.h"
 #include "engine/experiment/benchmark.h"
+#include "engine/signal/spectra.h"
 
 namespace {
 
@@ -42,14 +43,27 @@ int run(int argc, char** argv) {
   cli::SimulateArguments simulation;
   CLI::App* simulate = command("simulate", "Run a trained automaton from a start state");
   simulate->add_option("model", simulation.model, "A model file, or a run folder")->required();
-  simulate->add_option("--start", simulation.start, "A .npy file: [height, width, channels], or a batch of those")
+  simulate
+      ->add_option("--start", simulation.start,
+                   "A picture, a Life pattern, or a .npy file of [height, width, channels]")
       ->required();
-  simulate->add_option("--out", simulation.out, "The .npy file for the last state")->required();
+  simulate->add_option("--out", simulation.out, "The last state as .npy, .png, .rle or .cells, or all as .gif")
+      ->required();
   simulate->add_option("--steps", simulation.steps, "The model's own number by default")
       ->check(CLI::Range(0, 1'000'000'000));
   simulate->add_flag("--soft", simulation.soft, "Run the soft gates instead of the hard circuit");
   simulate->add_option("--size", simulation.size, "Centre the start on a larger grid: WxH");
   simulate->add_option("--seed", simulation.seed, "For the updates of an asynchronous automaton");
+
+  cli::SpectrumArguments analysis;
+  CLI::App* spectrum = command("spectrum", "Write the amplitude spectrum of a sound or a table");
+  spectrum->add_option("file", analysis.file, "A WAV, CSV or TSV file")->required();
+  spectrum->add_option("--out", analysis.out, "The CSV file to write")->required();
+  spectrum->add_option("--window", analysis.window, "None by default")
+      ->transform(CLI::IsMember(windowNames(), CLI::ignore_case));
+  spectrum->add_option("--column", analysis.column, "A table's column by name, or a sound's channel from 1");
+  spectrum->add_option("--rate", analysis.rate, "Samples per unit of time; by default the file's own, or 1")
+      ->check(CLI::PositiveNumber);
 
   std::vector<std::string> shapes;
   bool json = false;
@@ -67,6 +81,7 @@ int run(int argc, char** argv) {
   if (train->parsed()) return cli::train(training, device);
   if (resume->parsed()) return cli::resume(training, device);
   if (simulate->parsed()) return cli::simulate(simulation, device);
+  if (spectrum->parsed()) return cli::spectrum(analysis, device);
   if (bench->parsed()) return cli::bench(shapes, json, device);
   if (devices->parsed()) return cli::devices(device.threads);
   fmt::print("{}", referencePage());

@@ -6,25 +6,42 @@
 
 #include "app/cli/commands.h"
 #include "engine/base/text.h"
+#include "engine/circuit/life_rule.h"
+#include "engine/io/cell_pictures.h"
 #include "engine/io/npy.h"
+#include "engine/io/pattern.h"
 #include "engine/train/run_folder.h"
 
 namespace kiln::cli {
 namespace {
 
-/// As [batch, height, width, channels].
-Array checkedStart(StoredTensor stored, const Path& file, int channels, bool soft) {
+using logic_ca::Rule;
+
+/// A state as [channels, batch, height, width], and how many axes its file had.
+struct Start {
+  Array state;
+  size_t rank;
+};
+
+std::string suffixOf(const Path& file) { return lowerCase(file.extension().string()); }
+
+Array transposed(const Array& values, const Axes& order) {
+  return DeviceArguments{"cpu"}.open().eval(transpose(constant(values), order));
+}
+
+Start readArray(const Path& file, int channels, bool soft) {
+  StoredTensor stored = readNpy(file);
   Shape& shape = stored.shape;
-  const std::string given = toString(shape);
+  const Shape given = shape;
   if (shape.size() == 2 && channels == 1) shape.push_back(1);
   if (shape.size() == 3) shape.insert(shape.begin(), 1);
   if (shape.size() != 4 || shape[3] != channels || elementCount(shape) == 0) {
     throw InputError(
         file.string(),
-        fmt::format("has the shape {0}, but the model needs [height, width, {1}] or [batch, height, width, {1}]", given,
-                    channels));
+        fmt::format("has the shape {0}, but the model needs [height, width, {1}] or [batch, height, width, {1}]",
+                    toString(given), channels));
   }
-  Array start = stored.to(DType::F32);
+  const Array start = stored.to(DType::F32);
   for (const float value : start.floats()) {
     if (!(value >= 0 && value <= 1))
       throw InputError(file.string(), fmt::format("holds the value {}, but a state lies from 0 to 1", value));
@@ -33,57 +50,79 @@ Array checkedStart(StoredTensor stored, const Path& file, int channels, bool sof
           file.string(),
           fmt::format("holds the value {}, but the hard circuit takes only 0 and 1; round it, or use --soft", value));
   }
-  return start;
+  return {transposed(start, {3, 0, 1, 2}), given.size()};
 }
 
-Array centred(const Array& start, const std::string& size) {
-  const Shape& from = start.shape();
+void requireRoom(const Shape& shape, int64_t height, int64_t width, const std::string& source) {
+  if (static_cast<double>(width * height) * static_cast<double>(shape[0] * shape[1]) > 1e9)
+    throw InputError(source, "gives a state of more than a billion values");
+}
+
+Start readStart(const Path& file, const Rule& rule, bool soft) {
+  if (suffixOf(file) == ".npy") return readArray(file, rule.wiring->channels, soft);
+  const Array cells = readCells(file, rule.shownChannels);
+  const Shape shape{rule.wiring->channels, 1, cells.shape()[1], cells.shape()[2]};
+  requireRoom(shape, shape[2], shape[3], file.string());
+  Array state({DType::F32, shape});
+  std::ranges::copy(cells.floats(), state.floats().begin());
+  return {std::move(state), 3};
+}
+
+Array enlarged(const Array& state, const std::string& size) {
+  const Shape& from = state.shape();
   const std::string lower = lowerCase(size);
   const std::vector<std::string_view> parts = split(lower, 'x');
   const int64_t width = parseInteger(parts.front()).value_or(0);
   const int64_t height = parseInteger(parts.back()).value_or(0);
   constexpr int64_t longest = 1 << 16;
-  if (parts.size() != 2 || width < from[2] || height < from[1] || std::max(width, height) > longest) {
-    throw InputError("--size", fmt::format("must be WxH, from the start's {}x{} up to {} a side, not '{}'", from[2],
-                                           from[1], longest, size));
+  if (parts.size() != 2 || width < from[3] || height < from[2] || std::max(width, height) > longest) {
+    throw InputError("--size", fmt::format("must be WxH, from the start's {}x{} up to {} a side, not '{}'", from[3],
+                                           from[2], longest, size));
   }
-  if (static_cast<double>(width * height) * static_cast<double>(from[0] * from[3]) > 1e9)
-    throw InputError("--size", "gives more than a billion values");
-  Array grid({DType::F32, {from[0], height, width, from[3]}});
-  const int64_t rowLength = from[2] * from[3];
-  for (int64_t row = 0; row < from[0] * from[1]; ++row) {
-    const int64_t y = row / from[1] * height + row % from[1] + height / 2 - from[1] / 2;
-    std::copy_n(&start.floats()[row * rowLength], rowLength,
-                &grid.floats()[(y * width + width / 2 - from[2] / 2) * from[3]]);
-  }
-  return grid;
+  requireRoom(from, height, width, "--size");
+  return centredOn(state, height, width);
+}
+
+Array firstChannels(const Array& state, int64_t count) {
+  const Shape shape{count, state.shape()[2], state.shape()[3]};
+  return {shape, {state.floats().begin(), state.floats().begin() + elementCount(shape)}};
 }
 
 }  // namespace
 
 int simulate(const SimulateArguments& arguments, const DeviceArguments& device) {
-  if (lowerCase(arguments.out.extension().string()) != ".npy") throw InputError("--out", "must name a .npy file");
-  const Path model =
-      std::filesystem::is_directory(arguments.model) ? RunFolder(arguments.model).modelFile() : arguments.model;
-  const auto rule = logic_ca::Rule::fromFile(TensorFile::read(model));
-  const StoredTensor given = readNpy(arguments.start);
-  Array start = checkedStart(given, arguments.start, rule.wiring->channels, arguments.soft);
-  if (!arguments.size.empty()) start = centred(start, arguments.size);
-  const int steps = arguments.steps.value_or(rule.steps);
+  const std::string format = suffixOf(arguments.out);
+  if (std::ranges::count(std::array{".npy", ".png", ".gif", ".rle", ".cells"}, format) == 0)
+    throw InputError("--out", "must name a .npy, .png, .gif, .rle or .cells file");
+  const Rule rule = Rule::fromFile(TensorFile::read(
+      std::filesystem::is_directory(arguments.model) ? RunFolder(arguments.model).modelFile() : arguments.model));
+  Start start = readStart(arguments.start, rule, arguments.soft);
+  if (!arguments.size.empty()) start.state = enlarged(start.state, arguments.size);
+  if (format != ".npy" && start.state.shape()[1] > 1) throw InputError("--out", "only a .npy file can hold a batch");
 
-  StoredTensor result;
-  if (arguments.soft) {
-    Device opened = device.open();
-    result = StoredTensor::of(simulateSoft(opened, rule, start, steps, arguments.seed));
-  } else {
-    if (lowerCase(device.name) != "auto" && device.open().info().kind != DeviceInfo::Kind::Cpu) {
-      fmt::print(stderr, "The hard circuit runs bit-sliced on the CPU; only --soft uses the device {}.\n", device.name);
-    }
-    result = StoredTensor::ofBytes(simulateHard(rule, start, steps, arguments.seed));
+  logic_ca::Simulation simulation{arguments.steps.value_or(rule.steps), arguments.soft, arguments.seed};
+  std::optional<GifEncoder> film;
+  if (format == ".gif") {
+    film.emplace(firstChannels(start.state, rule.shownChannels).shape());
+    simulation.watch = [&](const Array& state) { film->add(firstChannels(state, rule.shownChannels)); };
+    simulation.watch(start.state);
   }
-  if (given.shape.size() < 4) result.shape.erase(result.shape.begin());
-  result.shape.resize(given.shape.size());
-  writeNpy(arguments.out, result);
+  Device opened = device.open();
+  const Array last = logic_ca::simulate(opened, rule, start.state, simulation);
+
+  if (format == ".npy") {
+    const Array byCell = transposed(last, {1, 2, 3, 0});
+    StoredTensor result = arguments.soft ? StoredTensor::of(byCell) : StoredTensor::ofBytes(byCell);
+    if (start.rank < 4) result.shape.erase(result.shape.begin());
+    result.shape.resize(start.rank);
+    writeNpy(arguments.out, result);
+  } else if (format == ".rle" || format == ".cells") {
+    const std::optional<LifeRule> life = LifeRule::of(rule.netlist(1));
+    replaceFile(arguments.out,
+                (format == ".rle" ? toRle : toCells)({firstChannels(last, 1), life ? life->text() : ""}));
+  } else {
+    replaceFile(arguments.out, film ? film->finish() : encodePng(firstChannels(last, rule.shownChannels)));
+  }
   return 0;
 }
 

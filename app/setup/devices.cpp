@@ -4,6 +4,7 @@
 
 #include "engine/base/system.h"
 #include "engine/base/text.h"
+#include "engine/circuit/hard_steps.h"
 #include "engine/cpu/cpu_backend.h"
 #include "engine/models/logic_ca/rollout_cpu.h"
 #include "gpu/vulkan_backend.h"
@@ -33,13 +34,13 @@ Kernels builtinKernels() {
   Kernels kernels;
   for (const auto add :
        {cpu::addElementwiseKernels, cpu::addReduceKernels, cpu::addScanKernels, cpu::addIndexingKernels,
-        cpu::addMatmulKernels, cpu::addFftKernels, logic_ca::addRolloutKernels}) {
+        cpu::addMatmulKernels, cpu::addFftKernels, logic_ca::addRolloutKernels, addHardStepsKernels}) {
     add(kernels.cpu);
   }
   if constexpr (withVulkan) {
     for (const auto add :
          {gpu::addElementwiseKernels, gpu::addReduceKernels, gpu::addScanKernels, gpu::addIndexingKernels,
-          gpu::addMatmulKernels, gpu::addFftKernels, gpu::addRolloutKernels}) {
+          gpu::addMatmulKernels, gpu::addFftKernels, gpu::addRolloutKernels, gpu::addHardStepsKernels}) {
       add(kernels.vulkan);
     }
   }

@@ -1,5 +1,6 @@
 #include "engine/circuit/bit_planes.h"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 
@@ -18,6 +19,17 @@ BitPlanes::BitPlanes(const Array& values)
       if (floats[index * cells_ + cell] > 0.5F) set(index, cell);
     }
   }
+}
+
+BitPlanes::BitPlanes(const Array& packed, int64_t cells) : BitPlanes(static_cast<int>(packed.shape().at(0)), cells) {
+  std::copy_n(packed.bytes().begin(), std::min(packed.bytes().size(), 8 * bits_.size()),
+              std::as_writable_bytes(std::span(bits_)).begin());
+}
+
+Array BitPlanes::packed() const {
+  Array words({DType::I32, {planes_, 2 * words_}});
+  std::ranges::copy(std::as_bytes(std::span(bits_)), words.bytes().begin());
+  return words;
 }
 
 BitPlanes BitPlanes::random(int planes, int64_t cells, double probability, Random& random) {

@@ -14,6 +14,9 @@ class BitPlanes {
   BitPlanes(int planes, int64_t cells);
   /// From floats whose first axis is the plane. Values above ½ are 1.
   explicit BitPlanes(const Array& values);
+  /// From and to integers, [planes, twice the words].
+  BitPlanes(const Array& packed, int64_t cells);
+  [[nodiscard]] Array packed() const;
   /// Bits that are 1 with a probability, which is rounded to 16 binary places.
   static BitPlanes random(int planes, int64_t cells, double probability, Random& random);
 
@@ -29,15 +32,17 @@ class BitPlanes {
     return (bits_[index * words_ + cell / 64] >> cell % 64 & 1U) != 0;
   }
   void set(int index, int64_t cell) { bits_[index * words_ + cell / 64] |= uint64_t{1} << cell % 64; }
-  /// Restores the invariant after whole words have been written.
-  void clearPadding();
+  void clear(int index, int64_t cell) { bits_[index * words_ + cell / 64] &= ~(uint64_t{1} << cell % 64); }
 
   /// The first planes as floats, [count, cells].
   [[nodiscard]] std::vector<float> toFloats(int count) const;
   /// How many bits of the other's planes differ from the first of these.
   [[nodiscard]] int64_t differences(const BitPlanes& other) const;
 
+  bool operator==(const BitPlanes&) const = default;
+
  private:
+  void clearPadding();
   int planes_;
   int64_t cells_;
   int64_t words_;

@@ -20,6 +20,8 @@ struct Grid {
 
   [[nodiscard]] int64_t cells() const { return int64_t{batch} * height * width; }
 
+  bool operator==(const Grid&) const = default;
+
   /// The number of a cell's neighbour, or -1 beyond a zero boundary.
   [[nodiscard]] int neighbour(int cell, int which) const {
     const int x = cell % width + which % 3 - 1;

@@ -1,8 +1,10 @@
 #include "engine/circuit/life_rule.h"
 
+#include <bit>
 #include <map>
 
 #include "engine/base/text.h"
+#include "engine/circuit/simulator.h"
 
 namespace kiln {
 
@@ -26,6 +28,39 @@ std::optional<LifeRule> LifeRule::parse(std::string_view text) {
     }
   }
   return rule;
+}
+
+BitPlanes everyBoard() {
+  BitPlanes boards(1, everyBoardGrid.cells());
+  for (int64_t cell = 0; cell < boards.cells(); ++cell) {
+    if ((cell / neighbourhood >> cell % neighbourhood & 1) != 0) boards.set(0, cell);
+  }
+  return boards;
+}
+
+std::optional<LifeRule> LifeRule::of(const Netlist& netlist) {
+  if (netlist.channels != 1) return std::nullopt;
+  const auto outcomes = [](const Netlist& circuit) {
+    BitPlanes boards = everyBoard();
+    Simulator simulator(everyBoardGrid);
+    simulator.load(circuit);
+    simulator.step(boards);
+    return boards;
+  };
+  const BitPlanes actual = outcomes(netlist);
+  LifeRule rule;
+  for (uint32_t board = 0; board < everyBoardGrid.batch; ++board) {
+    ((board >> centre & 1U) != 0 ? rule.survival : rule.birth).at(std::popcount(board & ~(1U << centre))) =
+        actual.get(0, board * neighbourhood + centre);
+  }
+  return outcomes(rule.netlist()) == actual ? std::optional(rule) : std::nullopt;
+}
+
+std::string LifeRule::text() const {
+  std::string spelled = "B";
+  for (int at = 0; at < 18; ++at)
+    spelled += (at == 9 ? "/S" : "") + (next(at >= 9, at % 9) ? std::to_string(at % 9) : "");
+  return spelled;
 }
 
 Netlist LifeRule::netlist() const {

@@ -1,7 +1,9 @@
 #include "engine/circuit/simulator.h"
 
 #include <algorithm>
+#include <memory>
 
+#include "engine/base/numbers.h"
 #include "engine/cpu/vectorise.h"
 
 namespace kiln {
@@ -9,23 +11,10 @@ namespace {
 
 /// Words that go through the whole netlist together.
 constexpr int64_t blockWords = 32;
+constexpr int noEdge = 4;
 
-uint64_t inversion(Signal signal) { return (signal & 1U) != 0 ? ~uint64_t{0} : 0; }
-
-/// to |= (bit i + distance of `from`, or 0 outside it) where `mask` ^ `invert` is set.
-void addShifted(std::span<uint64_t> to, std::span<const uint64_t> from, int64_t distance,
-                std::span<const uint64_t> mask, uint64_t invert) {
-  const int64_t count = std::ssize(to);
-  const int64_t words = distance >> 6;
-  const int64_t bits = distance & 63;
-  const auto put = [&](int64_t i, uint64_t low, uint64_t high) {
-    to[i] |= (low >> bits | high << 1 << (63 - bits)) & (mask[i] ^ invert);
-  };
-  for (int64_t i = std::max<int64_t>(0, -words); i < std::min(count, count - words - 1); ++i)
-    put(i, from[i + words], from[i + words + 1]);
-  if (words < 0 && -words - 1 < count) put(-words - 1, 0, from.front());
-  if (words >= 0 && words < count) put(count - words - 1, from.back(), 0);
-}
+uint64_t allOnesIf(bool condition) { return condition ? ~uint64_t{0} : 0; }
+uint64_t inversion(Signal signal) { return allOnesIf((signal & 1U) != 0); }
 
 void evaluateGates(const Netlist& netlist, uint64_t* nodes) {
   uint64_t* result = nodes + netlist.firstGate() * blockWords;
@@ -34,76 +23,128 @@ void evaluateGates(const Netlist& netlist, uint64_t* nodes) {
     const uint64_t* b = nodes + gate.b / 2 * blockWords;
     const uint64_t invertA = inversion(gate.a);
     const uint64_t invertB = inversion(gate.b);
-    const bool isXor = gate.isXor;
+    if (gate.isXor) {
 #pragma GCC ivdep
-    for (int64_t i = 0; i < blockWords; ++i)
-      result[i] = isXor ? a[i] ^ b[i] ^ invertA ^ invertB : (a[i] ^ invertA) & (b[i] ^ invertB);
+      for (int64_t i = 0; i < blockWords; ++i) result[i] = a[i] ^ b[i] ^ invertA ^ invertB;
+    } else {
+#pragma GCC ivdep
+      for (int64_t i = 0; i < blockWords; ++i) result[i] = (a[i] ^ invertA) & (b[i] ^ invertB);
+    }
     result += blockWords;
   }
 }
 
 }  // namespace
 
-Simulator::Simulator(const Grid& grid) : grid_(grid), edges_(4, grid.cells()), neighbours_(0, 0) {
+std::vector<NeighbourShift> neighbourShifts(const Grid& grid, int neighbour) {
+  const int64_t dx = neighbour % 3 - 1;
+  const int64_t dy = neighbour / 3 - 1;
+  const bool periodic = grid.boundary == Boundary::Periodic;
+  std::vector<NeighbourShift> shifts;
+  for (const bool wrapsX : {false, true}) {
+    for (const bool wrapsY : {false, true}) {
+      if ((wrapsX && (!periodic || dx == 0)) || (wrapsY && (!periodic || dy == 0))) continue;
+      shifts.push_back({dx * (wrapsX ? 1 - grid.width : 1) + dy * (wrapsY ? 1 - grid.height : 1) * grid.width,
+                        {dx == 0  ? noEdge
+                         : dx < 0 ? 0
+                                  : 1,
+                         dy == 0  ? noEdge
+                         : dy < 0 ? 2
+                                  : 3},
+                        {wrapsX, wrapsY}});
+    }
+  }
+  return shifts;
+}
+
+BitPlanes edgePlanes(const Grid& grid) {
+  BitPlanes edges(noEdge + 1, grid.cells());
   for (int64_t row = 0; row < int64_t{grid.batch} * grid.height; ++row) {
     const int64_t first = row * grid.width;
-    edges_.set(0, first);
-    edges_.set(1, first + grid.width - 1);
-    for (int x = 0; row % grid.height == 0 && x < grid.width; ++x) edges_.set(2, first + x);
-    for (int x = 0; row % grid.height == grid.height - 1 && x < grid.width; ++x) edges_.set(3, first + x);
+    edges.set(0, first);
+    edges.set(1, first + grid.width - 1);
+    for (int x = 0; row % grid.height == 0 && x < grid.width; ++x) edges.set(2, first + x);
+    for (int x = 0; row % grid.height == grid.height - 1 && x < grid.width; ++x) edges.set(3, first + x);
+  }
+  return edges;
+}
+
+Simulator::Simulator(const Grid& grid, ThreadPool* pool)
+    : grid_(grid), pool_(pool), edges_(edgePlanes(grid)), runBlock_(cpu::vectorised<runBlock>()) {
+  for (int neighbour = 0; neighbour < neighbourhood; ++neighbour)
+    shifts_.at(neighbour) = neighbourShifts(grid, neighbour);
+}
+
+void Simulator::load(Netlist netlist) {
+  netlist_ = std::move(netlist);
+  const std::vector<bool> read = netlist_.readNodes();
+  readInputs_.clear();
+  for (int input = 0; input < netlist_.channels * neighbourhood; ++input) {
+    if (read[1 + input]) readInputs_.push_back(input);
+  }
+  nodes_.assign((pool_ ? pool_->threads() : 1) * (read.size() + 1) * blockWords,
+                0);  // One more row leaves room to align.
+}
+
+void Simulator::addShifted(const uint64_t* plane, const NeighbourShift& shift, int64_t first, int64_t count,
+                           uint64_t* __restrict to) const {
+  const uint64_t* columns = &edges_.plane(shift.edges[0])[first];
+  const uint64_t* rows = &edges_.plane(shift.edges[1])[first];
+  const uint64_t offColumn = allOnesIf(!shift.wraps[0]);
+  const uint64_t offRow = allOnesIf(!shift.wraps[1]);
+  const int64_t source = first + (shift.distance >> 6);
+  const int64_t bits = shift.distance & 63;
+  const auto put = [&](int64_t i, uint64_t low, uint64_t high) {
+    to[i] |= (low >> bits | high << 1 << (63 - bits)) & (columns[i] ^ offColumn) & (rows[i] ^ offRow);
+  };
+  if (source >= 0 && source + count < edges_.words()) {
+    for (int64_t i = 0; i < count; ++i) put(i, plane[source + i], plane[source + i + 1]);
+  } else if (source + count >= 0 && source < edges_.words()) {
+    const auto word = [&](int64_t at) { return at >= 0 && at < edges_.words() ? plane[at] : 0; };
+    for (int64_t i = 0; i < count; ++i) put(i, word(source + i), word(source + i + 1));
   }
 }
 
-void Simulator::look(std::span<uint64_t> to, std::span<const uint64_t> from, bool vertical, int direction) const {
-  const int64_t distance = int64_t{direction} * (vertical ? grid_.width : 1);
-  const auto edge = edges_.plane((vertical ? 2 : 0) + (direction > 0 ? 1 : 0));
-  const auto add = cpu::vectorised<addShifted>();
-  std::ranges::fill(to, 0);
-  add(to, from, distance, edge, ~uint64_t{0});
-  if (grid_.boundary == Boundary::Periodic)
-    add(to, from, -distance * ((vertical ? grid_.height : grid_.width) - 1), edge, 0);
-}
-
-void Simulator::gatherNeighbours(const std::vector<bool>& read, const BitPlanes& state) {
-  if (neighbours_.planes() != state.planes() * neighbourhood)
-    neighbours_ = BitPlanes(state.planes() * neighbourhood, grid_.cells());
-  for (int channel = 0; channel < state.planes(); ++channel) {
-    for (int x = 0; x < 3; ++x) {
-      const int middle = channel * neighbourhood + 3 + x;
-      const auto needed = [&](int plane) -> bool { return read[1 + plane]; };
-      if (!needed(middle - 3) && !needed(middle) && !needed(middle + 3)) continue;
-      if (x == 1)
-        std::ranges::copy(state.plane(channel), neighbours_.plane(middle).begin());
-      else
-        look(neighbours_.plane(middle), state.plane(channel), false, x - 1);
-      for (const int y : {-1, 1}) {
-        if (needed(middle + 3 * y)) look(neighbours_.plane(middle + 3 * y), neighbours_.plane(middle), true, y);
-      }
+void Simulator::runBlock(const Simulator& self, const Pass& pass, int64_t first, uint64_t* nodes) {
+  const int64_t words = self.edges_.words();
+  const int64_t count = std::min(blockWords, words - first);
+  for (const int input : self.readInputs_) {
+    uint64_t* row = std::fill_n(nodes + (1 + input) * blockWords, blockWords, 0) - blockWords;
+    for (const NeighbourShift& shift : self.shifts_[input % neighbourhood])
+      self.addShifted(pass.from + input / neighbourhood * words, shift, first, count, row);
+  }
+  evaluateGates(self.netlist_, nodes);
+  for (int64_t channel = 0, at = first; channel < self.netlist_.channels; ++channel, at += words) {
+    const Signal output = self.netlist_.outputs[channel];
+    for (int64_t i = 0; i < count; ++i) {
+      const uint64_t next = nodes[output / 2 * blockWords + i] ^ inversion(output);
+      pass.to[at + i] = pass.fire ? (next & pass.fire[first + i]) | (pass.from[at + i] & ~pass.fire[first + i]) : next;
     }
+    if (const int64_t spare = 64 * (first + count) - self.grid_.cells(); spare > 0)
+      pass.to[at + count - 1] &= ~uint64_t{0} >> spare;
   }
 }
 
-void Simulator::step(const Netlist& netlist, BitPlanes& state, std::span<const uint64_t> fire) {
-  const std::vector<bool> read = netlist.readNodes();
-  gatherNeighbours(read, state);
-  nodes_.resize(read.size() * blockWords);
-  const auto evaluate = cpu::vectorised<evaluateGates>();
-  for (int64_t first = 0; first < state.words(); first += blockWords) {
-    const int64_t count = std::min(blockWords, state.words() - first);
-    for (int input = 0; input < neighbours_.planes(); ++input) {
-      if (read[1 + input]) std::copy_n(&neighbours_.plane(input)[first], count, &nodes_[(1 + input) * blockWords]);
+void Simulator::advance(const uint64_t* from, uint64_t* to, const uint64_t* fire) {
+  constexpr int64_t taskWords = 32 * blockWords;
+  const auto runTask = [&](int64_t task, int worker) {
+    size_t room = nodes_.size() / (pool_ ? pool_->threads() : 1);
+    void* nodes = &nodes_[worker * room];
+    std::align(64, 8, nodes, room);
+    for (int64_t first = task * taskWords; first < std::min(edges_.words(), (task + 1) * taskWords);
+         first += blockWords) {
+      runBlock_(*this, {from, to, fire}, first, static_cast<uint64_t*>(nodes));
     }
-    evaluate(netlist, nodes_.data());
-    for (int channel = 0; channel < netlist.channels; ++channel) {
-      const Signal output = netlist.outputs[channel];
-      uint64_t* cells = &state.plane(channel)[first];
-      for (int64_t i = 0; i < count; ++i) {
-        const uint64_t next = nodes_[output / 2 * blockWords + i] ^ inversion(output);
-        cells[i] = fire.empty() ? next : (next & fire[first + i]) | (cells[i] & ~fire[first + i]);
-      }
-    }
-  }
-  state.clearPadding();
+  };
+  const int64_t tasks = ceilDiv(edges_.words(), taskWords);
+  if (pool_) pool_->forEach(tasks, runTask);
+  for (int64_t task = 0; !pool_ && task < tasks; ++task) runTask(task, 0);
+}
+
+void Simulator::step(BitPlanes& state, std::span<const uint64_t> fire) {
+  if (next_.planes() != state.planes()) next_ = BitPlanes(state.planes(), state.cells());
+  advance(state.plane(0).data(), next_.plane(0).data(), fire.empty() ? nullptr : fire.data());
+  std::swap(state, next_);
 }
 
 }  // namespace kiln

@@ -1,28 +1,54 @@
 #pragma once
 
+#include "engine/base/thread_pool.h"
 #include "engine/circuit/bit_planes.h"
 #include "engine/circuit/netlist.h"
 
 namespace kiln {
 
-/// Runs hard automata on one grid shape, a cell per bit. Cells are packed without gaps, so narrow grids waste nothing.
+/// Cells are packed without gaps, so a neighbour's plane is the plane itself shifted: by one distance for most cells,
+/// and by others for cells that wrap around an edge. Each of these is one shift and the cells that it holds for.
+struct NeighbourShift {
+  int64_t distance;
+  std::array<int, 2> edges;   ///< Two planes of `edgePlanes`.
+  std::array<bool, 2> wraps;  ///< Whether it is for the cells on that edge, or for those off it.
+};
+
+std::vector<NeighbourShift> neighbourShifts(const Grid& grid, int neighbour);
+/// The cells of the first and last column, of the first and last row, and none.
+BitPlanes edgePlanes(const Grid& grid);
+
+/// Runs hard automata on one grid shape, a cell per bit, on the CPU.
 class Simulator {
  public:
-  explicit Simulator(const Grid& grid);
+  explicit Simulator(const Grid& grid, ThreadPool* pool = nullptr);
 
   [[nodiscard]] const Grid& grid() const { return grid_; }
+  void load(Netlist netlist);
   /// Advances the state, which has a plane for each channel. With a fire mask, only its cells change.
-  void step(const Netlist& netlist, BitPlanes& state, std::span<const uint64_t> fire = {});
+  void step(BitPlanes& state, std::span<const uint64_t> fire = {});
+  /// The same between two different sets of planes. It allocates nothing.
+  void advance(const uint64_t* from, uint64_t* to, const uint64_t* fire);
 
  private:
-  /// Gives each cell the bit of the cell one to the left or right, or one up or down.
-  void look(std::span<uint64_t> to, std::span<const uint64_t> from, bool vertical, int direction) const;
-  void gatherNeighbours(const std::vector<bool>& read, const BitPlanes& state);
+  struct Pass {
+    const uint64_t* from;
+    uint64_t* to;
+    const uint64_t* fire;
+  };
+
+  static void runBlock(const Simulator& self, const Pass& pass, int64_t first, uint64_t* nodes);
+  void addShifted(const uint64_t* plane, const NeighbourShift& shift, int64_t first, int64_t count, uint64_t* to) const;
 
   Grid grid_;
-  BitPlanes edges_;       // The cells of the first and last column, and of the first and last row.
-  BitPlanes neighbours_;  // [channel, neighbour]
-  std::vector<uint64_t> nodes_;
+  ThreadPool* pool_;
+  BitPlanes edges_;
+  std::array<std::vector<NeighbourShift>, neighbourhood> shifts_;
+  Netlist netlist_;
+  std::vector<int> readInputs_;
+  std::vector<uint64_t> nodes_;  // For each worker.
+  BitPlanes next_{0, 0};
+  void (*runBlock_)(const Simulator&, const Pass&, int64_t, uint64_t*);
 };
 
 }  // namespace kiln

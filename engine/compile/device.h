@@ -73,6 +73,9 @@ class Device {
   [[nodiscard]] const DeviceInfo& info() const { return backend_->info(); }
   [[nodiscard]] Counters counters() const { return backend_->counters(); }
 
+  /// The same back end, for the same thread, with every variable at its initial value.
+  [[nodiscard]] Device sibling() const { return Device(backend_); }
+
   /// Each run of the program copies `outputs` to the host and applies `updates` on the device.
   Program compile(const std::vector<Tensor>& outputs, const std::vector<Update>& updates = {},
                   const CompileOptions& options = {});

@@ -2,6 +2,8 @@
 
 #include "engine/base/system.h"
 #include "engine/base/text.h"
+#include "engine/circuit/hard_steps.h"
+#include "engine/models/logic_ca/rule.h"
 #include "engine/tensor/ops.h"
 
 namespace kiln {
@@ -71,6 +73,30 @@ double timeOp(const OpShape& shape, Device& device) {
   });
 }
 
+/// One step of a random 4096×4096 soup, under a Life rule that is learned first.
+double timeSoup(Device& device) {
+  Experiment life = loadExperiment(dataFolder() / "experiments/life.toml");
+  std::optional<Netlist> learned;
+  for (; !learned; ++life.train.seed) {
+    if (life.train.seed > 20) throw Error("no seed learned Life");
+    Trainer trainer(makeTask(life, device.sibling()), life.train);
+    while (trainer.advance()) continue;
+    if (trainer.summary().solved) learned = logic_ca::Rule::fromFile(trainer.task().model()).netlist(1);
+  }
+  constexpr int steps = 64;
+  const Grid grid{1, 4096, 4096, Boundary::Periodic};
+  Random random(1);
+  const Variable soup(BitPlanes::random(1, grid.cells(), 0.5, random).packed());
+  Program program = device.compile({}, {{soup, makeOp<HardSteps>({soup}, *learned, grid, steps)}});
+  return medianOf(1, [&] {
+    const Stopwatch stopwatch;
+    program.run();
+    return stopwatch.seconds() / steps;
+  });
+}
+
+constexpr const char* soupShape = "life_soup_4096";
+
 }  // namespace
 
 double secondsPerStep(Task& task, const TrainSettings& settings, double budget) {
@@ -86,6 +112,7 @@ std::vector<std::string> benchmarkShapes() {
   std::vector<std::string> names;
   for (const TrainingShape& shape : trainingShapes()) names.push_back(shape.name);
   for (const OpShape& shape : opShapes()) names.push_back(shape.name);
+  names.emplace_back(soupShape);
   return names;
 }
 
@@ -99,6 +126,7 @@ double runBenchmark(const std::string& shape, Device device) {
   for (const OpShape& op : opShapes()) {
     if (op.name == shape) return timeOp(op, device);
   }
+  if (shape == soupShape) return timeSoup(device);
   throw InputError("", "unknown shape '" + shape + "'; the shapes are " + joined(benchmarkShapes(), ", "));
 }
 

@@ -117,4 +117,17 @@ Array fitPicture(const Array& rgba, int height, int width) {
   return fitted;
 }
 
+Array thresholded(const Array& rgb, bool colour, double threshold) {
+  Array result({DType::F32, {colour ? 3 : 1, rgb.shape()[1], rgb.shape()[2]}});
+  const std::span<const float> from = rgb.floats();
+  const std::span<float> bits = result.floats();
+  for (size_t at = 0, cells = bits.size(); at < cells; ++at) {
+    bits[at] =
+        (colour ? from[at] : 0.299 * from[at] + 0.587 * from[cells + at] + 0.114 * from[2 * cells + at]) > threshold
+            ? 1
+            : 0;
+  }
+  return result;
+}
+
 }  // namespace kiln

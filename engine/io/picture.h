@@ -13,4 +13,7 @@ Array readPicture(const Path& path);
 /// ground. Dark ink on a transparent ground would vanish there, so it becomes white.
 Array fitPicture(const Array& rgba, int height, int width);
 
+/// Such colours as zeros and ones: each by itself, or without `colour` one channel by their brightness.
+Array thresholded(const Array& rgb, bool colour, double threshold);
+
 }  // namespace kiln

@@ -100,6 +100,7 @@ class Transform {
     configuration.fence = &fence_;
     configuration.isCompilerInitialized = 1;
     configuration.normalize = 1;
+    configuration.coalescedMemory = 64;  // Strided transforms are slower with the default of 32 bytes.
     configuration.useLUT = hasPreciseSine_ ? 0 : 1;
     configuration.bufferSize = &bytes_;
     (inverse_ ? configuration.makeInversePlanOnly : configuration.makeForwardPlanOnly) = 1;

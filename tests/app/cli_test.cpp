@@ -3,6 +3,7 @@
 #include <QJsonObject>
 #include <QProcess>
 
+#include "engine/io/cell_pictures.h"
 #include "engine/io/npy.h"
 #include "tests/support/devices.h"
 #include "tests/support/experiments.h"
@@ -60,6 +61,15 @@ class CliTest : public QObject {
       QCOMPARE(state.shape, (Shape{6, 6, 4}));
       for (int cell = 0; cell < 36; ++cell) QCOMPARE(std::round(state[{cell / 6, cell % 6, 0}]), (cell / 6 + cell) % 2);
     }
+    for (const char* name : {"last.rle", "last.cells", "last.png", "all.gif"}) {
+      const Path file = start.parent_path() / name;
+      QCOMPARE(Cli({"simulate", run.path().c_str(), "--start", writeScratchFile("dot.cells", "O").c_str(), "--size",
+                    "6x6", "--out", file.c_str()})
+                   .status(),
+               0);
+      // A GIF reads as its first frame, in which the one live cell is a square of 64 pixels.
+      QCOMPARE(std::ranges::count(readCells(file, 1).floats(), 1.F), file.extension() == ".gif" ? 64 * 64 : 18);
+    }
     writeNpy(start, StoredTensor::of(Array({DType::F32, {6, 6, 3}})));
     Cli wrongChannels(simulate);
     QCOMPARE(wrongChannels.status(), 2);
@@ -95,6 +105,16 @@ class CliTest : public QObject {
       QCOMPARE(Cli(arguments).status(), 2);
     }
     QCOMPARE(Cli({"train", smallFile(), "--out", out.c_str(), "--set", "train.rate=1000"}).status(), 1);
+  }
+
+  void spectrumWritesFrequencyAndAmplitude() {
+    const Path table = writeScratchFile("wave.csv", "t,other,x\n0,5,1\n0.5,5,0\n1,5,-1\n1.5,5,0\n");
+    const Path out = table.parent_path() / "out.csv";
+    QCOMPARE(Cli({"spectrum", table.c_str(), "--out", out.c_str()}).status(), 0);
+    QCOMPARE(readFile(out), "frequency,amplitude\n0,0\n0.5,1\n1,0\n");
+    QCOMPARE(Cli({"spectrum", table.c_str(), "--out", out.c_str(), "--column", "Other", "--rate", "8"}).status(), 0);
+    QCOMPARE(readFile(out), "frequency,amplitude\n0,5\n2,0\n4,0\n");
+    QCOMPARE(Cli({"spectrum", table.c_str(), "--out", out.c_str(), "--column", "y"}).status(), 2);
   }
 
   void benchPrintsJson() {

@@ -16,6 +16,7 @@ class LayersTest : public QObject {
                                    {"engine/cpu", 3},
                                    {"engine/nn", 4},
                                    {"engine/io", 4},
+                                   {"engine/signal", 4},
                                    {"engine/circuit", 4},
                                    {"engine/train", 5},
                                    {"engine/models", 6},

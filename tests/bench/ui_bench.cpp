@@ -2,6 +2,10 @@
 
 #include <QAction>
 #include <QApplication>
+#include <QComboBox>
+#include <QMouseEvent>
+#include <QPushButton>
+#include <QSpinBox>
 #include <QTabBar>
 #include <QTemporaryDir>
 
@@ -42,6 +46,28 @@ double unwatchedSeconds(const Experiment& experiment, const Path& scratch) {
   return stopwatch.seconds();
 }
 
+/// Paints on a 2048×2048 world that runs flat out.
+void measurePlay(TimedApplication& application, ui::MainWindow& window) {
+  window.findChild<QTabBar*>()->setCurrentIndex(ui::MainWindow::PlayTab);
+  for (const char* side : {"playWidth", "playHeight"}) window.findChild<QSpinBox*>(side)->setValue(2048);
+  window.findChild<QComboBox*>("playSpeed")->setCurrentIndex(4);
+  window.findChild<QPushButton*>("playRun")->click();
+  runUntil([&] { return window.play().world()->hard.cells() == 2048 * 2048 && window.play().world()->step > 0; });
+  int frames = 0;
+  QObject context;
+  QObject::connect(&window.play(), &ui::PlayController::changed, &context, [&] {
+    const QPointF at(300 + ++frames % 300, 300);
+    QMouseEvent drag(frames == 1 ? QEvent::MouseButtonPress : QEvent::MouseMove, at, at, Qt::LeftButton, Qt::LeftButton,
+                     {});
+    QApplication::sendEvent(window.findChild<QWidget*>("world"), &drag);
+  });
+  application.longestEvent = 0;
+  const Stopwatch elapsed;
+  runUntil([&] { return elapsed.seconds() > 3; });
+  std::printf("Play at 2048×2048 while painting: %d frames and %d steps a second; longest event %.0f ms\n", frames / 3,
+              window.play().world()->step / 3, 1e3 * application.longestEvent);
+}
+
 void measureWatching(TimedApplication& application, const Path& scratch) {
   const Experiment experiment =
       loadExperiment(presetFiles()[0], {"train.iterations=400", "train.stop_when_solved=false"});
@@ -66,6 +92,7 @@ void measureWatching(TimedApplication& application, const Path& scratch) {
     std::printf("%s: %.0f%% of the unwatched speed; longest event %.0f ms\n", qPrintable(tabs->tabText(tab)),
                 100 * median(ratios), 1e3 * application.longestEvent);
   }
+  measurePlay(application, window);
 }
 
 void measureChart() {

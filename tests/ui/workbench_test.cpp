@@ -215,7 +215,7 @@ class WorkbenchTest : public QObject {
     driver.trigger("dark");
     QVERIFY(Colours::current().dark);
     for (const auto tab : {MainWindow::StartTab, MainWindow::DesignTab, MainWindow::TrainTab, MainWindow::InspectTab,
-                           MainWindow::DevicesTab}) {
+                           MainWindow::PlayTab, MainWindow::SpectrumTab, MainWindow::DevicesTab}) {
       driver.showTab(tab);
       QVERIFY(QSize(1200, 660).expandedTo(driver.window.minimumSizeHint()) == QSize(1200, 660));
     }

@@ -83,7 +83,7 @@ class RunController final : public QObject {
   std::vector<std::unique_ptr<Worker>> leaving_;  // Still writing their last checkpoint.
   QTimer timer_;
   QElapsedTimer sinceProgress_;
-  std::set<std::string> watched_;
+  std::set<std::string> watched_{logic_ca::GateProbe::name};
   State state_ = State::None;
   bool following_ = false;
   bool belongsToDocument_ = false;

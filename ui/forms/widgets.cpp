@@ -51,6 +51,13 @@ QPushButton* primary(QPushButton* button) {
   return button;
 }
 
+QComboBox* choiceBox(const char* id, const QString& name, const QStringList& choices) {
+  auto* made = named(new QComboBox, id);
+  made->setAccessibleName(name);
+  made->addItems(choices);
+  return made;
+}
+
 QBoxLayout* row(std::initializer_list<Item> items, int spacing) { return box(QBoxLayout::LeftToRight, items, spacing); }
 QBoxLayout* column(std::initializer_list<Item> items, int spacing) {
   return box(QBoxLayout::TopToBottom, items, spacing);

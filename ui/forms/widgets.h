@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QBoxLayout>
+#include <QComboBox>
 #include <QFrame>
 #include <QLabel>
 #include <QPushButton>
@@ -23,6 +24,8 @@ void setRole(QWidget* widget, const char* role);
 QLabel* styledLabel(const char* role, const QString& text = {});
 QPushButton* button(const QString& text, QObject* receiver, const std::function<void()>& action);
 QPushButton* primary(QPushButton* button);
+
+QComboBox* choiceBox(const char* id, const QString& name, const QStringList& choices);
 
 /// A widget, a layout or empty space, with its share of any spare room.
 struct Item {

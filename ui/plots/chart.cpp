@@ -81,7 +81,7 @@ Chart::Frame Chart::frame(const QRectF& body) const {
   frame.plot.setLeft(body.left() + widestLabel(frame.y) + (data_.yLabel.isEmpty() ? 10 : 28));
   const double width = std::max(frame.plot.width(), 1.0);
   frame.x = data_.bars ? categoryScale(width)
-                       : Scale::linear(leastX_, mostX_, std::clamp(static_cast<int>(width / 70), 2, 10), true);
+                       : Scale::linear(leastX_, mostX_, std::clamp(static_cast<int>(width / 70), 2, 10), data_.wholeX);
   return frame;
 }
 
@@ -154,11 +154,7 @@ void Chart::paintBody(const Canvas& canvas, const QRectF& body) const {
   for (const auto& [at, colour] : dots) canvas.painter.fillRect(QRectF(at - QPointF(2, 2), QSizeF(4, 4)), colour);
   paintNotes(canvas, placed);
 
-  canvas.text({placed.plot.left(), body.bottom() - 15, placed.plot.width(), 15}, Qt::AlignCenter, data_.xLabel,
-              canvas.colours.muted);
-  canvas.painter.translate(body.left(), placed.plot.center().y());
-  canvas.painter.rotate(-90);
-  canvas.text({-body.height() / 2, 0, body.height(), 14}, Qt::AlignCenter, data_.yLabel, canvas.colours.muted);
+  canvas.axisTitles(body, placed.plot, data_.xLabel, data_.yLabel);
 }
 
 QString Chart::readOut(const QRectF& body, QPointF at) const {

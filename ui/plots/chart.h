@@ -26,6 +26,7 @@ struct ChartData {
   std::vector<Series> series{};
   bool logY = false;
   bool bars = false;
+  bool wholeX = true;  ///< Whether x counts something, so that its ticks are whole numbers.
   double firstX = 0;
   QStringList categories{};     ///< Names for the points, instead of numbers.
   std::optional<Note> level{};  ///< A dashed horizontal line.

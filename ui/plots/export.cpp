@@ -5,6 +5,7 @@
 #include <QSvgGenerator>
 
 #include "engine/base/error.h"
+#include "engine/io/cell_pictures.h"
 #include "ui/plots/chart_renderer.h"
 
 namespace kiln::ui {
@@ -29,7 +30,9 @@ void paintOn(QPaintDevice& device, const Figure& figure, const ExportOptions& op
 
 }  // namespace
 
-QString suffixOf(ExportFormat format) { return QStringList{"png", "svg", "pdf", "csv"}.at(static_cast<int>(format)); }
+QString suffixOf(ExportFormat format) {
+  return QStringList{"png", "svg", "pdf", "csv", "gif"}.at(static_cast<int>(format));
+}
 
 QImage renderImage(const Figure& figure, const ExportOptions& options) {
   constexpr int64_t mostPixels = 150'000'000;
@@ -46,6 +49,12 @@ QImage renderImage(const Figure& figure, const ExportOptions& options) {
 
 QByteArray exportFigure(const Figure& figure, ExportFormat format, const ExportOptions& options) {
   if (format == ExportFormat::Csv) return QByteArray::fromStdString(figure.csv());
+  if (format == ExportFormat::Gif) {
+    if (figure.frames().empty()) throw Error("only a film can be a GIF");
+    GifEncoder gif(figure.frames().front().shape());
+    for (const Array& frame : figure.frames()) gif.add(frame);
+    return QByteArray::fromStdString(gif.finish());
+  }
   QBuffer buffer;
   buffer.open(QIODevice::WriteOnly);
   if (format == ExportFormat::Png) {

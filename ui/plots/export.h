@@ -6,7 +6,7 @@
 
 namespace kiln::ui {
 
-enum class ExportFormat : uint8_t { Png, Svg, Pdf, Csv };
+enum class ExportFormat : uint8_t { Png, Svg, Pdf, Csv, Gif };
 
 struct ExportOptions {
   QString title;

@@ -41,7 +41,8 @@ ExportDialog::ExportDialog(FigurePtr figure, QSizeF shownSize, QWidget* parent)
       title_(named(new QLineEdit(figure_->title()), "title")),
       format_(named(new QComboBox, "format")),
       width_(lengthBox("width", shownSize.width() > shownSize.height() ? 16 : 9)),
-      height_(lengthBox("height", std::max(7.0, std::round(width_->value() * shownSize.height() / shownSize.width())))),
+      height_(lengthBox("height", std::max(figure_->frames().empty() ? 7.0 : 5.0,
+                                           std::round(width_->value() * shownSize.height() / shownSize.width())))),
       resolution_(named(new QSpinBox, "resolution")),
       file_(named(new QLineEdit, "file")),
       message_(named(styledLabel("problem"), "message")) {
@@ -50,7 +51,9 @@ ExportDialog::ExportDialog(FigurePtr figure, QSizeF shownSize, QWidget* parent)
   preview_->setFixedSize(previewSize);
   preview_->setAlignment(Qt::AlignCenter);
   format_->addItems({tr("PNG picture"), tr("SVG vector drawing"), tr("PDF vector drawing"), tr("CSV data")});
-  format_->setCurrentIndex(std::clamp(QSettings().value("export/format").toInt(), 0, 3));
+  if (!figure_->frames().empty()) format_->addItem(tr("GIF animation"));
+  const int remembered = QSettings().value("export/format").toInt();
+  format_->setCurrentIndex(remembered >= 0 && remembered < format_->count() ? remembered : 0);
   resolution_->setRange(50, 1200);
   resolution_->setValue(300);
   resolution_->setSuffix(" DPI");
@@ -91,10 +94,10 @@ ExportOptions ExportDialog::options() const {
 }
 
 void ExportDialog::changeFormat() {
-  file_->setText(file_->text().remove(QRegularExpression(R"(\.(png|svg|pdf|csv)$)")) + "." + suffixOf(format()));
+  file_->setText(file_->text().remove(QRegularExpression(R"(\.(png|svg|pdf|csv|gif)$)")) + "." + suffixOf(format()));
   resolution_->setEnabled(format() == ExportFormat::Png);
   for (QWidget* widget : std::initializer_list<QWidget*>{title_, width_, height_})
-    widget->setEnabled(format() != ExportFormat::Csv);
+    widget->setEnabled(format() < ExportFormat::Csv);
 }
 
 void ExportDialog::showPreview() {

@@ -22,6 +22,15 @@ void Canvas::text(const QRectF& box, int alignment, const QString& words, const 
                    QFontMetricsF(figureFont(pixels, bold)).elidedText(words, Qt::ElideRight, box.width() + 1));
 }
 
+void Canvas::axisTitles(const QRectF& body, const QRectF& plot, const QString& x, const QString& y) const {
+  text({plot.left(), body.bottom() - 15, plot.width(), 15}, Qt::AlignCenter, x, colours.muted);
+  painter.save();
+  painter.translate(body.left(), plot.center().y());
+  painter.rotate(-90);
+  text({-body.height() / 2, 0, body.height(), 14}, Qt::AlignCenter, y, colours.muted);
+  painter.restore();
+}
+
 std::vector<QRectF> Figure::legendPlaces(const QRectF& box, const std::vector<Key>& keys) {
   const QFontMetricsF metrics(figureFont(11));
   std::vector<QRectF> places;

@@ -5,6 +5,7 @@
 
 #include <memory>
 
+#include "engine/tensor/array.h"
 #include "ui/plots/colours.h"
 
 namespace kiln::ui {
@@ -19,6 +20,8 @@ struct Canvas {
 
   void text(const QRectF& box, int alignment, const QString& words, const QColor& colour, int pixels = 11,
             bool bold = false) const;
+  /// Along the bottom and the left of `body`, centred on `plot`.
+  void axisTitles(const QRectF& body, const QRectF& plot, const QString& x, const QString& y) const;
 };
 
 /// Something to show or export. It holds all its data and never changes, so an export is of what was on the screen.
@@ -40,6 +43,8 @@ class Figure {
   [[nodiscard]] QRectF bodyOf(const QRectF& box) const;
 
   [[nodiscard]] virtual std::string csv() const = 0;
+  /// The grids of a film, for export as a GIF; none for a still figure.
+  [[nodiscard]] virtual std::span<const Array> frames() const { return {}; }
   /// What lies under the pointer, or nothing.
   [[nodiscard]] virtual QString readOut(const QRectF& /*body*/, QPointF /*at*/) const { return {}; }
 

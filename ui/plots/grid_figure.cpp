@@ -54,6 +54,17 @@ void paintCells(QPainter& painter, const QRectF& place, const Array& cells) {
   painter.restore();
 }
 
+FigurePtr filmStrip(const QString& title, const std::vector<int>& steps, std::vector<Array> frames) {
+  std::vector<GridFigure::Panel> panels;
+  int64_t previous = -1;
+  for (const int64_t sixteenths : {0, 1, 2, 4, 8, 16}) {
+    const int64_t index = (std::ssize(frames) - 1) * sixteenths / 16;
+    if (std::exchange(previous, index) != index)
+      panels.push_back({QObject::tr("step %1").arg(steps[index]), frames[index]});
+  }
+  return std::make_shared<GridFigure>(title, std::move(panels), false, std::move(frames));
+}
+
 int64_t countErrors(const Array& cells, const Array& target) {
   const std::span<const float> values = cells.floats();
   const std::span<const float> wanted = target.floats();

@@ -15,8 +15,10 @@ class GridFigure final : public Figure {
   };
 
   /// With `markErrors`, cells that differ from the first panel's by more than ½ are marked.
-  GridFigure(QString title, std::vector<Panel> panels, bool markErrors = false)
-      : Figure(std::move(title)), panels_(std::move(panels)), markErrors_(markErrors) {}
+  GridFigure(QString title, std::vector<Panel> panels, bool markErrors = false, std::vector<Array> frames = {})
+      : Figure(std::move(title)), panels_(std::move(panels)), markErrors_(markErrors), frames_(std::move(frames)) {}
+
+  [[nodiscard]] std::span<const Array> frames() const override { return frames_; }
 
   [[nodiscard]] const std::vector<Panel>& panels() const { return panels_; }
   [[nodiscard]] QRectF placeOf(const QRectF& body, size_t panel) const;
@@ -32,7 +34,11 @@ class GridFigure final : public Figure {
 
   std::vector<Panel> panels_;
   bool markErrors_;
+  std::vector<Array> frames_;
 };
+
+/// A few of a film's frames in a row, early ones closer together. All of them go into a GIF.
+FigurePtr filmStrip(const QString& title, const std::vector<int>& steps, std::vector<Array> frames);
 
 void paintCells(QPainter& painter, const QRectF& place, const Array& cells);
 

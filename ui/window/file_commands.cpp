@@ -66,24 +66,35 @@ bool FileCommands::open(const QString& path) {
   try {
     if (info.isDir()) return openRun(info.absoluteFilePath());
     if (!info.exists()) throw InputError(path.toStdString(), "does not exist");
-    if (QStringList{"png", "jpg", "jpeg", "bmp", "gif"}.contains(suffix)) {
-      // A preset for another kind of task has the wrong model for a picture.
-      const bool untouched = document_.history().isClean() && document_.file().isEmpty();
-      if (untouched && document_.experiment().automaton.task.goal != logic_ca::Goal::Picture)
-        document_.reset(blankExperiment());
-      document_.usePicture(path);
-      Q_EMIT experimentOpened();
+    const auto route = [&](const QStringList& suffixes, void (FileCommands::*announce)(const QString&)) {
+      if (suffixes.contains(suffix)) Q_EMIT(this->*announce)(path);
+      return suffixes.contains(suffix);
+    };
+    if (route({"png", "jpg", "jpeg", "bmp", "gif"}, &FileCommands::pictureOpened) ||
+        route({"rle", "cells"}, &FileCommands::patternOpened))
       return true;
-    }
     const RunFolder around(info.absolutePath().toStdString());
     if (std::filesystem::exists(around.checkpointFile()) && (suffix != "toml" || info.fileName() == "experiment.toml"))
       return openRun(info.absolutePath());
     if (suffix == "toml") return openExperiment(info.absoluteFilePath());
-    throw InputError(path.toStdString(), "is not an experiment (.toml), a picture or part of a run folder");
+    if (route({"safetensors"}, &FileCommands::modelOpened) ||
+        route({"wav", "flac", "csv", "tsv", "txt"}, &FileCommands::recordingOpened))
+      return true;
+    throw InputError(path.toStdString(),
+                     "is not an experiment, a model, a picture, a Life pattern, a sound or a table");
   } catch (const std::exception& error) {
     Q_EMIT failed(sentence(error.what()));
     return false;
   }
+}
+
+void FileCommands::usePictureAsTarget(const QString& file) {
+  // A preset for another kind of task has the wrong model for a picture.
+  const bool untouched = document_.history().isClean() && document_.file().isEmpty();
+  if (untouched && document_.experiment().automaton.task.goal != logic_ca::Goal::Picture)
+    document_.reset(blankExperiment());
+  document_.usePicture(file);
+  Q_EMIT experimentOpened();
 }
 
 void FileCommands::browse(Recent::Kind kind) {

@@ -13,9 +13,10 @@ class FileCommands final : public QObject {
   FileCommands(Document& document, RunController& run, Recent& recent, QWidget* window);
 
   void createExperiment();
-  /// An experiment, a picture, or a run folder or any file of one. Returns whether it opened.
+  /// Any file that Kiln reads, or a run folder or any file of one. Returns whether it opened.
   bool open(const QString& path);
   void browse(Recent::Kind kind);
+  void usePictureAsTarget(const QString& file);
   bool save();
   bool saveAs();
   /// Asks about unsaved changes. Returns whether they may go.
@@ -24,6 +25,11 @@ class FileCommands final : public QObject {
  Q_SIGNALS:
   void experimentOpened();
   void runOpened();
+  /// Files that belong to a workspace rather than to the document.
+  void modelOpened(const QString& file);
+  void patternOpened(const QString& file);
+  void pictureOpened(const QString& file);
+  void recordingOpened(const QString& file);
   void failed(const QString& message);
 
  private:

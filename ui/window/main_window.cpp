@@ -23,6 +23,8 @@
 #include "ui/workspaces/design_workspace.h"
 #include "ui/workspaces/devices_workspace.h"
 #include "ui/workspaces/inspect_workspace.h"
+#include "ui/workspaces/play_workspace.h"
+#include "ui/workspaces/spectrum_workspace.h"
 #include "ui/workspaces/start_page.h"
 #include "ui/workspaces/train_workspace.h"
 
@@ -34,7 +36,10 @@ QString droppedFile(const QDropEvent* event) { return event->mimeData()->urls().
 }  // namespace
 
 MainWindow::MainWindow(DeviceAccess access)
-    : devices_(std::move(access)), run_(document_, devices_), files_(document_, run_, recent_, this) {
+    : devices_(std::move(access)),
+      run_(document_, devices_),
+      play_(run_, devices_),
+      files_(document_, run_, recent_, this) {
   const QSettings settings;
   applyTheme(settings.value("view/dark", Colours::current().dark).toBool());
   setWindowIcon(applicationIcon());
@@ -89,18 +94,44 @@ void MainWindow::addWorkspaces() {
     if (open(file)) train(false);
   });
   tabs_->setAccessibleName(tr("Workspaces"));
+  auto* spectrum = new SpectrumWorkspace(run_, play_);
+  routeFiles(*spectrum);
   tabs_->setDrawBase(false);
   for (const auto& [name, page] : std::initializer_list<std::pair<QString, QWidget*>>{
            {tr("Start"), start},
            {tr("Design"), new DesignWorkspace(document_, devices_, run_)},
            {tr("Train"), new TrainWorkspace(run_)},
            {tr("Inspect"), new InspectWorkspace(run_)},
+           {tr("Play"), new PlayWorkspace(play_)},
+           {tr("Spectrum"), spectrum},
            {tr("Devices"), new DevicesWorkspace(document_, devices_, run_)}}) {
     tabs_->addTab(name);
     pages_->addWidget(page);
   }
   tabs_->updateGeometry();  // A hidden tab bar does not tell its layout about new tabs.
   connect(tabs_, &QTabBar::currentChanged, this, &MainWindow::showTab);
+}
+
+void MainWindow::routeFiles(SpectrumWorkspace& spectrum) {
+  const auto startFrom = [this](const QString& file) {
+    play_.loadStart(file.toStdString());
+    tabs_->setCurrentIndex(PlayTab);
+  };
+  connect(&files_, &FileCommands::patternOpened, this, startFrom);
+  connect(&files_, &FileCommands::pictureOpened, this, [this, startFrom](const QString& file) {
+    if (tabs_->currentIndex() == PlayTab)
+      startFrom(file);
+    else
+      files_.usePictureAsTarget(file);
+  });
+  connect(&files_, &FileCommands::modelOpened, this, [this](const QString& file) {
+    play_.loadModel(file.toStdString());
+    tabs_->setCurrentIndex(PlayTab);
+  });
+  connect(&files_, &FileCommands::recordingOpened, &spectrum, &SpectrumWorkspace::openFile);
+  connect(&files_, &FileCommands::recordingOpened, this, [this] { tabs_->setCurrentIndex(SpectrumTab); });
+  connect(&spectrum, &SpectrumWorkspace::failed, notice_, &Notice::post);
+  connect(&play_, &PlayController::failed, notice_, &Notice::post);
 }
 
 void MainWindow::addFileMenu() {
@@ -172,7 +203,7 @@ void MainWindow::addOtherMenus() {
 
 void MainWindow::showTab(int tab) {
   pages_->setCurrentIndex(tab);
-  form_->setVisible(tab != StartTab);
+  form_->setVisible(tab != StartTab && tab != PlayTab && tab != SpectrumTab);
   if (tab != StartTab)
     form_->openSections(tab == DesignTab ? QStringList{"", "task", "model"} : QStringList{"", "train"});
 }
@@ -200,7 +231,7 @@ void MainWindow::train(bool paused) {
   }
   notice_->hide();
   run_.train(paused);
-  if (tabs_->currentIndex() != InspectTab) tabs_->setCurrentIndex(TrainTab);
+  if (tabs_->currentIndex() < TrainTab || tabs_->currentIndex() == DevicesTab) tabs_->setCurrentIndex(TrainTab);
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

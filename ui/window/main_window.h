@@ -2,6 +2,7 @@
 
 #include <QMainWindow>
 
+#include "ui/document/play_controller.h"
 #include "ui/window/file_commands.h"
 
 class QSplitter;
@@ -13,13 +14,14 @@ namespace kiln::ui {
 class Notice;
 class RunToolBar;
 class SettingsForm;
+class SpectrumWorkspace;
 
 /// Assembles the workbench.
 class MainWindow final : public QMainWindow {
   Q_OBJECT
 
  public:
-  enum Tab : uint8_t { StartTab, DesignTab, TrainTab, InspectTab, DevicesTab };
+  enum Tab : uint8_t { StartTab, DesignTab, TrainTab, InspectTab, PlayTab, SpectrumTab, DevicesTab };
 
   explicit MainWindow(DeviceAccess access);
   ~MainWindow() override;
@@ -28,6 +30,8 @@ class MainWindow final : public QMainWindow {
   [[nodiscard]] const Document& document() const { return document_; }
   [[nodiscard]] const RunController& run() const { return run_; }
 
+  [[nodiscard]] const PlayController& play() const { return play_; }
+
  protected:
   void closeEvent(QCloseEvent* event) override;
   void dragEnterEvent(QDragEnterEvent* event) override;
@@ -35,6 +39,7 @@ class MainWindow final : public QMainWindow {
 
  private:
   void addWorkspaces();
+  void routeFiles(SpectrumWorkspace& spectrum);
   void addFileMenu();
   void addOtherMenus();
   void showTab(int tab);
@@ -45,6 +50,7 @@ class MainWindow final : public QMainWindow {
   Document document_;
   Devices devices_;
   RunController run_;
+  PlayController play_;
   Recent recent_;
   FileCommands files_;
   Notice* notice_;

@@ -35,7 +35,7 @@ QMenuBar, QToolBar { background: @panel; border: 0; }
 QMenuBar::item:selected { background: @line; }
 QToolBar { border-bottom: 1px solid @line; padding: 0 6px; spacing: 4px; }
 QTabBar::tab:focus { background: @ground; }
-QTabBar::tab { padding: 6px 16px; color: @muted; border-bottom: 2px solid transparent; }
+QTabBar::tab { padding: 6px 13px; color: @muted; border-bottom: 2px solid transparent; }
 QTabBar::tab:selected { color: @text; border-bottom-color: @accent; }
 QTabBar::tab:hover { color: @text; }
 QSplitter::handle { background: @line; }

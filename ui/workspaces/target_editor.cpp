@@ -87,10 +87,9 @@ QWidget* TargetEditor::makeRuleTools() {
 }
 
 void TargetEditor::changeRule() {
-  std::string rule = "B";
-  for (int id = 0; id < 18; ++id)
-    rule += (id == 9 ? "/S" : "") + (rule_->button(id)->isChecked() ? std::to_string(id % 9) : "");
-  document_.setText("task.rule", rule);
+  LifeRule rule;
+  for (int id = 0; id < 18; ++id) (id < 9 ? rule.birth : rule.survival).at(id % 9) = rule_->button(id)->isChecked();
+  document_.setText("task.rule", rule.text());
 }
 
 void TargetEditor::showTarget(const Array& target) {

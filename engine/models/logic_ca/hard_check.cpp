@@ -9,7 +9,6 @@ namespace {
 
 constexpr int firstStarts = 64;
 constexpr int confirmingStarts = 1024;
-constexpr int allBoards = 1 << neighbourhood;
 
 bool isRandom(const TaskSettings& task) { return task.start == Start::Random || task.asynchronous(); }
 
@@ -28,10 +27,10 @@ HardCheck::HardCheck(const Settings& settings, const Array& target, uint32_t see
       channels_(settings.model.channels),
       seed_(seed),
       exhaustive_(task_.goal == Goal::Life && task_.steps == 1 && channels_ == 1),
-      simulator_(exhaustive_ ? Grid{allBoards, 3, 3, Boundary::Periodic} : checkGrid(task_)),
+      simulator_(exhaustive_ ? everyBoardGrid : checkGrid(task_)),
       wanted_(task_.scoredChannels(), simulator_.grid().cells()) {
   if (task_.goal == Goal::Life) {
-    trueRule_ = LifeRule::parse(task_.rule).value_or(LifeRule{}).netlist();
+    trueRule_.emplace(simulator_.grid()).load(LifeRule::parse(task_.rule).value_or(LifeRule{}).netlist());
     return;
   }
   const int64_t cells = int64_t{task_.height} * task_.width;
@@ -42,30 +41,25 @@ HardCheck::HardCheck(const Settings& settings, const Array& target, uint32_t see
   }
 }
 
-double HardCheck::tryBatch(const Netlist& netlist, Random& random) {
+double HardCheck::tryBatch(Random& random) {
   const Grid& grid = simulator_.grid();
-  BitPlanes state = makeStart(exhaustive_ ? Start::Zero : task_.start, channels_, grid, random);
-  for (int64_t cell = 0; exhaustive_ && cell < grid.cells(); ++cell) {
-    if ((cell / neighbourhood >> cell % neighbourhood & 1) != 0) state.set(0, cell);
-  }
+  BitPlanes state = exhaustive_ ? everyBoard() : makeStart(task_.start, channels_, grid, random);
   if (trueRule_) std::ranges::copy(state.plane(0), wanted_.plane(0).begin());
   for (int step = 0; step < task_.steps; ++step) {
-    if (task_.asynchronous())
-      simulator_.step(netlist, state, BitPlanes::random(1, grid.cells(), task_.fireRate, random).plane(0));
-    else
-      simulator_.step(netlist, state);
-    if (trueRule_) simulator_.step(*trueRule_, wanted_);
+    simulator_.step(state, BitPlanes::random(1, grid.cells(), task_.fireRate, random).plane(0));
+    if (trueRule_) trueRule_->step(wanted_);
   }
   return static_cast<double>(state.differences(wanted_)) / grid.batch;
 }
 
 HardCheck::Result HardCheck::operator()(const Netlist& netlist, int iteration) {
+  simulator_.load(netlist);
   Random random(seed_, streams::check, iteration);
   const Grid& grid = simulator_.grid();
   const auto tryStarts = [&](int starts) {
     const int batches = exhaustive_ || !isRandom(task_) ? 1 : starts / grid.batch;
     double wrong = 0;
-    for (int batch = 0; batch < batches; ++batch) wrong += tryBatch(netlist, random);
+    for (int batch = 0; batch < batches; ++batch) wrong += tryBatch(random);
     return wrong / batches;
   };
   const double allowed = task_.asynchronous() ? 0.1 : 0;

@@ -22,7 +22,7 @@ class HardCheck {
 
  private:
   /// The mean of wrong values over one batch of starts.
-  double tryBatch(const Netlist& netlist, Random& random);
+  double tryBatch(Random& random);
 
   TaskSettings task_;
   int channels_;
@@ -30,7 +30,7 @@ class HardCheck {
   bool exhaustive_;
   Simulator simulator_;
   BitPlanes wanted_;
-  std::optional<Netlist> trueRule_;
+  std::optional<Simulator> trueRule_;
 };
 
 }  // namespace kiln::logic_ca

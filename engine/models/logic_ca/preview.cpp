@@ -40,7 +40,8 @@ Scene::Scene(const Settings& settings, const Array& fixedTarget, Random random)
   BitPlanes state(1, grid.cells());
   std::ranges::copy(start.plane(0), state.plane(0).begin());
   Simulator simulator(grid);
-  for (int step = 0; step < settings.task.steps; ++step) simulator.step(rule, state);
+  simulator.load(rule);
+  for (int step = 0; step < settings.task.steps; ++step) simulator.step(state);
   target = Array({1, grid.height, grid.width}, state.toFloats(1));
 }
 
@@ -57,11 +58,11 @@ std::shared_ptr<const RolloutProbe> Preview::operator()(const Rule& rule) {
   probe->soft = soft_.output();
 
   const auto scored = static_cast<int>(scene_.target.shape()[0]);
-  const Netlist netlist = rule.netlist(scored);
+  simulator_.load(rule.netlist(scored));
   BitPlanes state = scene_.start;
   std::vector<float> hard = state.toFloats(scored);
   for (int step = 0; step < scene_.fire.planes(); ++step) {
-    simulator_.step(netlist, state, scene_.fire.plane(step));
+    simulator_.step(state, scene_.fire.plane(step));
     std::ranges::copy(state.toFloats(scored), std::back_inserter(hard));
   }
   probe->hard = Array(probe->soft.shape(), std::move(hard));

@@ -114,6 +114,9 @@ Rule Rule::fromFile(const TensorFile& file) {
     throw InputError(file.source, "the fire_rate must be above 0 and at most 1");
   rule.wiring = std::make_shared<Wiring>(readWiring(file));
 
+  const bool colour = file.metadata.contains("colour") && file.text("colour") == "true";
+  rule.shownChannels = colour && rule.wiring->channels >= 3 ? 3 : 1;
+
   std::vector<float> logits;
   forEachLayer(*rule.wiring, [&](const std::string& name, const Wiring::Layer& /*layer*/, const Shape& shape) {
     const Array own = file.array(name + ".logits", {DType::F32, withLogitAxis(shape)});
@@ -140,6 +143,7 @@ TensorFile Rule::toFile() const {
                    {"format", std::to_string(modelFormat)},
                    {"boundary", boundary == Boundary::Zero ? "zero" : "periodic"},
                    {"steps", std::to_string(steps)},
+                   {"colour", shownChannels == 3 ? "true" : "false"},
                    {"fire_rate", fmt::format("{}", fireRate)}};
   forEachLayer(*wiring, [&](const std::string& name, const Wiring::Layer& layer, const Shape& shape) {
     const auto own = logits.floats().subspan(static_cast<size_t>(layer.firstGate) * gateOperations,

@@ -16,6 +16,7 @@ struct Rule {
   Boundary boundary = Boundary::Zero;
   int steps = 1;
   double fireRate = 1;
+  int shownChannels = 1;  ///< 3 if the first channels are red, green and blue.
 
   /// Throws InputError, naming what is wrong, unless the file holds a sound automaton.
   static Rule fromFile(const TensorFile& file);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/base/text.h"
+#include "engine/io/pattern.h"
 #include "engine/io/picture.h"
 
 namespace kiln::logic_ca {
@@ -14,49 +15,50 @@ namespace {
 constexpr std::string_view pixelLetters = ".RGYBMC#";
 
 /// Painted pixels are never resampled: they are centred on the grid, and cropped if it is smaller.
-Array paintedColours(const TaskSettings& task) {
+Array painting(const TaskSettings& task) {
   std::vector<std::string_view> rows = split(trimmed(task.pixels), '\n');
   for (std::string_view& row : rows) row = trimmed(row);
-  const int64_t top = task.height / 2 - std::ssize(rows) / 2;
-  const int64_t left = task.width / 2 - std::ssize(std::ranges::max(rows, {}, &std::string_view::size)) / 2;
-  Array colours({DType::F32, {3, task.height, task.width}});
-  for (int64_t row = 0; row < std::ssize(rows); ++row) {
+  const int64_t height = std::ssize(rows);
+  const int64_t width = std::max<int64_t>(1, std::ssize(std::ranges::max(rows, {}, &std::string_view::size)));
+  if (std::max(height, width) > 4096) throw InputError("", "the painting is larger than 4096 pixels a side");
+  Array cells({DType::F32, {task.scoredChannels(), height, width}});
+  for (int64_t row = 0; row < height; ++row) {
     for (int64_t column = 0; column < std::ssize(rows[row]); ++column) {
       const size_t bits = pixelLetters.find(rows[row][column]);
       if (bits == std::string_view::npos)
         throw InputError("", fmt::format("row {}, column {} is none of {}", row + 1, column + 1, pixelLetters));
-      if (top + row < 0 || top + row >= task.height || left + column < 0 || left + column >= task.width) continue;
-      for (int64_t channel = 0; channel < 3; ++channel) {
-        colours.floats()[(channel * task.height + top + row) * task.width + left + column] =
-            static_cast<float>(bits >> channel & 1U);
+      // Without colour any paint is white, which keeps the shape.
+      for (int64_t channel = 0; channel < task.scoredChannels(); ++channel) {
+        cells.floats()[(channel * height + row) * width + column] =
+            (task.colour ? bits >> channel & 1U : bits) != 0 ? 1 : 0;
       }
     }
   }
-  return colours;
+  return centredOn(cells, task.height, task.width);
 }
 
 }  // namespace
 
 Array makeTarget(const TaskSettings& task) {
-  Array target({DType::F32, {task.scoredChannels(), task.height, task.width}});
-  const std::span<float> bits = target.floats();
-  const int64_t cells = int64_t{task.height} * task.width;
   if (task.goal != Goal::Picture) {
-    for (int64_t cell = 0; cell < cells; ++cell)
+    Array board({DType::F32, {1, task.height, task.width}});
+    const std::span<float> bits = board.floats();
+    for (int64_t cell = 0; cell < std::ssize(bits); ++cell)
       bits[cell] = static_cast<float>((cell % task.width / task.square + cell / task.width / task.square) % 2);
-    return target;
+    return board;
   }
-  const bool painted = task.target.empty();
-  const Array picture = painted ? paintedColours(task) : fitPicture(readPicture(task.target), task.height, task.width);
-  const std::span<const float> rgb = picture.floats();
-  const auto brightness = [&](int64_t at) -> double {
-    if (task.colour) return rgb[at];
-    // Any paint counts as white, so that turning colour off keeps the shape.
-    return painted ? std::max({rgb[at], rgb[cells + at], rgb[2 * cells + at]})
-                   : 0.299 * rgb[at] + 0.587 * rgb[cells + at] + 0.114 * rgb[2 * cells + at];
-  };
-  for (int64_t at = 0; at < target.size(); ++at) bits[at] = (brightness(at) > task.threshold) != task.invert ? 1 : 0;
+  Array target = task.target.empty() ? painting(task)
+                                     : thresholded(fitPicture(readPicture(task.target), task.height, task.width),
+                                                   task.colour, task.threshold);
+  for (float& bit : target.floats()) bit = task.invert ? 1 - bit : bit;
   return target;
+}
+
+Array makeTargetOn(TaskSettings task, int height, int width) {
+  if (task.goal == Goal::Picture) return centredOn(makeTarget(task), height, width);
+  task.height = height;
+  task.width = width;
+  return makeTarget(task);
 }
 
 std::string toPixels(const Array& target) {

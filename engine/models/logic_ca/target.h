@@ -9,6 +9,9 @@ namespace kiln::logic_ca {
 /// Throws InputError if the picture cannot be read.
 Array makeTarget(const TaskSettings& task);
 
+/// The same on another grid: a checkerboard goes on across it, and a picture stays in its middle.
+Array makeTargetOn(TaskSettings task, int height, int width);
+
 /// A target as the text of `task.pixels`.
 std::string toPixels(const Array& target);
 

@@ -30,6 +30,7 @@ Rule initialRule(const Settings& settings, uint32_t seed, const TensorFile* stor
   rule.boundary = settings.task.boundary;
   rule.steps = settings.task.steps;
   rule.fireRate = settings.task.fireRate;
+  rule.shownChannels = settings.task.scoredChannels();
   return rule;
 }
 

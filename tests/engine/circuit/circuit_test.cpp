@@ -1,3 +1,4 @@
+#include "engine/circuit/hard_steps.h"
 #include "engine/circuit/life_rule.h"
 #include "engine/circuit/simulator.h"
 #include "engine/models/logic_ca/simulate.h"
@@ -14,7 +15,9 @@ class CircuitTest : public QObject {
   Q_OBJECT
 
  private Q_SLOTS:
+  void randomCircuitsEqualThePlainRollout_data() { addDeviceRows(); }
   void randomCircuitsEqualThePlainRollout() {
+    QFETCH(QString, device);
     int lively = 0;
     for (uint32_t seed = 0; seed < 40; ++seed) {
       Random random(seed);
@@ -32,8 +35,10 @@ class CircuitTest : public QObject {
       const Plain states = plainRollout(
           *rule.wiring, grid.boundary, 3, Plain(sharedDevice("cpu").eval(hardCoefficients(constant(rule.logits)))),
           Plain(Array({3, grid.batch, grid.height, grid.width}, state.toFloats(3))), &masks);
-      Simulator simulator(grid);
-      for (int step = 0; step < 3; ++step) simulator.step(rule.netlist(wanted), state, fire.plane(step));
+      std::vector<Tensor> inputs{constant(state.packed())};
+      if (seed % 3 == 0) inputs.push_back(constant(fire.packed()));
+      state =
+          BitPlanes(sharedDevice(device).eval(makeOp<HardSteps>(inputs, rule.netlist(wanted), grid, 3)), grid.cells());
       const std::vector<float> actual = state.toFloats(wanted);
       QVERIFY2(std::equal(actual.begin(), actual.end(), states.values.end() - 3 * grid.cells()),
                qPrintable(QString::number(seed)));
@@ -65,11 +70,26 @@ class CircuitTest : public QObject {
     };
     BitPlanes state = glider(0);
     Simulator simulator({1, 10, 10, Boundary::Periodic});
+    QVERIFY(LifeRule::of(life->netlist()) == life && life->text() == "B3/S23");
+    QVERIFY(!LifeRule::of({1, {}, {Netlist::input(0, 0)}}));
+    simulator.load(life->netlist());
     for (int step = 1; step <= 40; ++step) {
-      simulator.step(life->netlist(), state);
+      simulator.step(state);
       if (step == 4) QCOMPARE(state.differences(glider(11)), 0);
     }
     QCOMPARE(state.differences(glider(0)), 0);
+  }
+
+  void aLargeGridIsSharedAmongThreadsAndAgreesAcrossDevices() {
+    const Grid grid{1, 1001, 1031, Boundary::Periodic};
+    Random random(1);
+    const Tensor last = makeOp<HardSteps>({constant(BitPlanes::random(1, grid.cells(), 0.5, random).packed())},
+                                          LifeRule::parse("Life")->netlist(), grid, 4);
+    Device cpu = newDevice("cpu");
+    Program program = cpu.compile({last});
+    for (int run = 0; run < 2000 && cpu.counters().helpedTasks == 0; ++run) program.run();
+    QVERIFY(cpu.counters().helpedTasks > 0);
+    QVERIFY(program.output() == sharedDevice(deviceNames().back()).eval(last));
   }
 
   void randomBitsHaveTheirProbability() {

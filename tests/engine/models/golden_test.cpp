@@ -69,7 +69,8 @@ class GoldenTest : public QObject {
         {static_cast<int>(shape[1]), static_cast<int>(shape[2]), static_cast<int>(shape[3]), rule.boundary});
     BitPlanes state(start);
     const BitPlanes masks(on.eval(fire.value_or(ones({rule.steps, simulator.grid().cells()}))));
-    for (int i = 0; i < rule.steps; ++i) simulator.step(rule.netlist(rule.wiring->channels), state, masks.plane(i));
+    simulator.load(rule.netlist(rule.wiring->channels));
+    for (int i = 0; i < rule.steps; ++i) simulator.step(state, masks.plane(i));
     QCOMPARE(state.differences(BitPlanes(on.eval(byChannel("hard")))), 0);
   }
 };

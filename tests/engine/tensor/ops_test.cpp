@@ -1,6 +1,8 @@
 #include <cmath>
 #include <set>
 
+#include "engine/circuit/hard_steps.h"
+#include "engine/circuit/life_rule.h"
 #include "engine/models/logic_ca/rollout.h"
 #include "engine/tensor/elementwise.h"
 #include "engine/tensor/graph.h"
@@ -33,6 +35,26 @@ OpCase rolloutCase() {
           {{{wiring->gateCount(), 4}, -0.3F, 0.6F}, {{2, 1, 3, 5}, 0, 1}},
           [=](Tensors x) { return logic_ca::rollout(wiring, Boundary::Zero, 2, x[0], x[1]); },
           [=](Plains x) { return plainRollout(*wiring, Boundary::Zero, 2, x[0], x[1], nullptr); }};
+}
+
+/// A step of Life on a 5×6 torus, which is the low 30 bits of a word.
+OpCase hardStepCase() {
+  static constexpr Grid grid{1, 5, 6, Boundary::Periodic};
+  return {"hardSteps",
+          {integers({1, 2}, 0, 1 << 24)},
+          [](Tensors x) { return makeOp<HardSteps>(x, LifeRule::parse("Life")->netlist(), grid, 1); },
+          [](Plains x) {
+            const auto alive = [&](int cell) { return static_cast<int>(x[0].values[0]) >> cell & 1; };
+            double word = 0;
+            for (int cell = 0; cell < 30; ++cell) {
+              int around = 0;
+              for (int j = 0; j < 9; ++j) around += alive(grid.neighbour(cell, j));
+              if (around == 3 || around - alive(cell) == 3) word += 1 << cell;
+            }
+            return Plain({1, 2}, {word, 0});
+          },
+          false,
+          0};
 }
 
 /// A case as a graph: its result, then the gradient of Σ weights * result for each float input.
@@ -82,7 +104,7 @@ QString gradientFault(const OpCase& row, std::vector<Plain> values, size_t input
 
 const std::vector<OpCase>& opCases() {
   static const std::vector<OpCase> all = [] {
-    std::vector<OpCase> cases{rolloutCase()};
+    std::vector<OpCase> cases{rolloutCase(), hardStepCase()};
     for (const auto add : {addElementwiseCases, addLayoutCases, addReductionCases, addTransformCases}) add(cases);
     return cases;
   }();

@@ -43,10 +43,11 @@ class TrainingTest : public QObject {
     QVERIFY(loadExperiment(folder.experimentFile()) == experiment);
 
     Random random(77);
-    const Array start = sharedDevice("cpu").eval(round(constant(randomArray({50, 6, 6, 4}, random, 0, 1))));
-    const Plain last(simulateHard(logic_ca::Rule::fromFile(TensorFile::read(folder.modelFile())), start, 8, 1));
+    const Array start = sharedDevice("cpu").eval(round(constant(randomArray({4, 50, 6, 6}, random, 0, 1))));
+    const Plain last(
+        simulate(sharedDevice("cpu"), logic_ca::Rule::fromFile(TensorFile::read(folder.modelFile())), start, {8}));
     const Plain wrong({50, 6, 6}, [&](const Index& i) {
-      return last[{i[0], i[1], i[2], 0}] - static_cast<double>((i[1] + i[2]) % 2);
+      return last[{0, i[0], i[1], i[2]}] - static_cast<double>((i[1] + i[2]) % 2);
     });
     QCOMPARE(std::ranges::count(wrong.values, 0), 50 * 36);
     VERIFY_CONTAINS(messageOf<InputError>([&] { startRun(experiment, newDevice("cpu"), folder.path()); }),

@@ -1,0 +1,115 @@
+#include "engine/io/cell_pictures.h"
+
+#include <cstddef>
+extern "C" {
+#include <cgif.h>
+}
+#include <stb/stb_image_write.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/base/error.h"
+#include "engine/base/text.h"
+#include "engine/io/pattern.h"
+#include "engine/io/picture.h"
+
+namespace kiln {
+namespace {
+
+int levelOf(float value, int most) {
+  return value > 0 ? static_cast<int>(std::lround(std::min(value, 1.F) * static_cast<float>(most))) : 0;
+}
+
+}  // namespace
+
+Array readCells(const Path& path, int channels) {
+  const std::string suffix = lowerCase(path.extension().string());
+  if (suffix == ".rle" || suffix == ".cells") return parsePattern(readFile(path, 1 << 30), path.string()).cells;
+  const Array rgba = readPicture(path);
+  return thresholded(fitPicture(rgba, static_cast<int>(rgba.shape()[0]), static_cast<int>(rgba.shape()[1])),
+                     channels == 3, 0.5);
+}
+
+std::string encodePng(const Array& cells) {
+  const Shape& shape = cells.shape();
+  const int64_t count = shape[1] * shape[2];
+  const std::span<const float> values = cells.floats();
+  std::vector<uint8_t> pixels(values.size());
+  for (int64_t at = 0; at < std::ssize(values); ++at)
+    pixels[at % count * shape[0] + at / count] = levelOf(values[at], 255);
+  std::string file;
+  const auto append = [](void* to, void* data, int size) {
+    static_cast<std::string*>(to)->append(static_cast<const char*>(data), size);
+  };
+  if (stbi_write_png_to_func(append, &file, static_cast<int>(shape[2]), static_cast<int>(shape[1]),
+                             static_cast<int>(shape[0]), pixels.data(), 0) == 0) {
+    throw Error("the picture is too large to write as a PNG");
+  }
+  return file;
+}
+
+struct GifEncoder::State {
+  void write(uint16_t hundredths) {
+    CGIF_FrameConfig frame{};
+    frame.pImageData = pixels.data();
+    frame.delay = hundredths;
+    if (!pixels.empty() && cgif_addframe(gif.get(), &frame) != CGIF_OK)
+      throw Error("a frame of the GIF could not be written");
+  }
+
+  int64_t scale = 1;
+  std::string file;
+  std::vector<uint8_t> pixels;  // The latest frame, which waits to learn whether it is the last.
+  std::unique_ptr<CGIF, int (*)(CGIF*)> gif{nullptr, cgif_close};
+};
+
+GifEncoder::GifEncoder(const Shape& cells, int side) : state_(std::make_unique<State>()) {
+  const int64_t longest = std::max(cells[1], cells[2]);
+  if (longest > UINT16_MAX) throw Error("a GIF can be at most 65,535 pixels a side");
+  state_->scale = std::max<int64_t>(1, side / longest);
+  // Every grey, or six levels each of red, green and blue.
+  std::vector<uint8_t> palette;
+  for (int index = 0; index < (cells[0] == 1 ? 256 : 216); ++index) {
+    for (const int place : {36, 6, 1}) palette.push_back(cells[0] == 1 ? index : index / place % 6 * 51);
+  }
+  CGIF_Config config{};
+  config.attrFlags = CGIF_ATTR_IS_ANIMATED;
+  config.width = cells[2] * state_->scale;
+  config.height = cells[1] * state_->scale;
+  config.pGlobalPalette = palette.data();
+  config.numGlobalPaletteEntries = palette.size() / 3;
+  config.pContext = &state_->file;
+  config.pWriteFn = [](void* to, const uint8_t* data, const size_t size) {
+    static_cast<std::string*>(to)->append(reinterpret_cast<const char*>(data), size);
+    return 0;
+  };
+  state_->gif.reset(cgif_newgif(&config));
+  if (!state_->gif) throw Error("the GIF could not be started");
+}
+
+GifEncoder::~GifEncoder() = default;
+
+void GifEncoder::add(const Array& cells) {
+  state_->write(10);
+  const Shape& shape = cells.shape();
+  const std::span<const float> values = cells.floats();
+  const int64_t scale = state_->scale;
+  state_->pixels.clear();
+  for (int64_t y = 0; y < shape[1] * scale; ++y) {
+    for (int64_t x = 0; x < shape[2]; ++x) {
+      int index = 0;
+      for (int64_t channel = 0; channel < shape[0]; ++channel)
+        index = 6 * index + levelOf(values[(channel * shape[1] + y / scale) * shape[2] + x], shape[0] == 1 ? 255 : 5);
+      state_->pixels.insert(state_->pixels.end(), scale, static_cast<uint8_t>(index));
+    }
+  }
+}
+
+std::string GifEncoder::finish() {
+  state_->write(100);
+  if (cgif_close(state_->gif.release()) != CGIF_OK) throw Error("the GIF could not be finished");
+  return std::move(state_->file);
+}
+
+}  // namespace kiln

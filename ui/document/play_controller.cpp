@@ -1,0 +1,96 @@
+#include "ui/document/play_controller.h"
+
+#include "engine/base/text.h"
+#include "engine/io/cell_pictures.h"
+#include "engine/io/pattern.h"
+#include "engine/models/logic_ca/trials.h"
+#include "ui/forms/widgets.h"
+
+namespace kiln::ui {
+
+using namespace logic_ca;
+
+PlayController::PlayController(const RunController& run, const Devices& devices)
+    : run_(run), openCpu_([open = devices.access().open] { return open("cpu"); }), worker_(openCpu_) {
+  connect(&run, &RunController::progressed, this, &PlayController::followRun);
+  connect(&timer_, &QTimer::timeout, this, &PlayController::poll);
+  timer_.start(33);
+}
+
+void PlayController::setFollows(bool follows) {
+  follows_ = follows;
+  followRun();
+}
+
+void PlayController::followRun() {
+  const auto gates = run_.snapshot().find<GateProbe>();
+  if (!follows_ || !gates || gates == followed_) return;
+  const bool sameRun = followed_ && followed_->rule.wiring == gates->rule.wiring;
+  followed_ = gates;
+  task_ = run_.experiment().automaton.task;
+  worker_.send([rule = std::shared_ptr<const Rule>(gates, &gates->rule), sameRun,
+                setup = playSetupOf(*task_)](Playground& playground) {
+    if (sameRun && playground.world().rule)
+      playground.change(rule, PlaySetup(playground.world().setup));
+    else if (!sameRun)
+      playground.restart(rule, setup);
+  });
+}
+
+void PlayController::send(const PlayWorker::Command& command) {
+  worker_.send([command](Playground& playground) {
+    if (!playground.world().rule)
+      throw Error("there is no rule to play yet; train an experiment, or open a run or a model file");
+    command(playground);
+  });
+}
+
+void PlayController::configure(const std::function<void(PlaySetup&)>& change, bool restart) {
+  send([change, restart](Playground& playground) {
+    PlaySetup setup = playground.world().setup;
+    change(setup);
+    (playground.*(restart ? &Playground::restart : &Playground::change))(playground.world().rule, setup);
+  });
+}
+
+void PlayController::loadModel(const Path& file) {
+  follows_ = false;
+  followed_.reset();
+  task_.reset();
+  worker_.send([file](Playground& playground) {
+    const auto rule = std::make_shared<const Rule>(Rule::fromFile(TensorFile::read(file)));
+    playground.restart(rule, {.grid = {1, 64, 64, rule->boundary}, .fireRate = rule->fireRate});
+  });
+}
+
+void PlayController::loadStart(const Path& file) {
+  send([file](Playground& playground) {
+    const Array cells = readCells(file, playground.world().rule->shownChannels);
+    PlaySetup setup = playground.world().setup;
+    setup.grid.height = std::max(setup.grid.height, static_cast<int>(cells.shape()[1]));
+    setup.grid.width = std::max(setup.grid.width, static_cast<int>(cells.shape()[2]));
+    setup.start = Start::Zero;
+    playground.restart(playground.world().rule, setup);
+    playground.stamp(cells);
+  });
+}
+
+void PlayController::savePattern(const Path& file) {
+  send([file](Playground& playground) {
+    const World& world = playground.world();
+    const std::optional<LifeRule> life = LifeRule::of(world.rule->netlist(1));
+    const Pattern pattern{Array({1, world.setup.grid.height, world.setup.grid.width}, world.hard.toFloats(1)),
+                          life ? life->text() : ""};
+    replaceFile(file, lowerCase(file.extension().string()) == ".cells" ? toCells(pattern) : toRle(pattern));
+  });
+}
+
+void PlayController::poll() {
+  PlayWorker::News news = worker_.poll();
+  if (!news.error.empty()) Q_EMIT failed(sentence(news.error));
+  if (!news.world) return;
+  world_ = std::move(news.world);
+  Q_EMIT changed();
+}
+
+}  // namespace kiln::ui

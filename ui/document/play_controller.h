@@ -1,0 +1,51 @@
+#pragma once
+
+#include "engine/models/logic_ca/play_worker.h"
+#include "ui/document/run_controller.h"
+
+namespace kiln::ui {
+
+/// The rule being played, which follows the run or comes from a file, and the latest world of its worker.
+class PlayController final : public QObject {
+  Q_OBJECT
+
+ public:
+  PlayController(const RunController& run, const Devices& devices);
+
+  /// Null until there is a rule.
+  [[nodiscard]] const std::shared_ptr<const logic_ca::World>& world() const { return world_; }
+  /// The task that the rule was trained on; unknown for a model file.
+  [[nodiscard]] const std::optional<logic_ca::TaskSettings>& task() const { return task_; }
+  [[nodiscard]] const std::function<Device()>& openCpu() const { return openCpu_; }
+  [[nodiscard]] bool follows() const { return follows_; }
+  void setFollows(bool follows);
+  void setSpeed(double speed) { worker_.setSpeed(speed); }
+
+  /// Without a rule, it does nothing but say so.
+  void send(const logic_ca::PlayWorker::Command& command);
+  void configure(const std::function<void(logic_ca::PlaySetup&)>& change, bool restart = false);
+  void loadModel(const Path& file);
+  /// A pattern or a picture, by itself on a grid that is enlarged to hold it.
+  void loadStart(const Path& file);
+  /// As RLE, or as plain text if the name ends in .cells.
+  void savePattern(const Path& file);
+
+ Q_SIGNALS:
+  void changed();
+  void failed(const QString& message);
+
+ private:
+  void followRun();
+  void poll();
+
+  const RunController& run_;
+  std::function<Device()> openCpu_;
+  logic_ca::PlayWorker worker_;
+  QTimer timer_;
+  bool follows_ = true;
+  std::shared_ptr<const logic_ca::GateProbe> followed_;
+  std::optional<logic_ca::TaskSettings> task_;
+  std::shared_ptr<const logic_ca::World> world_;
+};
+
+}  // namespace kiln::ui

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "engine/io/series.h"
+#include "engine/signal/spectra.h"
+#include "ui/plots/figure.h"
+
+/// The three figures of the Spectrum workspace. They are made off the UI thread.
+namespace kiln::ui {
+
+using SpectrumFigures = std::array<FigurePtr, 3>;
+
+struct GridFilm {
+  Array frames;  ///< [frames, height, width]; the last is the one shown.
+  Array target;  ///< [1, height, width], or empty.
+  QString timeLabel;
+};
+
+/// The two-dimensional spectrum, the radial profile, and that profile over time.
+SpectrumFigures gridFigures(Device& device, const GridFilm& film, bool decibels);
+
+/// The amplitude spectrum, the waveform and the spectrogram.
+SpectrumFigures recordingFigures(Device& device, const Recording& recording, size_t channel, Window window,
+                                 bool decibels);
+
+}  // namespace kiln::ui

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "ui/document/play_controller.h"
+#include "ui/plots/figure_view.h"
+#include "ui/plots/world_figure.h"
+
+namespace kiln::ui {
+
+/// Shows the world in play. The left button uses the brush, the middle one pans, and the wheel zooms.
+class WorldView final : public FigureView {
+  Q_OBJECT
+
+ public:
+  explicit WorldView(PlayController& play);
+
+  /// Without a brush, the left button pans too.
+  void setBrush(std::optional<logic_ca::Brush> brush) { brush_ = brush; }
+  void showChannel(int channel);
+  void fit();
+  void paste();
+
+ protected:
+  void showEvent(QShowEvent* event) override;
+  void mousePressEvent(QMouseEvent* event) override;
+  void mouseMoveEvent(QMouseEvent* event) override;
+  void wheelEvent(QWheelEvent* event) override;
+  void keyPressEvent(QKeyEvent* event) override;
+
+ private:
+  [[nodiscard]] const WorldFigure* shown() const { return static_cast<const WorldFigure*>(figure().get()); }
+  void stroke(QPointF from, QPointF to);
+  void pan(QPointF cells);
+  void zoom(double factor, QPointF at);
+  void refresh();
+
+  PlayController& play_;
+  WorldFigure::View view_;
+  std::optional<logic_ca::Brush> brush_ = logic_ca::Brush::Paint;
+  QPointF last_;
+};
+
+}  // namespace kiln::ui
