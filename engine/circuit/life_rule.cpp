@@ -64,13 +64,9 @@ std::string LifeRule::text() const {
 }
 
 Netlist LifeRule::netlist() const {
-  constexpr int andOp = 1;
-  constexpr int orOp = 7;
   NetlistBuilder builder(1);
   const auto choose = [&](int neighbour, Signal ifAlive, Signal ifDead) {
-    const Signal cell = Netlist::input(0, neighbour);
-    const Signal alive = builder.add(andOp, cell, ifAlive);
-    return ifAlive == ifDead ? ifDead : builder.add(orOp, alive, builder.add(andOp, cell ^ 1U, ifDead));
+    return builder.choose(Netlist::input(0, neighbour), ifAlive, ifDead);
   };
   // outcome[n] is the result given n live cells among the neighbours not yet wired in.
   std::vector<Signal> outcome;

@@ -39,6 +39,12 @@ Signal NetlistBuilder::add(int operation, Signal a, Signal b) {
   return intern(true, first & ~1U, second & ~1U) ^ constant ^ ((first ^ second) & 1U);
 }
 
+Signal NetlistBuilder::choose(Signal condition, Signal ifTrue, Signal ifFalse) {
+  if (ifTrue == ifFalse) return ifTrue;
+  const Signal first = intern(false, condition, ifTrue);
+  return intern(false, first ^ 1U, intern(false, condition ^ 1U, ifFalse) ^ 1U) ^ 1U;
+}
+
 Netlist NetlistBuilder::finish(std::vector<Signal> outputs, int wanted) const {
   const uint32_t firstGate = netlist_.firstGate();
   std::vector<bool> live(firstGate + netlist_.gates.size());

@@ -37,6 +37,8 @@ class NetlistBuilder {
   /// A gate with one of the 16 operations of engine/nn/gates.h.
   Signal add(int operation, Signal a, Signal b);
 
+  Signal choose(Signal condition, Signal ifTrue, Signal ifFalse);
+
   /// Keeps only the gates that can ever affect the first `wanted` channels. Channels that cannot become false.
   [[nodiscard]] Netlist finish(std::vector<Signal> outputs, int wanted) const;
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <numeric>
 
 #include "engine/base/numbers.h"
 #include "engine/cpu/vectorise.h"
@@ -15,24 +16,6 @@ constexpr int noEdge = 4;
 
 uint64_t allOnesIf(bool condition) { return condition ? ~uint64_t{0} : 0; }
 uint64_t inversion(Signal signal) { return allOnesIf((signal & 1U) != 0); }
-
-void evaluateGates(const Netlist& netlist, uint64_t* nodes) {
-  uint64_t* result = nodes + netlist.firstGate() * blockWords;
-  for (const Netlist::Gate& gate : netlist.gates) {
-    const uint64_t* a = nodes + gate.a / 2 * blockWords;
-    const uint64_t* b = nodes + gate.b / 2 * blockWords;
-    const uint64_t invertA = inversion(gate.a);
-    const uint64_t invertB = inversion(gate.b);
-    if (gate.isXor) {
-#pragma GCC ivdep
-      for (int64_t i = 0; i < blockWords; ++i) result[i] = a[i] ^ b[i] ^ invertA ^ invertB;
-    } else {
-#pragma GCC ivdep
-      for (int64_t i = 0; i < blockWords; ++i) result[i] = (a[i] ^ invertA) & (b[i] ^ invertB);
-    }
-    result += blockWords;
-  }
-}
 
 }  // namespace
 
@@ -75,15 +58,52 @@ Simulator::Simulator(const Grid& grid, ThreadPool* pool)
     shifts_.at(neighbour) = neighbourShifts(grid, neighbour);
 }
 
-void Simulator::load(Netlist netlist) {
-  netlist_ = std::move(netlist);
-  const std::vector<bool> read = netlist_.readNodes();
+// A row is reused once its last reader has run, which keeps a block within the first-level cache.
+void Simulator::load(const Netlist& netlist) {
+  const std::vector<bool> read = netlist.readNodes();
   readInputs_.clear();
-  for (int input = 0; input < netlist_.channels * neighbourhood; ++input) {
+  for (int input = 0; input < netlist.channels * neighbourhood; ++input) {
     if (read[1 + input]) readInputs_.push_back(input);
   }
-  nodes_.assign((pool_ ? pool_->threads() : 1) * (read.size() + 1) * blockWords,
-                0);  // One more row leaves room to align.
+  std::vector<int> readers(read.size());
+  for (const Netlist::Gate& gate : netlist.gates) ++readers[gate.a / 2], ++readers[gate.b / 2];
+  for (const Signal output : netlist.outputs) ++readers[output / 2];
+
+  uint32_t rows = netlist.firstGate();
+  std::vector<uint32_t> rowOf(rows);
+  std::iota(rowOf.begin(), rowOf.end(), 0);
+  std::vector<uint32_t> spare;
+  operations_.clear();
+  for (const Netlist::Gate& gate : netlist.gates) {
+    for (const uint32_t node : {gate.a / 2, gate.b / 2}) {
+      if (--readers[node] == 0 && node != 0) spare.push_back(rowOf[node]);
+    }
+    if (spare.empty()) spare.push_back(rows++);
+    rowOf.push_back(spare.back());
+    spare.pop_back();
+    operations_.push_back({rowOf[gate.a / 2] * blockWords, rowOf[gate.b / 2] * blockWords, rowOf.back() * blockWords,
+                           inversion(gate.a), inversion(gate.b), gate.isXor});
+  }
+  outputs_.clear();
+  for (const Signal output : netlist.outputs) outputs_.push_back(2 * rowOf[output / 2] | (output & 1U));
+  nodes_.assign((rows + 1) * blockWords * (pool_ ? pool_->threads() : 1), 0);  // One more row leaves room to align.
+}
+
+void Simulator::evaluateGates(uint64_t* nodes) const {
+  for (const Operation& gate : operations_) {
+    const uint64_t* a = nodes + gate.a;
+    const uint64_t* b = nodes + gate.b;
+    uint64_t* result = nodes + gate.result;
+    const uint64_t invertA = gate.invertA;
+    const uint64_t invertB = gate.invertB;
+    if (gate.isXor) {
+#pragma GCC ivdep
+      for (int64_t i = 0; i < blockWords; ++i) result[i] = a[i] ^ b[i] ^ invertA ^ invertB;
+    } else {
+#pragma GCC ivdep
+      for (int64_t i = 0; i < blockWords; ++i) result[i] = (a[i] ^ invertA) & (b[i] ^ invertB);
+    }
+  }
 }
 
 void Simulator::addShifted(const uint64_t* plane, const NeighbourShift& shift, int64_t first, int64_t count,
@@ -113,9 +133,9 @@ void Simulator::runBlock(const Simulator& self, const Pass& pass, int64_t first,
     for (const NeighbourShift& shift : self.shifts_[input % neighbourhood])
       self.addShifted(pass.from + input / neighbourhood * words, shift, first, count, row);
   }
-  evaluateGates(self.netlist_, nodes);
-  for (int64_t channel = 0, at = first; channel < self.netlist_.channels; ++channel, at += words) {
-    const Signal output = self.netlist_.outputs[channel];
+  self.evaluateGates(nodes);
+  for (int64_t channel = 0, at = first; channel < std::ssize(self.outputs_); ++channel, at += words) {
+    const Signal output = self.outputs_[channel];
     for (int64_t i = 0; i < count; ++i) {
       const uint64_t next = nodes[output / 2 * blockWords + i] ^ inversion(output);
       pass.to[at + i] = pass.fire ? (next & pass.fire[first + i]) | (pass.from[at + i] & ~pass.fire[first + i]) : next;

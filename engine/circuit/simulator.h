@@ -24,7 +24,7 @@ class Simulator {
   explicit Simulator(const Grid& grid, ThreadPool* pool = nullptr);
 
   [[nodiscard]] const Grid& grid() const { return grid_; }
-  void load(Netlist netlist);
+  void load(const Netlist& netlist);
   /// Advances the state, which has a plane for each channel. With a fire mask, only its cells change.
   void step(BitPlanes& state, std::span<const uint64_t> fire = {});
   /// The same between two different sets of planes. It allocates nothing.
@@ -37,6 +37,14 @@ class Simulator {
     const uint64_t* fire;
   };
 
+  /// A gate as rows of a block. It may write over its own inputs.
+  struct Operation {
+    int64_t a, b, result;
+    uint64_t invertA, invertB;
+    bool isXor;
+  };
+
+  void evaluateGates(uint64_t* nodes) const;
   static void runBlock(const Simulator& self, const Pass& pass, int64_t first, uint64_t* nodes);
   void addShifted(const uint64_t* plane, const NeighbourShift& shift, int64_t first, int64_t count, uint64_t* to) const;
 
@@ -44,7 +52,8 @@ class Simulator {
   ThreadPool* pool_;
   BitPlanes edges_;
   std::array<std::vector<NeighbourShift>, neighbourhood> shifts_;
-  Netlist netlist_;
+  std::vector<Operation> operations_;
+  std::vector<Signal> outputs_;  // With rows for nodes.
   std::vector<int> readInputs_;
   std::vector<uint64_t> nodes_;  // For each worker.
   BitPlanes next_{0, 0};

@@ -1,5 +1,6 @@
 #include "engine/experiment/benchmark.h"
 
+#include "engine/base/log.h"
 #include "engine/base/system.h"
 #include "engine/base/text.h"
 #include "engine/circuit/hard_steps.h"
@@ -83,6 +84,7 @@ double timeSoup(Device& device) {
     while (trainer.advance()) continue;
     if (trainer.summary().solved) learned = logic_ca::Rule::fromFile(trainer.task().model()).netlist(1);
   }
+  logging::debug("the learned rule has " + std::to_string(learned->gates.size()) + " gates");
   constexpr int steps = 64;
   const Grid grid{1, 4096, 4096, Boundary::Periodic};
   Random random(1);

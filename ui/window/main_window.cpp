@@ -203,6 +203,7 @@ void MainWindow::addOtherMenus() {
 
 void MainWindow::showTab(int tab) {
   pages_->setCurrentIndex(tab);
+  if (!tabs_->hasFocus()) pages_->currentWidget()->setFocus();
   form_->setVisible(tab != StartTab && tab != PlayTab && tab != SpectrumTab);
   if (tab != StartTab)
     form_->openSections(tab == DesignTab ? QStringList{"", "task", "model"} : QStringList{"", "train"});

@@ -24,6 +24,7 @@ QSpinBox* numberBox(const char* id, const QString& name, int most) {
   auto* box = named(new QSpinBox, id);
   box->setAccessibleName(name);
   box->setRange(1, most);
+  box->setValue(std::min(most, 100));
   box->setKeyboardTracking(false);
   return box;
 }
@@ -50,6 +51,7 @@ PlayWorkspace::PlayWorkspace(PlayController& play)
                              6));
   side->setFixedWidth(256);
   view_->setFooter(makeTransport());
+  setFocusProxy(view_);
   fillPage(this, row({side, {column({{view_, 1}, trials}), 1}}));
   connect(&play, &PlayController::changed, this, &PlayWorkspace::showSetup);
 }
@@ -172,7 +174,9 @@ void PlayWorkspace::showSetup() {
                                    {height_, world.setup.grid.height},
                                    {fireRate_, qRound(100 * world.setup.fireRate)}}) {
     const QSignalBlocker blocker(box);
-    if (!box->hasFocus() && box->value() != value) box->setValue(value);
+    // What is being typed stays, unless the world itself has changed.
+    if (box->value() != value && (!box->hasFocus() || box->property("shown") != value)) box->setValue(value);
+    box->setProperty("shown", value);
   }
   boundary_->setCurrentIndex(static_cast<int>(world.setup.grid.boundary));
   follow_->setChecked(play_.follows());

@@ -52,8 +52,9 @@ SpectrumWorkspace::SpectrumWorkspace(RunController& run, const PlayController& p
       fileName_(styledLabel("muted")),
       views_{new FigureView("spectrum", tr("Spectrum"),
                             tr("Train an experiment, play a rule, or drop a WAV or CSV file on the window.")),
-             new FigureView("profile", tr("Profile or waveform"), {}),
-             new FigureView("overTime", tr("Spectrum over time"), {})},
+             new FigureView("profile", tr("Profile or waveform"),
+                            tr("A grid's radial profile beside its target's, or a file's waveform.")),
+             new FigureView("overTime", tr("Spectrum over time"), tr("How the spectrum changes from step to step."))},
       figures_([this](const std::pair<SpectrumFigures, QString>& made) {
         for (size_t i = 0; i < views_.size(); ++i) views_[i]->setFigure(made.first[i]);
         if (!made.second.isEmpty()) Q_EMIT failed(made.second);

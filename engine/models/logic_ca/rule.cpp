@@ -7,6 +7,7 @@
 
 #include "engine/base/error.h"
 #include "engine/base/numbers.h"
+#include "engine/circuit/resynthesis.h"
 
 namespace kiln::logic_ca {
 namespace {
@@ -189,7 +190,7 @@ Netlist Rule::netlist(int wanted) const {
     }
   }
   for (const Wiring::Layer& layer : wiring->update) signals = through(layer, 0, signals);
-  return builder.finish(std::move(signals), wanted);
+  return resynthesised(builder.finish(std::move(signals), wanted));
 }
 
 }  // namespace kiln::logic_ca

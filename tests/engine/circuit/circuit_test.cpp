@@ -1,5 +1,6 @@
 #include "engine/circuit/hard_steps.h"
 #include "engine/circuit/life_rule.h"
+#include "engine/circuit/resynthesis.h"
 #include "engine/circuit/simulator.h"
 #include "engine/models/logic_ca/simulate.h"
 #include "engine/models/logic_ca/target.h"
@@ -57,6 +58,30 @@ class CircuitTest : public QObject {
     const std::vector<Signal> outputs{builder.add(1, a, b), builder.add(6, a, b)};
     QCOMPARE(builder.finish(outputs, 2).gates.size(), 2);
     QCOMPARE(builder.finish(outputs, 1).gates.size(), 1);
+  }
+
+  void resynthesisShrinksAndKeepsTheFunction() {
+    int shrunk = 0;
+    for (uint32_t seed = 0; seed < 30; ++seed) {
+      Random random(seed);
+      NetlistBuilder builder(1);
+      std::vector<Signal> signals;
+      for (uint32_t j = 0; j < 3 + seed % 7; ++j) signals.push_back(Netlist::input(0, static_cast<int>(j)));
+      const auto any = [&] { return signals[random.below(static_cast<int>(signals.size()))]; };
+      for (int i = 0; i < 200; ++i)
+        signals.push_back(builder.add(6, signals.back(), builder.add(random.below(16), any(), any())));
+      const Netlist original = builder.finish({signals.back()}, 1);
+      const Netlist rebuilt = resynthesised(original);
+      shrunk += rebuilt.gates.size() < original.gates.size() ? 1 : 0;
+      std::vector<BitPlanes> outcomes;
+      for (const Netlist* netlist : {&original, &rebuilt}) {
+        Simulator simulator(everyBoardGrid);
+        simulator.load(*netlist);
+        simulator.step(outcomes.emplace_back(everyBoard()));
+      }
+      QVERIFY(outcomes[0] == outcomes[1]);
+    }
+    QVERIFY(shrunk > 15);
   }
 
   void lifeRulesReadAndRun() {
