@@ -111,19 +111,22 @@ void Chart::paintNotes(const Canvas& canvas, const Frame& frame) const {
     painter.setPen(QPen(canvas.colours.muted, 1.2, Qt::DotLine));
     painter.drawLine(QPointF(frame.plot.left(), y), QPointF(frame.plot.right(), y));
   }
-  int row = 0;
+  std::vector<std::tuple<QRectF, QString, QColor>> labels;
   const auto mark = [&](double at, const QString& label, const QColor& colour) {
     const double x = frame.toPixels(at, 0).x();
     painter.setPen(QPen(colour, 1, Qt::DashLine));
     painter.drawLine(QPointF(x, frame.plot.top()), QPointF(x, frame.plot.bottom()));
-    const double y = frame.plot.bottom() - 16 - 13 * (row++ % 4);
-    const bool onTheLeft = x > frame.plot.center().x();
-    canvas.text(QRectF(QPointF(onTheLeft ? frame.plot.left() : x + 4, y),
-                       QPointF(onTheLeft ? x - 4 : frame.plot.right(), y + 14)),
-                onTheLeft ? Qt::AlignRight : Qt::AlignLeft, label, colour, 10);
+    const double width = std::min(QFontMetricsF(figureFont(10)).horizontalAdvance(label) + 4, frame.plot.width() / 2);
+    labels.emplace_back(QRectF(x > frame.plot.center().x() ? x - 2 - width : x + 2,
+                               frame.plot.top() + 2 + 13 * static_cast<double>(labels.size() % 4), width, 13),
+                        label, colour);
   };
   for (const ChartData::Note& note : data_.marks) mark(note.at, note.label, canvas.colours.muted);
   if (firstBreak_) mark(*firstBreak_, QObject::tr("not a number"), canvas.colours.danger);
+  for (const auto& [box, label, colour] : labels) {
+    painter.fillRect(box, canvas.colours.panel);
+    canvas.text(box, Qt::AlignCenter, label, colour, 10);
+  }
 }
 
 void Chart::paintBody(const Canvas& canvas, const QRectF& body) const {
