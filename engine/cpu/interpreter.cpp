@@ -80,6 +80,13 @@ Interpreter::Interpreter(const Expression& expression, CpuContext& context, bool
     else
       stores_.push_back({expression.results[i], outputs[i]});
   }
+  constexpr int64_t cachedElements = 1 << 18;
+  if (elementCount(expression.shape) > cachedElements) {
+    streams_.assign(outputs.begin(), outputs.end());
+    for (const Step& step : varying_) {
+      if (step.inPlace) streams_.push_back(step.source + step.offset);
+    }
+  }
   assignRows(expression);
   rows_ = context.scratch<Row>(int64_t{context.pool().threads()} * rowCount_ * blockSize);
   values_ = context.scratch<const Row*>(context.pool().threads() * valueStride_);
@@ -130,7 +137,17 @@ void Interpreter::begin(int worker) const {
 }
 
 const Row* Interpreter::evaluate(int worker, int64_t first, int count) const {
-  for (const Step& step : varying_) execute(step, worker, first, count);
+  // Memory would lie idle while a block is worked on, so each instruction fetches a share of the next block.
+  constexpr int lineElements = 16;
+  const int64_t share = varying_.size() < 3 ? 0 : roundUp(ceilDiv(count, countOf(varying_)), lineElements);
+  int64_t fetched = first + count;
+  for (const Step& step : varying_) {
+    for (const Row* stream : streams_) {
+      for (int64_t at = fetched; at < fetched + share; at += lineElements) __builtin_prefetch(stream + at);
+    }
+    fetched += share;
+    execute(step, worker, first, count);
+  }
   for (const Store& store : stores_) std::copy_n(valuesOf(worker)[store.at], count, store.output + first);
   return valuesOf(worker)[firstResult_];
 }

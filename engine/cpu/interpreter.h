@@ -50,7 +50,8 @@ class Interpreter {
 
   std::vector<Step> uniform_;
   std::vector<Step> varying_;
-  std::vector<Store> stores_;  ///< Results that are not computed straight into their output.
+  std::vector<Store> stores_;        ///< Results that are not computed straight into their output.
+  std::vector<const Row*> streams_;  ///< Large buffers that are read or written in order.
   int firstResult_;
   int rowCount_ = 0;
   int uniformCount_;

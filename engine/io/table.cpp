@@ -154,15 +154,20 @@ Recording parseTable(std::string text, const std::string& source) {
   std::erase_if(numbers, [&](const auto& entry) { return entry.second < 2 || 3 * entry.second < all.size(); });
   if (numbers.empty()) throw InputError(source, "has no column of numbers");
   // The data start where every column of numbers holds one or a gap, and not all of them a gap.
-  const auto first = std::ranges::find_if(all, [&](const Row& row) {
-    return std::ranges::all_of(
-               numbers,
-               [&](const auto& entry) { return numberIn(row.at(entry.first)) || isMissing(row.at(entry.first)); }) &&
-           std::ranges::any_of(numbers, [&](const auto& entry) { return numberIn(row.at(entry.first)).has_value(); });
+  const auto hasNumber = [&](const Row& row) {
+    return std::ranges::any_of(numbers, [&](const auto& entry) { return numberIn(row.at(entry.first)).has_value(); });
+  };
+  auto first = std::ranges::find_if(all, [&](const Row& row) {
+    return hasNumber(row) && std::ranges::all_of(numbers, [&](const auto& entry) {
+             return numberIn(row.at(entry.first)) || isMissing(row.at(entry.first));
+           });
   });
+  // A damaged first row must be reported, not taken for the headings.
+  while (first - all.begin() > 1 && hasNumber(*std::prev(first))) --first;
   if (all.end() - first < 2) throw InputError(source, "has fewer than two rows of numbers");
 
   Recording table;
+  bool timed = false;
   for (const auto& [column, count] : numbers) {
     const std::string_view heading = first == all.begin() ? "" : std::prev(first)->at(column);
     const std::string name = heading.empty() ? std::to_string(column + 1) : std::string(heading);
@@ -170,11 +175,13 @@ Recording parseTable(std::string text, const std::string& source) {
     if (std::ranges::all_of(values, [](double value) { return std::isnan(value); })) continue;
     const double spacing = (values.back() - values.front()) / static_cast<double>(values.size() - 1);
     const auto uneven = [&](double a, double b) { return !(std::abs(b - a - spacing) < 0.05 * spacing); };
-    if (column == 0 && numbers.size() > 1 && std::ranges::adjacent_find(values, uneven) == values.end()) {
-      table = {.channels = {},
-               .rate = 1 / spacing,
-               .start = values.front(),
-               .unit = heading.empty() ? "time unit" : lowerCase(name)};
+    const bool spare = !table.channels.empty() || column != numbers.rbegin()->first;
+    if (!timed && spare && (column == 0 || values.size() > 3) &&
+        std::ranges::adjacent_find(values, uneven) == values.end()) {
+      timed = true;
+      table.rate = 1 / spacing;
+      table.start = values.front();
+      table.unit = heading.empty() ? "time unit" : lowerCase(name);
     } else {
       table.channels.push_back(filled(name, values));
     }

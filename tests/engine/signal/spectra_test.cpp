@@ -56,6 +56,8 @@ class SpectraTest : public QObject {
       QCOMPARE(table.channels.at(table.usual).values, (std::vector<float>{1.5, 2, 2.5}));
       QCOMPARE(table.rate, 0.5);
     }
+    QCOMPARE(parseTable("v,t\n7,0\n3,4\n9,8\n1,12\n", "").rate, 0.25);
+    VERIFY_CONTAINS(messageOf<InputError>([] { parseTable("t,v\n0,#DIV/0!\n1,2\n2,5\n", "a.csv"); }), "a.csv:2: ");
     QCOMPARE(parseTable("level\n1,5\n2\n0,5\n", "").channels.at(0).values, (std::vector<float>{1.5, 2, 0.5}));
     QCOMPARE(parseTable("day,v\n2020-01-01,3\n2020-01-02,4\n", "").channels.at(0).name, "v");
     VERIFY_CONTAINS(messageOf<InputError>([] { parseTable("3,5\n1,25\n2,5\n", "a.csv"); }),
