@@ -26,6 +26,15 @@ struct TrainArguments {
   std::vector<std::string> overrides;
 };
 
+struct SweepArguments {
+  Path experiment;
+  Path out;
+  std::string seeds;
+  std::vector<std::string> overrides;
+  std::vector<std::string> variations;
+  int jobs = 0;
+};
+
 struct SimulateArguments {
   Path model;
   Path start;
@@ -47,6 +56,7 @@ struct SpectrumArguments {
 int spectrum(const SpectrumArguments& arguments, const DeviceArguments& device);
 int train(const TrainArguments& arguments, const DeviceArguments& device);
 int resume(const TrainArguments& arguments, const DeviceArguments& device);
+int sweep(const SweepArguments& arguments, const DeviceArguments& device);
 int simulate(const SimulateArguments& arguments, const DeviceArguments& device);
 int bench(std::vector<std::string> shapes, bool json, const DeviceArguments& device);
 int devices(int threads);

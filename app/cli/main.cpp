@@ -40,6 +40,15 @@ int run(int argc, char** argv) {
   resume->add_option("run", training.source, "A run folder")->required();
   resume->add_option("--set", training.overrides, "Change a live setting: key=value")->allow_extra_args(false);
 
+  cli::SweepArguments sweeping;
+  CLI::App* sweep = command("sweep", "Train many seeds and settings, and print a table; run it again to finish it");
+  sweep->add_option("experiment", sweeping.experiment, "A TOML file")->required();
+  sweep->add_option("--seeds", sweeping.seeds, "Such as 1..16 or 1,5,9")->required();
+  sweep->add_option("--out", sweeping.out, "The sweep's folder")->required();
+  sweep->add_option("--vary", sweeping.variations, "Try each value: key=a,b,c; lists go in brackets")->allow_extra_args(false);
+  sweep->add_option("--set", sweeping.overrides, "Change a setting in every run: key=value")->allow_extra_args(false);
+  sweep->add_option("--jobs", sweeping.jobs, "Runs at a time; by default one for each core, or 2 on a GPU")->check(CLI::Range(1, 1024));
+
   cli::SimulateArguments simulation;
   CLI::App* simulate = command("simulate", "Run a trained automaton from a start state");
   simulate->add_option("model", simulation.model, "A model file, or a run folder")->required();
@@ -80,6 +89,7 @@ int run(int argc, char** argv) {
   }
   if (train->parsed()) return cli::train(training, device);
   if (resume->parsed()) return cli::resume(training, device);
+  if (sweep->parsed()) return cli::sweep(sweeping, device);
   if (simulate->parsed()) return cli::simulate(simulation, device);
   if (spectrum->parsed()) return cli::spectrum(analysis, device);
   if (bench->parsed()) return cli::bench(shapes, json, device);

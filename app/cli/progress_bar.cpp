@@ -14,6 +14,10 @@ void ProgressBar::update(const RunSummary& summary, double loss) {
   if (sinceDrawn_.seconds() > (terminal_ ? 0.1 : 5)) draw(summary, loss);
 }
 
+void ProgressBar::announce(const RunEvent& event) const {
+  fmt::print(stderr, "{}iteration {}: {}\n", terminal_ ? "\r\033[K" : "", event.iteration, event.text);
+}
+
 void ProgressBar::finish(const RunSummary& summary, double loss) {
   draw(summary, loss);
   if (terminal_) fmt::print(stderr, "\n");

@@ -11,6 +11,7 @@ class ProgressBar {
   explicit ProgressBar(int iterations);
 
   void update(const RunSummary& summary, double loss);
+  void announce(const RunEvent& event) const;
   void finish(const RunSummary& summary, double loss);
 
  private:

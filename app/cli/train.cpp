@@ -1,10 +1,9 @@
 #include <fmt/core.h>
 
-#include <atomic>
-#include <csignal>
 
 #include "app/cli/commands.h"
 #include "app/cli/progress_bar.h"
+#include "app/cli/stop_signals.h"
 #include "engine/base/text.h"
 #include "engine/experiment/runs.h"
 #include "engine/train/worker.h"
@@ -12,27 +11,21 @@
 namespace kiln::cli {
 namespace {
 
-std::atomic<bool> stopAsked = false;
 
-/// The first signal ends the run with a checkpoint; a second one kills it.
-void askToStop(int signal) {
-  stopAsked = true;
-  std::signal(signal, SIG_DFL);
-}
 
 int supervise(const Worker::Opener& open, const Path& folder, int iterations) {
-  std::signal(SIGINT, askToStop);
-  std::signal(SIGTERM, askToStop);
+  catchStopSignals();
   Worker worker(open);
   ProgressBar progress(iterations);
   Worker::News news;
   double loss = 0;
   while (news.summary.status == RunStatus::Running) {
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
-    if (stopAsked.exchange(false)) worker.interrupt();
+    if (stopAsked()) worker.interrupt();
     news = worker.poll();
     if (news.failure) std::rethrow_exception(news.failure);
     if (!news.log.rows.empty()) loss = news.log.rows.back()[lossColumn];
+    for (const RunEvent& event : news.log.events) progress.announce(event);
     progress.update(news.summary, loss);
   }
   const RunSummary& summary = news.summary;

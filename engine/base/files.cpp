@@ -73,6 +73,22 @@ void appendToFile(const Path& path, std::string_view content, Durability durabil
   if (const int code = writeAll(path, O_APPEND, content, durability); code != 0) failToWrite(path, code);
 }
 
+bool sameContent(const Path& first, const Path& second) {
+  try {
+    return readFile(first) == readFile(second);
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+void makeEmptyFolder(const Path& path, const std::string& whenFull) {
+  std::error_code code;
+  std::filesystem::create_directories(path, code);
+  const bool empty = !code && std::filesystem::is_empty(path, code);
+  if (code) throw InputError(path.string(), "cannot be made into a folder: " + code.message());
+  if (!empty) throw InputError(path.string(), whenFull);
+}
+
 Path unusedPath(const Path& path) {
   Path candidate = path;
   std::error_code ignored;

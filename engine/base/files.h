@@ -20,6 +20,12 @@ void replaceFile(const Path& path, std::string_view content, Durability durabili
 /// Adds to the end of a file. Throws Error on failure.
 void appendToFile(const Path& path, std::string_view content, Durability durability);
 
+/// Whether both files can be read, and hold the same bytes.
+bool sameContent(const Path& first, const Path& second);
+
+/// Makes a folder and its parents. Throws InputError if that fails, or with `whenFull` if it holds anything already.
+void makeEmptyFolder(const Path& path, const std::string& whenFull);
+
 /// `path` if nothing is there, otherwise the first free one of path-2, path-3, ...
 Path unusedPath(const Path& path);
 

@@ -80,6 +80,17 @@ std::optional<std::string> nearestWord(std::string_view word, const std::vector<
   return best;
 }
 
+std::string slug(std::string_view text, std::string_view otherwise) {
+  std::string name;
+  for (const char letter : lowerCase(text)) {
+    if ((letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9')) name += letter;
+    else if (!name.empty() && name.back() != '-') name += '-';
+  }
+  name = name.substr(0, 60);
+  if (name.ends_with('-')) name.pop_back();
+  return name.empty() ? std::string(otherwise) : name;
+}
+
 std::string formatBytes(int64_t bytes) {
   const auto size = static_cast<double>(bytes);
   if (size < 1e3) return fmt::format("{} bytes", bytes);

@@ -21,6 +21,9 @@ std::optional<double> parseReal(std::string_view text);
 /// The candidate that `word` most plausibly misspells, if any is close.
 std::optional<std::string> nearestWord(std::string_view word, const std::vector<std::string>& candidates);
 
+/// A short name for a file: the text's letters and digits with dashes between, or `otherwise` if it has none.
+std::string slug(std::string_view text, std::string_view otherwise);
+
 std::string formatBytes(int64_t bytes);
 std::string formatDuration(double seconds);
 

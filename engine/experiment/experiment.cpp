@@ -28,6 +28,26 @@ Fields describe(Experiment& experiment) {
 
 Problems check(const Experiment& experiment) { return check(experiment.automaton, experiment.train.batch); }
 
+Experiment relocated(Experiment experiment, const Path& folder) {
+  for (const Field& field : describe(experiment)) {
+    const Path original = toString(field.get());
+    if (field.kind != Field::Kind::File || !field.applies || original.empty()) continue;
+    field.put((std::filesystem::absolute(folder).lexically_normal() / (field.about.key + original.extension().string())).string());
+  }
+  return experiment;
+}
+
+void saveWithInputs(const Experiment& experiment, const Path& file) {
+  Experiment original = experiment;
+  Experiment moved = relocated(experiment, std::filesystem::absolute(file).parent_path());
+  const Fields from = describe(original);
+  const Fields to = describe(moved);
+  for (size_t i = 0; i < from.size(); ++i) {
+    if (from[i].get() != to[i].get()) replaceFile(toString(to[i].get()), readFile(toString(from[i].get())));
+  }
+  saveExperiment(moved, file);
+}
+
 std::vector<Difference> differences(Experiment before, Experiment after) {
   const Fields olds = describe(before);
   const Fields news = describe(after);
@@ -44,10 +64,9 @@ std::vector<Difference> differences(Experiment before, Experiment after) {
 
 std::vector<Path> presetFiles() {
   std::vector<Path> files;
-  for (const char* folder : {"experiments", "experiments/paper"}) {
-    for (const char* name : {"checkerboard", "life", "checkerboard_async", "growth", "colour"})
-      files.push_back((dataFolder() / folder / name).replace_extension(".toml"));
-  }
+  for (const char* name : {"checkerboard", "life", "checkerboard_async", "growth", "colour", "self_healing",
+                           "paper/checkerboard", "paper/life", "paper/checkerboard_async", "paper/growth", "paper/colour"})
+    files.push_back((dataFolder() / "experiments" / name).replace_extension(".toml"));
   return files;
 }
 

@@ -28,9 +28,15 @@ Problems check(const Experiment& experiment);
 /// Without `checked`, rules across fields may be broken, as in a draft.
 Experiment loadExperiment(const Path& file, const std::vector<std::string>& overrides = {}, bool checked = true);
 
+/// The same for an experiment in memory. `source` is what messages blame.
+Experiment overridden(const Experiment& experiment, const std::vector<std::string>& overrides, const std::string& source);
 /// The experiment as TOML, with file names relative to a folder where they are near it.
 std::string toToml(const Experiment& experiment, const Path& folder);
 void saveExperiment(const Experiment& experiment, const Path& file);
+/// Saves it with a copy of every input file beside it, so that the folder can move.
+void saveWithInputs(const Experiment& experiment, const Path& file);
+/// The experiment as `saveWithInputs` leaves it in a folder.
+Experiment relocated(Experiment experiment, const Path& folder);
 
 struct Difference {
   std::string key;

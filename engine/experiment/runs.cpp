@@ -7,23 +7,7 @@
 #include "engine/train/follower.h"
 
 namespace kiln {
-namespace {
 
-/// The experiment as its run folder holds it, with its files there.
-Experiment relocated(Experiment experiment, const Path& folder,
-                     const std::function<void(const Path& from, const Path& to)>& copy = {}) {
-  for (const Field& field : describe(experiment)) {
-    const Path original = toString(field.get());
-    if (field.kind != Field::Kind::File || !field.applies || original.empty()) continue;
-    const Path moved =
-        std::filesystem::absolute(folder).lexically_normal() / (field.about.key + original.extension().string());
-    if (copy) copy(original, moved);
-    field.put(moved.string());
-  }
-  return experiment;
-}
-
-}  // namespace
 
 std::unique_ptr<Task> makeTask(const Experiment& experiment, Device device, const TensorFile* stored) {
   return logic_ca::makeTask(std::move(device), experiment.automaton, experiment.train, stored);
@@ -34,9 +18,7 @@ std::unique_ptr<Trainer> startRun(const Experiment& experiment, Device device, c
   std::unique_ptr<Task> task = makeTask(experiment, std::move(device));
   const RunFolder run(folder);
   auto lock = run.create();
-  saveExperiment(
-      relocated(experiment, folder, [](const Path& from, const Path& to) { replaceFile(to, readFile(from)); }),
-      run.experimentFile());
+  saveWithInputs(experiment, run.experimentFile());
   return std::make_unique<Trainer>(std::move(task), experiment.train, Trainer::Storage{run, std::move(lock)});
 }
 
@@ -81,17 +63,7 @@ std::optional<Reconfiguration> liveChange(Experiment& running, const Experiment&
 }
 
 Path freshRunFolder(const Path& parent, const Experiment& experiment) {
-  std::string name;
-  for (const char letter : lowerCase(experiment.name)) {
-    const bool plain = (letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9');
-    if (plain)
-      name += letter;
-    else if (!name.empty() && name.back() != '-')
-      name += '-';
-  }
-  name = name.substr(0, 60);
-  return unusedPath(
-      parent / fmt::format("{}{}seed{}", name, name.empty() || name.back() == '-' ? "" : "-", experiment.train.seed));
+  return unusedPath(parent / fmt::format("{}-seed{}", slug(experiment.name, "run"), experiment.train.seed));
 }
 
 }  // namespace kiln

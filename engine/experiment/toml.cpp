@@ -35,6 +35,9 @@ FieldValue valueOf(const toml::node& node) {
 /// Applies settings from a file and from the command line, remembering where each came from.
 class Loader {
  public:
+  Loader() = default;
+  Loader(Experiment experiment, std::string source) : experiment_(std::move(experiment)), source_(std::move(source)) {}
+
   void readFile(const Path& file) {
     source_ = file.string();
     const std::string text = kiln::readFile(file, 64 << 20);
@@ -56,11 +59,11 @@ class Loader {
     checkRelevance();
   }
 
-  void applyOverrides(const std::vector<std::string>& overrides) {
+  void applyOverrides(const std::vector<std::string>& overrides, const std::string& source) {
     folder_ = std::filesystem::current_path();
     for (const std::string& text : overrides) {
       const size_t equals = text.find('=');
-      const Problem place{std::string(trimmed(std::string_view(text).substr(0, equals))), "", "--set"};
+      const Problem place{std::string(trimmed(std::string_view(text).substr(0, equals))), "", source};
       if (equals == std::string::npos)
         report(place, "needs a value, as in key=value");
       else if (const Field* field = find(place))
@@ -173,8 +176,14 @@ std::string tomlValue(const Field& field, const Path& folder) {
 Experiment loadExperiment(const Path& file, const std::vector<std::string>& overrides, bool checked) {
   Loader loader;
   loader.readFile(file);
-  loader.applyOverrides(overrides);
+  loader.applyOverrides(overrides, "--set");
   return loader.finish(checked);
+}
+
+Experiment overridden(const Experiment& experiment, const std::vector<std::string>& overrides, const std::string& source) {
+  Loader loader(experiment, joined(overrides, " "));
+  loader.applyOverrides(overrides, source);
+  return loader.finish(true);
 }
 
 std::string toToml(const Experiment& experiment, const Path& folder) {

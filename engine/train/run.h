@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "engine/train/metrics.h"
 #include "engine/train/task.h"
 
@@ -19,6 +21,7 @@ struct RunSummary {
   int bestIteration = 0;
   bool solved = false;  ///< Whether the best model solves the task.
   std::string error;    ///< Why it failed or diverged.
+  std::map<std::string, double> best;  ///< The best model's value for each evaluation column.
 };
 
 /// What has happened since it was last asked for.

@@ -37,13 +37,7 @@ void RunFolder::requireRun() const {
 }
 
 std::unique_ptr<FileLock> RunFolder::create() const {
-  std::error_code code;
-  std::filesystem::create_directories(path_, code);
-  const bool empty = !code && std::filesystem::is_empty(path_, code);
-  if (code) throw InputError(path_.string(), "cannot be made into a run folder: " + code.message());
-  if (!empty)
-    throw InputError(path_.string(),
-                     "is not empty, and a run never overwrites anything; resume it, or choose another folder");
+  makeEmptyFolder(path_, "is not empty, and a run never overwrites anything; resume it, or choose another folder");
   return lock();
 }
 
@@ -61,6 +55,7 @@ void RunFolder::writeSummary(const RunSummary& summary) const {
     json["best_score"] = *summary.bestScore;
     json["best_iteration"] = summary.bestIteration;
     json["best_solved"] = summary.solved;
+    json["best"] = summary.best;
   }
   if (!summary.error.empty()) json["error"] = summary.error;
   replaceFile(summaryFile(), dump(json, 2),
@@ -82,7 +77,7 @@ RunSummary RunFolder::readSummary() const {
                        std::nullopt,
                        json.value("best_iteration", 0),
                        json.value("best_solved", false),
-                       json.value("error", "")};
+                       json.value("error", ""), json.value("best", std::map<std::string, double>())};
     if (json.contains("best_score")) summary.bestScore = json["best_score"].get<double>();
     if (summary.status == RunStatus::Running && !alive) summary.status = RunStatus::Interrupted;
     return summary;

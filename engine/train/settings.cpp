@@ -40,6 +40,10 @@ Fields describe(TrainSettings& settings) {
           settings.hardenIterations, 1, 1'000'000)
           .live()
           .when(settings.harden),
+      Field::choice({"train.rescue", "Rescue", "What to do when an attempt gets nowhere. The best model is always kept."},
+                    settings.rescue, {"off", "restart", "shake"}).live(),
+      Field::integer({"train.patience", "Patience", "How many iterations without progress call for a rescue."},
+                     settings.patience, 1, 100'000'000).live().when(settings.rescue != Rescue::Off),
       Field::integer({"train.check_every", "Check every", "How many iterations lie between tests of the hard circuit."},
                      settings.checkEvery, 1, 1'000'000)
           .live(),

@@ -4,6 +4,8 @@
 
 namespace kiln {
 
+enum class Rescue : uint8_t { Off, Restart, Shake };
+
 struct TrainSettings {
   int iterations = 1000;
   int seed = 1;
@@ -17,6 +19,8 @@ struct TrainSettings {
   bool harden = true;
   double hardenThreshold = 0.05;
   int hardenIterations = 50;
+  Rescue rescue = Rescue::Restart;
+  int patience = 400;
   int checkEvery = 25;
   bool stopWhenSolved = true;
 

@@ -28,6 +28,15 @@ struct Evaluation {
   bool solved;
 };
 
+/// A better model than the one in training, which was found without a gradient.
+struct Improvement {
+  TensorFile model;
+  Evaluation evaluation;
+  std::string note;  ///< For the run's events.
+};
+
+enum class Remedy : uint8_t { Shake, Restart };
+
 /// A model on a device, with its data and its optimizer. Iterations count from 1.
 class Task {
  public:
@@ -38,9 +47,13 @@ class Task {
   virtual std::span<const double> step(int iteration, const TrainSettings& settings) = 0;
   /// Judges the model as it would be deployed.
   virtual Evaluation evaluate(int iteration) = 0;
+  /// Follows an evaluation that did not solve the task. Training goes on from where it was.
+  virtual std::optional<Improvement> improve(const Evaluation& /*evaluation*/, int /*iteration*/) { return std::nullopt; }
+  /// Is called only where the settings ask for rescue.
+  virtual void rescue(Remedy /*remedy*/, int /*iteration*/) { throw Error("this model cannot be rescued"); }
 
   virtual TensorFile model() = 0;
-  /// Replaces the parameters by those of a model with the same structure.
+  /// Replaces the parameters by those of a model of the same size.
   virtual void loadModel(const TensorFile& model) = 0;
   /// The model and all else that an exact resume needs.
   virtual TensorFile state() = 0;

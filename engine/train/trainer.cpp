@@ -32,7 +32,7 @@ Trainer::Trainer(std::unique_ptr<Task> task, const TrainSettings& settings, std:
     : task_(std::move(task)),
       settings_(settings),
       storage_(std::move(storage)),
-      columns_(metricColumns(task_->info())) {
+      columns_(metricColumns(task_->info())), watch_(task_->info().plateauLoss) {
   summary_.device = task_->info().device.name;
   if (resumption) {
     restore(resumption->checkpoint);
@@ -52,11 +52,18 @@ void Trainer::restore(const TensorFile& checkpoint) {
   summary_.iterations = checkpoint.integer("iteration", 0, most);
   summary_.seconds = checkpoint.number("seconds");
   summary_.bestIteration = checkpoint.integer("best_iteration", 0, most);
-  if (summary_.bestIteration > 0) summary_.bestScore = checkpoint.number("best_score");
+  if (summary_.bestIteration > 0) {
+    summary_.bestScore = checkpoint.number("best_score");
+    for (const std::string& column : task_->info().evaluationColumns) summary_.best[column] = checkpoint.number("best_" + column);
+  }
+  watch_.restore(checkpoint);
   summary_.solved = checkpoint.integer("best_solved", 0, 1) == 1;
   best_ = checkpoint.embedded("best.");
   if (!storage_) return;
   events_ = storage_->folder.readEvents();
+  // Those after the checkpoint will happen again.
+  if (std::erase_if(events_, [&](const RunEvent& event) { return event.iteration > summary_.iterations; }) > 0)
+    storage_->folder.writeEvents(events_);
   log_.events = events_;
   log_.rows = storage_->folder.rewindMetrics(summary_.iterations, columns_);
 }
@@ -91,8 +98,13 @@ void Trainer::iterate() {
   MetricRow row(columns_.size(), std::nan(""));
   std::ranges::copy(values, row.begin() + lossColumn);
   const bool diverged = !std::ranges::all_of(values, [](double value) { return std::isfinite(value); });
-  if (!diverged && (iteration == 1 || iteration % settings_.checkEvery == 0 || iteration == settings_.iterations))
-    evaluate(row);
+  if (!diverged) {
+    watch_.noteLoss(iteration, values.front());
+    if (iteration == 1 || iteration % settings_.checkEvery == 0 || iteration == settings_.iterations) {
+      evaluate(row);
+      rescueIfStuck();
+    }
+  }
   row[iterationColumn] = iteration;
   row[secondsColumn] = summary_.seconds += stopwatch.seconds();
   if (storage_) unwrittenRows_ += formatMetricRow(row);
@@ -114,15 +126,40 @@ void Trainer::iterate() {
 void Trainer::evaluate(MetricRow& row) {
   const Evaluation evaluation = task_->evaluate(summary_.iterations);
   std::ranges::copy_backward(evaluation.values, row.end());
+  watch_.noteScore(summary_.iterations, evaluation.score);
+  consider(evaluation, [&] { return task_->model(); });
+  if (summary_.solved) return;
+  const std::optional<Improvement> better = task_->improve(evaluation, summary_.iterations);
+  if (!better || (summary_.bestScore && better->evaluation.score >= *summary_.bestScore)) return;
+  if (consider(better->evaluation, [&] { return better->model; })) note(better->note);
+}
+
+bool Trainer::consider(const Evaluation& evaluation, const std::function<TensorFile()>& model) {
   if (summary_.bestScore &&
       std::pair(!evaluation.solved, evaluation.score) > std::pair(!summary_.solved, *summary_.bestScore))
-    return;
-  TensorFile model = task_->model();
-  if (!isFinite(model)) return;
-  best_ = std::move(model);
+    return false;
+  TensorFile file = model();
+  if (!isFinite(file)) return false;
+  best_ = std::move(file);
   summary_.solved = evaluation.solved;
   summary_.bestScore = evaluation.score;
   summary_.bestIteration = summary_.iterations;
+  for (size_t i = 0; i < evaluation.values.size(); ++i) summary_.best[task_->info().evaluationColumns[i]] = evaluation.values[i];
+  return true;
+}
+
+void Trainer::rescueIfStuck() {
+  if (summary_.solved) return;
+  if (const auto alarm = watch_.alarm(summary_.iterations, settings_)) {
+    task_->rescue(alarm->remedy, summary_.iterations);
+    note(alarm->text);
+  }
+}
+
+void Trainer::note(std::string text) {
+  events_.push_back({summary_.iterations, std::move(text)});
+  log_.events.push_back(events_.back());
+  if (storage_) storage_->folder.writeEvents(events_);
 }
 
 void Trainer::endIfDone() {
@@ -164,6 +201,8 @@ void Trainer::writeCheckpoint() {
                                 {"best_iteration", std::to_string(summary_.bestIteration)},
                                 {"best_score", fmt::format("{}", summary_.bestScore.value_or(0))},
                                 {"best_solved", summary_.solved ? "1" : "0"}});
+    for (const auto& [column, value] : summary_.best) checkpoint.metadata["best_" + column] = fmt::format("{}", value);
+    watch_.save(checkpoint);
     checkpoint.write(folder.checkpointFile());
   }
   folder.writeSummary(summary_);
@@ -179,11 +218,8 @@ void Trainer::interrupt() {
 
 void Trainer::apply(const Reconfiguration& change) {
   settings_ = change.settings;
-  events_.push_back({summary_.iterations, change.description});
-  log_.events.push_back(events_.back());
-  if (!storage_) return;
-  replaceFile(storage_->folder.experimentFile(), change.experimentText);
-  storage_->folder.writeEvents(events_);
+  if (storage_) replaceFile(storage_->folder.experimentFile(), change.experimentText);
+  note(change.description);
 }
 
 void Trainer::reconfigure(const Reconfiguration& change) {

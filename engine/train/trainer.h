@@ -4,6 +4,7 @@
 
 #include "engine/base/numbers.h"
 #include "engine/train/run_folder.h"
+#include "engine/train/stall_watch.h"
 
 namespace kiln {
 
@@ -46,6 +47,10 @@ class Trainer final : public Run {
   void apply(const Reconfiguration& change);
   void iterate();
   void evaluate(MetricRow& row);
+  /// Returns whether the model is the new best one.
+  bool consider(const Evaluation& evaluation, const std::function<TensorFile()>& model);
+  void rescueIfStuck();
+  void note(std::string text);
   void endIfDone();
   void end(RunStatus status);
   void writeProgress(Durability durability);
@@ -58,6 +63,7 @@ class Trainer final : public Run {
   std::optional<Storage> storage_;
   std::vector<std::string> columns_;
   RunSummary summary_;
+  StallWatch watch_;
   TensorFile best_;
 
   bool showingBest_ = false;

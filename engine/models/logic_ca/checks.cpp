@@ -49,6 +49,17 @@ void checkModel(const ModelSettings& model, Problems& problems) {
         {"model.update", fmt::format("the model has {} gates; the limit is {}", model.gateCount(), maxGates)});
 }
 
+void checkPersistence(const Settings& settings, int batch, Problems& problems) {
+  const TaskSettings& task = settings.task;
+  if (task.goal == Goal::Life && (settings.extraSteps > 0 || settings.pool > 0))
+    problems.push_back({settings.pool > 0 ? "train.pool" : "train.extra_steps", "a Life-like rule has no pattern to keep, so this must be 0"});
+  if (settings.pool == 0) return;
+  if (batch < 2) problems.push_back({"train.batch", "a pool needs a batch of at least 2: a fresh start and one from the pool"});
+  if (settings.pool < batch) problems.push_back({"train.pool", fmt::format("must hold at least one batch of {}", batch)});
+  if (settings.damage > std::min(task.width, task.height))
+    problems.push_back({"train.damage", fmt::format("a hole of {} cells does not fit in the grid", settings.damage)});
+}
+
 void checkTarget(const TaskSettings& task, Problems& problems) {
   if (task.goal == Goal::Life) {
     if (!LifeRule::parse(task.rule))
@@ -85,9 +96,10 @@ Problems check(const Settings& settings, int batch) {
     problems.push_back({"train.scored_steps", fmt::format("cannot score {} steps of a rollout that has {}",
                                                           settings.scoredSteps, task.steps)});
   }
+  checkPersistence(settings, batch, problems);
   const int64_t bytes = trainingBytes(settings, batch);
   const double values = static_cast<double>(batch) * task.height * task.width * settings.model.channels *
-                        std::max(task.steps + 1, 2 * neighbourhood);
+                        std::max({settings.longestRollout() + 1, 2 * neighbourhood, settings.pool / batch + 1});
   if (bytes > physicalMemoryBytes() || values > std::numeric_limits<int32_t>::max()) {
     const int64_t limit = std::min(physicalMemoryBytes(), int64_t{32} << 30);
     problems.push_back({"task.width", fmt::format("training would take about {} of memory, and the limit here is {}; "

@@ -14,7 +14,7 @@ GateProbe::GateProbe(Rule probed) : rule(std::move(probed)), confidence(rule.ope
     ++operationCounts.at(rule.operations[gate]);
   }
   changed = gates() - operationCounts[passA];
-  active = changed - operationCounts[passB];
+  active = rule.activeGates();
 }
 
 std::span<const float> GateProbe::logitsOf(int gate) const {

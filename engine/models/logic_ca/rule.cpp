@@ -146,11 +146,16 @@ TensorFile Rule::toFile() const {
                    {"steps", std::to_string(steps)},
                    {"colour", shownChannels == 3 ? "true" : "false"},
                    {"fire_rate", fmt::format("{}", fireRate)}};
+  if (form != GateForm::Softmax) file.metadata["gate_form"] = gateFormNames().at(static_cast<size_t>(form));
   forEachLayer(*wiring, [&](const std::string& name, const Wiring::Layer& layer, const Shape& shape) {
     const auto own = logits.floats().subspan(static_cast<size_t>(layer.firstGate) * gateOperations,
                                              layer.wires.size() * gateOperations);
     const auto hard = std::span(operations).subspan(layer.firstGate, layer.wires.size());
     file.tensors[name + ".logits"] = StoredTensor::of(Array(withLogitAxis(shape), {own.begin(), own.end()}));
+    if (form != GateForm::Softmax) {
+      StoredTensor& rows = file.tensors[name + ".parameters"] = StoredTensor::of(gateParameters(form, file.array(name + ".logits", DType::F32)));
+      rows.shape.insert(rows.shape.erase(rows.shape.begin()), shape.begin(), shape.end());
+    }
     file.tensors[name + ".wires"] = StoredTensor::of(wireTensor(layer));
     file.tensors[name + ".ops"] = {"U8", shape, std::string(hard.begin(), hard.end())};
   });
@@ -165,6 +170,15 @@ void Rule::setLogits(Array values) {
     operation = static_cast<uint8_t>(std::max_element(row, row + gateOperations) - row);
     row += gateOperations;
   }
+}
+
+void Rule::decide(int gate, int operation, double strength) {
+  decideGate(logits.floats().subspan(static_cast<size_t>(gate) * gateOperations, gateOperations), operation, strength);
+  operations[gate] = static_cast<uint8_t>(operation);
+}
+
+int Rule::activeGates() const {
+  return static_cast<int>(std::ranges::count_if(operations, [](int operation) { return operation != passA && operation != passB; }));
 }
 
 Netlist Rule::netlist(int wanted) const {
@@ -186,7 +200,7 @@ Netlist Rule::netlist(int wanted) const {
       for (int j = 0; j < neighbourhood; ++j) seen[j] = Netlist::input(channel, j);
       for (const Wiring::Layer& layer : wiring->perceive) seen = through(layer, kernel * layer.width, seen);
       for (int s = 0; s < countOf(seen); ++s)
-        signals[wiring->channels + (channel * countOf(seen) + s) * wiring->kernels + kernel] = seen[s];
+        signals[wiring->updateInput(channel, kernel, s)] = seen[s];
     }
   }
   for (const Wiring::Layer& layer : wiring->update) signals = through(layer, 0, signals);

@@ -5,6 +5,7 @@
 #include "engine/circuit/netlist.h"
 #include "engine/io/safetensors.h"
 #include "engine/models/logic_ca/wiring.h"
+#include "engine/nn/gate_forms.h"
 
 namespace kiln::logic_ca {
 
@@ -18,12 +19,18 @@ struct Rule {
   double fireRate = 1;
   int shownChannels = 1;  ///< 3 if the first channels are red, green and blue.
 
+  GateForm form = GateForm::Softmax;  ///< A file also holds the parameters of any other form.
+
   /// Throws InputError, naming what is wrong, unless the file holds a sound automaton.
   static Rule fromFile(const TensorFile& file);
   [[nodiscard]] TensorFile toFile() const;
 
   /// Also sets each operation to that of the gate's largest logit.
   void setLogits(Array values);
+  /// Gives a gate an operation, whose logit leads by `strength`.
+  void decide(int gate, int operation, double strength);
+  /// How many gates pass neither of their inputs through.
+  [[nodiscard]] int activeGates() const;
   /// The hard circuit, as far as it can ever affect the first `wanted` channels.
   [[nodiscard]] Netlist netlist(int wanted) const;
 };

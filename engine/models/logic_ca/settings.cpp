@@ -1,5 +1,7 @@
 #include "engine/models/logic_ca/settings.h"
 
+#include "engine/base/numbers.h"
+
 #include <numeric>
 #include <utility>
 
@@ -69,9 +71,36 @@ Fields describeModel(ModelSettings& model) {
       Field::flag({"model.wiring_per_kernel", "Wire each kernel",
                    "Give each kernel its own wiring, so that they start out seeing different neighbours."},
                   model.wiringPerKernel),
+      Field::choice({"model.gates", "Gate form",
+                     "What is trained: a logit for each of the 16 operations, or a number for each row of the truth table, "
+                     "through a sigmoid or a sine."}, model.gates, gateFormNames()),
+      Field::real({"model.temperature", "Temperature", "The logits are divided by this; below 1, gates decide sooner."},
+                  model.temperature, 0.01, 100),
       Field::real({"model.pass_logit", "Pass-through logit",
                    "Every gate starts with this logit on passing its first input, and 0 on the rest."},
-                  model.passLogit, 0, 50),
+                  model.passLogit, 0, 50).when(model.gates != GateForm::Sine),
+  };
+}
+
+Fields describeTraining(Settings& settings) {
+  const bool pattern = settings.task.goal != Goal::Life;
+  
+  return {
+      Field::integer({"train.scored_steps", "Scored steps", "The loss is summed over this many of the last steps."},
+                     settings.scoredSteps, 1, 10000),
+      Field::integer({"train.extra_steps", "Extra steps",
+                      "Each start runs up to this many steps longer, drawn at random, so the pattern must hold for that long."},
+                     settings.extraSteps, 0, 10000).when(pattern),
+      Field::integer({"train.pool", "Pool",
+                      "How many earlier end states to keep. All starts of a batch but the first are drawn from them, so the pattern must last."},
+                     settings.pool, 0, 65536).when(pattern),
+      Field::integer({"train.damage", "Damage", "The side of a square hole that is cut into half of the pool's starts, so the pattern must heal."},
+                     settings.damage, 0, 4096).when(settings.pool > 0, "train.pool"),
+      Field::real({"train.gumbel_noise", "Gumbel noise", "The scale of fresh noise on the logits in each iteration."},
+                  settings.gumbelNoise, 0, 100),
+      Field::real({"train.mend_below", "Mend below",
+                   "When less than this share of the hard circuit's values is wrong, correct them with unused gates. It needs a synchronous task with a fixed start, or Life."},
+                  settings.mendBelow, 0, 1).when(settings.hasFewCases()),
   };
 }
 
@@ -83,17 +112,20 @@ int64_t ModelSettings::gatesPerCell() const { return int64_t{channels} * kernels
 Fields describe(Settings& settings) {
   Fields fields = describeTask(settings.task);
   std::ranges::move(describeModel(settings.model), std::back_inserter(fields));
-  fields.push_back(
-      Field::integer({"train.scored_steps", "Scored steps", "The loss is summed over this many of the last steps."},
-                     settings.scoredSteps, 1, 10000));
+  std::ranges::move(describeTraining(settings), std::back_inserter(fields));
   return fields;
+}
+
+bool Settings::hasFewCases() const {
+  if (task.goal == Goal::Life) return task.steps == 1 && model.channels == 1;
+  return task.start != Start::Random && !task.asynchronous() && extraSteps == 0 && pool == 0;
 }
 
 int64_t trainingBytes(const Settings& settings, int batch) {
   const int64_t cells = int64_t{batch} * settings.task.height * settings.task.width;
   // Each state, and two gradients and their padding at each; what cells send their neighbours; the fire masks.
   const int64_t perCell =
-      settings.model.channels * (4 * int64_t{settings.task.steps + 1} + neighbourhood + 1) + settings.task.steps + 20;
+      settings.model.channels * (4 * int64_t{settings.longestRollout() + 1} + neighbourhood + 1 + 2 * ceilDiv(settings.pool, batch)) + settings.longestRollout() + 20;
   const int64_t perGate = 10 * gateOperations + 128;  // Logits, moments and their temporaries; a tile's activations.
   return 4 * std::min(cells, INT64_MAX / 8 / perCell) * perCell + 4 * settings.model.gateCount() * perGate;
 }

@@ -2,6 +2,7 @@
 
 #include "engine/base/fields.h"
 #include "engine/models/logic_ca/wiring.h"
+#include "engine/nn/gate_forms.h"
 
 namespace kiln::logic_ca {
 
@@ -36,6 +37,8 @@ struct ModelSettings {
   std::vector<int> update{256, 256, 256, 256, 256, 256, 256, 256, 256, 256, 128, 64, 32, 16, 8, 8};
   WiringStyle wiring = WiringStyle::Unique;
   bool wiringPerKernel = true;
+  GateForm gates = GateForm::Softmax;
+  double temperature = 1;
   double passLogit = 7;
 
   [[nodiscard]] int64_t updateInputs() const { return channels * (1 + int64_t{kernels} * perceive.back()); }
@@ -49,6 +52,15 @@ struct Settings {
   TaskSettings task;
   ModelSettings model;
   int scoredSteps = 1;
+  int extraSteps = 0;
+  int pool = 0;
+  int damage = 0;
+  double gumbelNoise = 0;
+  double mendBelow = 0.04;
+
+  [[nodiscard]] int longestRollout() const { return task.steps + extraSteps; }
+  /// Whether one short list of starts, scored at one step, is the whole task.
+  [[nodiscard]] bool hasFewCases() const;
 
   bool operator==(const Settings&) const = default;
 };

@@ -1,38 +1,28 @@
 #include "engine/models/logic_ca/task.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <cmath>
+#include <limits>
 #include <numeric>
 #include <utility>
 
+#include "engine/models/logic_ca/gate_parameters.h"
+#include "engine/models/logic_ca/gradient_probe.h"
 #include "engine/models/logic_ca/hard_check.h"
+#include "engine/models/logic_ca/mend.h"
 #include "engine/models/logic_ca/objective.h"
 #include "engine/models/logic_ca/preview.h"
-#include "engine/models/logic_ca/rollout.h"
+#include "engine/models/logic_ca/streams.h"
 #include "engine/models/logic_ca/target.h"
 #include "engine/nn/optimizers.h"
 
 namespace kiln::logic_ca {
 namespace {
 
-Rule initialRule(const Settings& settings, uint32_t seed, const TensorFile* stored) {
-  Rule rule;
-  if (stored) {
-    rule = Rule::fromFile(*stored);
-    if (rule.wiring->channels != settings.model.channels || rule.wiring->gateCount() != settings.model.gateCount()) {
-      throw InputError(stored->source, "does not hold the model that the experiment describes");
-    }
-  } else {
-    rule.wiring = std::make_shared<Wiring>(makeWiring(settings.model, seed));
-    rule.setLogits(passThroughLogits(rule.wiring->gateCount(), settings.model.passLogit));
-  }
-  rule.boundary = settings.task.boundary;
-  rule.steps = settings.task.steps;
-  rule.fireRate = settings.task.fireRate;
-  rule.shownChannels = settings.task.scoredChannels();
-  return rule;
-}
+constexpr double neverMended = std::numeric_limits<double>::max();
 
 class AutomatonTask final : public Task {
  public:
@@ -41,16 +31,23 @@ class AutomatonTask final : public Task {
         settings_(settings),
         train_(train),
         target_(makeTarget(settings.task)),
-        rule_(initialRule(settings, train.seed, stored)),
-        logits_(rule_.logits),
-        optimizer_({logits_}, weightDecay_, {.beta1 = train.beta1, .beta2 = train.beta2}),
+        parameters_(settings.model),
+        pool_(makePool(settings, train.seed)),
+        optimizer_({parameters_.variable()}, weightDecay_, {.beta1 = train.beta1, .beta2 = train.beta2}),
         check_(settings, target_, train.seed) {
+    rule_.form = settings.model.gates;
+    rule_.boundary = settings.task.boundary;
+    rule_.steps = settings.task.steps;
+    rule_.fireRate = settings.task.fireRate;
+    rule_.shownChannels = settings.task.scoredChannels();
+    if (stored) loadModel(*stored);
+    else rewire(std::make_shared<Wiring>(makeWiring(settings.model, train.seed)));
     const Array shown = Scene(settings, target_, train.seed).target;
     const double ones =
         std::accumulate(shown.floats().begin(), shown.floats().end(), 0.0) / static_cast<double>(shown.size());
     info_ = {device_.info(),
              {"loss", "hardness", "gradient_norm", "rate"},
-             {"hard_loss", "wrong"},
+             {"hard_loss", "active_gates", "wrong"},
              scoredValues() / 4,
              scoredValues() * ones * (1 - ones)};
   }
@@ -72,46 +69,80 @@ class AutomatonTask final : public Task {
     return row_;
   }
 
-  Evaluation evaluate(int iteration) override {
-    const HardCheck::Result result = check_(rule().netlist(settings_.task.scoredChannels()), iteration);
-    return {{result.wrongShare * scoredValues(), result.wrongPerStart}, result.wrongPerStart, result.solved};
+  Evaluation evaluate(int iteration) override { return judge(rule(), iteration); }
+
+  std::optional<Improvement> improve(const Evaluation& evaluation, int iteration) override {
+    const double share = evaluation.score / static_cast<double>(target_.size());
+    if (!check_.everyCase() || share >= settings_.mendBelow || evaluation.score >= lastMended_) return std::nullopt;
+    lastMended_ = evaluation.score;
+    const Mended mended = mend(rule(), *check_.everyCase());
+    if (mended.patches == 0) return std::nullopt;
+    return Improvement{mended.rule.toFile(), judge(mended.rule, iteration),
+                       fmt::format("mended with {} spare gates", mended.gates)};
+  }
+
+  void rescue(Remedy remedy, int iteration) override {
+    if (remedy == Remedy::Restart) {
+      rewire(std::make_shared<Wiring>(makeWiring(settings_.model, randomBits(train_.seed, iteration, streams::rescue))));
+      parameters_.reset(device_);
+    } else {
+      Array logits = rule().logits;
+      Random random(train_.seed, streams::rescue, iteration);
+      for (float& logit : logits.floats()) logit = 0.7F * logit + random.uniform(-0.5F, 0.5F);
+      parameters_.writeLogits(device_, logits);
+    }
+    for (const auto& [name, variable] : optimizer_.state()) device_.write(variable, Array(variable.type()));
+    ruleIsCurrent_ = false;
+    hardness_ = 0;
+    lastMended_ = neverMended;
   }
 
   TensorFile model() override { return rule().toFile(); }
 
   void loadModel(const TensorFile& model) override {
-    const Rule stored = Rule::fromFile(model);
-    if (*stored.wiring != *rule_.wiring) throw InputError(model.source, "is not wired like the model of this run");
-    device_.write(logits_, stored.logits);
-    ruleIsCurrent_ = false;
+    Rule stored = Rule::fromFile(model);
+    if (stored.wiring->channels != settings_.model.channels || stored.wiring->gateCount() != settings_.model.gateCount())
+      throw InputError(model.source, "does not hold the model that the experiment describes");
+    if (!rule_.wiring || *stored.wiring != *rule_.wiring) rewire(stored.wiring);
+    parameters_.writeLogits(device_, stored.logits);
+    rule_.setLogits(std::move(stored.logits));
+    ruleIsCurrent_ = true;
   }
 
   TensorFile state() override {
     TensorFile file = model();
-    for (const auto& [name, variable] : optimizer_.state())
-      file.tensors["optimizer." + name] = StoredTensor::of(device_.read(variable));
+    for (const auto& [name, variable] : variables()) file.tensors[name] = StoredTensor::of(device_.read(variable));
     file.metadata["hardness"] = fmt::format("{}", hardness_);
+    file.metadata["last_mended"] = fmt::format("{}", lastMended_);
     return file;
   }
 
   void loadState(const TensorFile& state) override {
     loadModel(state);
-    for (const auto& [name, variable] : optimizer_.state())
-      device_.write(variable, state.array("optimizer." + name, variable.type()));
+    for (const auto& [name, variable] : variables()) device_.write(variable, state.array(name, variable.type()));
     hardness_ = state.number("hardness");
+    lastMended_ = state.number("last_mended");
   }
 
   std::shared_ptr<const Probe> probe(const std::string& name, int iteration) override {
     if (name == GateProbe::name) return std::make_shared<GateProbe>(rule());
-    if (name == GradientProbe::name) return probeGradients(iteration + 1);
+    if (name == GradientProbe::name) {
+      if (!gradientProbe_) {
+        const Tensor gates = coefficients();
+        gradientProbe_ = compileGradientProbe(device_, objective(gates), gates, parameters_.logits());
+      }
+      run(*gradientProbe_, iteration + 1, train_);
+      return readGradientProbe(*gradientProbe_, *rule_.wiring);
+    }
     if (name != RolloutProbe::name) return nullptr;
-    if (!preview_) preview_.emplace(device_, settings_, Scene(settings_, target_, train_.seed), rule_.wiring, logits_);
+    if (!preview_)
+      preview_.emplace(device_, settings_, Scene(settings_, target_, train_.seed), rule_.wiring, parameters_.logits());
     return (*preview_)(rule());
   }
 
   std::pair<double, Array> lossAndGradient(int iteration) override {
-    const Tensor loss = objective(blendedCoefficients(logits_, hardnessInput_)).loss;
-    Program program = device_.compile({loss, grad(loss, logits_)});
+    const Tensor loss = objective(coefficients()).loss;
+    Program program = device_.compile({loss, grad(loss, parameters_.variable())});
     run(program, iteration, train_);
     return {program.output(0).item(), program.output(1)};
   }
@@ -120,13 +151,46 @@ class AutomatonTask final : public Task {
   [[nodiscard]] double scoredValues() const { return static_cast<double>(train_.batch * target_.size()); }
 
   const Rule& rule() {
-    if (!std::exchange(ruleIsCurrent_, true)) rule_.setLogits(device_.read(logits_));
+    if (!std::exchange(ruleIsCurrent_, true)) rule_.setLogits(parameters_.readLogits(device_));
     return rule_;
+  }
+
+  /// The wiring is part of every program.
+  void rewire(std::shared_ptr<const Wiring> wiring) {
+    rule_.wiring = std::move(wiring);
+    step_.reset();
+    gradientProbe_.reset();
+    preview_.reset();
+  }
+
+  /// What a checkpoint holds beside the model.
+  [[nodiscard]] std::vector<Optimizer::Named> variables() const {
+    std::vector<Optimizer::Named> all;
+    for (const auto& [name, variable] : optimizer_.state()) all.push_back({"optimizer." + name, variable});
+    if (!parameters_.arePlain()) all.push_back({"parameters", parameters_.variable()});
+    if (pool_) all.push_back({"pool", *pool_});
+    return all;
+  }
+
+  Evaluation judge(const Rule& rule, int iteration) {
+    const HardCheck::Result result = check_(rule.netlist(settings_.task.scoredChannels()), iteration);
+    return {{result.wrongShare * scoredValues(), static_cast<double>(rule.activeGates()), result.wrongPerStart},
+            result.wrongPerStart,
+            result.solved};
+  }
+
+  [[nodiscard]] Tensor coefficients() const {
+    Tensor logits = parameters_.logits();
+    if (settings_.gumbelNoise > 0) {
+      const RandomKey key{static_cast<uint32_t>(train_.seed), streams::noise, iteration_};
+      logits = logits + gumbelNoise(logits.shape(), key) * (settings_.gumbelNoise / settings_.model.temperature);
+    }
+    return blendedCoefficients(logits, hardnessInput_);
   }
 
   [[nodiscard]] Objective objective(const Tensor& coefficients) const {
     return makeObjective(settings_, target_, rule_.wiring, coefficients,
-                         {train_.batch, static_cast<uint32_t>(train_.seed), iteration_});
+                         {train_.batch, static_cast<uint32_t>(train_.seed), iteration_, pool_});
   }
 
   void run(Program& program, int iteration, const TrainSettings& settings) const {
@@ -138,43 +202,14 @@ class AutomatonTask final : public Task {
   }
 
   Program compileStep() {
-    const Objective goal = objective(blendedCoefficients(logits_, hardnessInput_));
+    const Objective goal = objective(coefficients());
     std::vector<Tensor> gradients = optimizer_.gradients(goal.loss);
     const Tensor norm = globalNorm(gradients);
     gradients = train_.normaliseGradient ? std::vector{gradients[0] / maximum(norm, 1e-30)}
                                          : clipByValue(gradients, train_.clip);
-    return device_.compile({goal.lastLoss, norm}, optimizer_.apply(gradients, rate_));
-  }
-
-  Program compileGradientProbe() {
-    const Tensor coefficients = blendedCoefficients(logits_, hardnessInput_);
-    const Objective goal = objective(coefficients);
-    const Tensor direct = grad(goal.loss, goal.states);
-    const RolloutGradients net = rolloutGradients(goal.states, direct, RolloutGradient::Sum::Signed);
-    const RolloutGradients gross = rolloutGradients(goal.states, direct, RolloutGradient::Sum::Magnitudes);
-    const Tensor ofLogits = grad(sum(coefficients * stopGradient(net.coefficients)), logits_);
-    return device_.compile({ofLogits, sqrt(sum(square(ofLogits), 1)), sqrt(sum(square(net.states), {1, 2, 3, 4})),
-                            sum(abs(net.coefficients)) / maximum(sum(gross.coefficients), 1e-30)});
-  }
-
-  std::shared_ptr<const Probe> probeGradients(int iteration) {
-    if (!gradientProbe_) gradientProbe_ = compileGradientProbe();
-    Program& program = *gradientProbe_;
-    run(program, iteration, train_);
-    auto probe = std::make_shared<GradientProbe>();
-    probe->logits = program.output(0);
-    probe->byGate.assign(program.output(1).floats().begin(), program.output(1).floats().end());
-    probe->byStep.assign(program.output(2).floats().begin(), program.output(2).floats().end());
-    probe->agreement = program.output(3).item();
-    for (const auto* layers : {&rule_.wiring->perceive, &rule_.wiring->update}) {
-      for (const Wiring::Layer& layer : *layers) {
-        double squares = 0;
-        for (const double norm : std::span(probe->byGate).subspan(layer.firstGate, layer.wires.size()))
-          squares += norm * norm;
-        probe->byLayer.push_back(std::sqrt(squares));
-      }
-    }
-    return probe;
+    std::vector<Update> updates = optimizer_.apply(gradients, rate_);
+    updates.insert(updates.end(), goal.updates.begin(), goal.updates.end());
+    return device_.compile({goal.lastLoss, norm}, updates);
   }
 
   Device device_;
@@ -182,17 +217,21 @@ class AutomatonTask final : public Task {
   TrainSettings train_;
   Array target_;
   Rule rule_;
-  bool ruleIsCurrent_ = true;
+  bool ruleIsCurrent_ = false;
   double hardness_ = 0;
+  double lastMended_ = neverMended;  // Mending is tried whenever an attempt has fewer wrong values than this.
+
   Input iteration_{{}, DType::I32};
   Input hardnessInput_{Shape{}};
   Input rate_{Shape{}};
   Input weightDecay_{Shape{}};
-  Variable logits_;
+  GateParameters parameters_;
+  std::optional<Variable> pool_;
   AdamW optimizer_;
   HardCheck check_;
   TaskInfo info_;
   std::array<double, 4> row_{};
+
   // Each is compiled when it is first needed.
   std::optional<Program> step_;
   std::optional<Program> gradientProbe_;

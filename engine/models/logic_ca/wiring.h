@@ -35,6 +35,9 @@ struct Wiring {
   [[nodiscard]] int gateCount() const;
   [[nodiscard]] int kernelOutputs() const { return perceive.back().width; }
   [[nodiscard]] int updateInputs() const { return channels * (1 + kernelOutputs() * kernels); }
+  [[nodiscard]] int updateInput(int channel, int kernel, int output) const {
+    return channels + (channel * kernelOutputs() + output) * kernels + kernel;
+  }
   bool operator==(const Wiring&) const = default;
 };
 

@@ -1,0 +1,65 @@
+#include "engine/experiment/sweep_runner.h"
+
+#include <atomic>
+#include <mutex>
+#include <thread>
+
+#include "engine/base/log.h"
+#include "engine/experiment/runs.h"
+
+namespace kiln {
+namespace {
+
+std::unique_ptr<Trainer> startOrResume(const Sweep& sweep, const Sweep::Entry& entry, Device device) {
+  const RunFolder run = sweep.runOf(entry);
+  if (std::filesystem::exists(run.checkpointFile())) return resumeRun(run.path(), {}, std::move(device));
+  // Whatever is there comes from a start that was cut off before its first checkpoint.
+  if (std::filesystem::exists(run.path())) {
+    const auto lock = run.lock();
+    std::filesystem::remove_all(run.path());
+  }
+  return startRun(sweep.experimentOf(entry), std::move(device), run.path());
+}
+
+/// Leaves word of a run that could not begin, unless its folder has something to say already.
+RunSummary failedToBegin(const RunFolder& run, const std::string& why) {
+  RunSummary summary;
+  summary.status = RunStatus::Failed;
+  summary.error = why;
+  try {
+    if (std::filesystem::create_directories(run.path())) run.writeSummary(summary);
+  } catch (const std::exception& error) {
+    logging::warn(error.what());
+  }
+  return summary;
+}
+
+}  // namespace
+
+void runSweep(const Sweep& sweep, const std::vector<size_t>& places, const SweepJobs& jobs, const std::stop_token& stop) {
+  std::atomic<size_t> next = 0;
+  std::mutex reporting;
+  const auto work = [&] {
+    std::optional<Device> device;
+    for (size_t at = next++; at < places.size() && !stop.stop_requested(); at = next++) {
+      const Sweep::Entry& entry = sweep.entries().at(places[at]);
+      RunSummary summary;
+      try {
+        if (!device) device = jobs.openDevice();
+        const std::unique_ptr<Trainer> trainer = startOrResume(sweep, entry, device->sibling());
+        while (!stop.stop_requested() && trainer->advance()) trainer->takeLog();
+        trainer->interrupt();
+        summary = trainer->summary();
+      } catch (const std::exception& error) {
+        summary = failedToBegin(sweep.runOf(entry), error.what());
+      }
+      if (summary.status == RunStatus::Failed) device.reset();  // It may be what failed.
+      const std::scoped_lock lock(reporting);
+      jobs.report(entry, summary);
+    }
+  };
+  std::vector<std::jthread> threads(std::min<size_t>(jobs.count, places.size()));
+  for (std::jthread& thread : threads) thread = std::jthread(work);
+}
+
+}  // namespace kiln

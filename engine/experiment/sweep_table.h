@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/train/run.h"
+
+namespace kiln {
+
+/// The runs of one variant that have ended or are under way.
+struct RunGroup {
+  std::string label;
+  std::vector<RunSummary> runs;
+};
+
+/// A row for each group: how many runs solved the task, their median iterations and seconds, the slowest of all
+/// runs, and the median and the largest of each value that was measured on the best models.
+class SweepTable {
+ public:
+  explicit SweepTable(const std::vector<RunGroup>& groups);
+
+  /// The first holds the headings. A cell is empty where there is nothing to measure.
+  [[nodiscard]] const std::vector<std::vector<std::string>>& rows() const { return rows_; }
+  [[nodiscard]] std::string csv() const;
+  /// With aligned columns.
+  [[nodiscard]] std::string text() const;
+
+ private:
+  std::vector<std::vector<std::string>> rows_;
+};
+
+class Sweep;
+std::vector<RunGroup> groupsOf(const Sweep& sweep);
+
+}  // namespace kiln

@@ -1,0 +1,242 @@
+#include "engine/models/logic_ca/mend.h"
+
+#include <algorithm>
+#include <bit>
+#include <optional>
+#include <utility>
+
+#include "engine/base/numbers.h"
+
+namespace kiln::logic_ca {
+namespace {
+
+using Place = Trace::Place;
+using Places = std::vector<Place>;
+using Samples = std::vector<uint64_t>;
+
+constexpr int64_t mostTraceBytes = int64_t{1} << 30;
+constexpr size_t mostAlternatives = 8;
+constexpr double patchLogit = 12;
+
+constexpr bool outputOf(int operation, bool a, bool b) { return (operation >> (3 - 2 * int{a} - int{b}) & 1) != 0; }
+constexpr bool readsA(int operation) { return (operation >> 2) != (operation & 3); }
+constexpr bool readsB(int operation) { return (operation >> 1 & 5) != (operation & 5); }
+
+template <class Function>
+int operationOf(const Function& function) {
+  int operation = 0;
+  for (int row = 0; row < 4; ++row) operation = operation << 1 | int{function(row >= 2, row % 2 == 1)};
+  return operation;
+}
+
+int firstLayer(const Places& places) { return std::ranges::min(places, {}, &Place::layer).layer; }
+
+/// That a wire has a value.
+struct Literal {
+  int wire;
+  bool value;
+};
+
+struct Patch {
+  Places entries;
+  int level = 0;                  ///< Of the first two literals; each further one is a level higher.
+  std::vector<Literal> literals;  ///< All of them hold where the patch fires.
+  int64_t gain = 0;               ///< In how many cells that helps.
+};
+
+class Mender {
+ public:
+  Mender(const Rule& rule, const Cases& cases)
+      : cases_(cases),
+        wiring_(std::make_shared<Wiring>(*rule.wiring)),
+        result_{rule},
+        trace_(rule, cases),
+        lastStep_(64 * (cases.steps - 1) * cases.start.words()) {
+    result_.rule.wiring = wiring_;
+    findUsedWires();
+  }
+
+  Mended run() && {
+    for (int before = -1; std::exchange(before, result_.patches) < result_.patches;) {
+      for (int64_t cell = 0; cell < cases_.grid.cells(); ++cell) {
+        for (int channel = 0; channel < cases_.wanted.planes(); ++channel) {
+          if (isWrong(trace_.outputs(), channel, cell)) mendValue(channel, lastStep_ + cell);
+        }
+      }
+    }
+    return std::move(result_);
+  }
+
+ private:
+  [[nodiscard]] int layers() const { return countOf(wiring_->update); }
+  [[nodiscard]] Wire wireOf(Place place) const { return wiring_->update[place.layer].wires[place.gate]; }
+  [[nodiscard]] int gateOf(Place place) const { return wiring_->update[place.layer].firstGate + place.gate; }
+  [[nodiscard]] int operationAt(Place place) const { return result_.rule.operations[gateOf(place)]; }
+  [[nodiscard]] bool isWrong(const BitPlanes& outputs, int channel, int64_t cell) const {
+    return outputs.get(channel, lastStep_ + cell) != cases_.wanted.get(channel, cell);
+  }
+
+  void findUsedWires() {
+    used_.assign(layers() + 1, {});
+    used_.back().assign(wiring_->channels, true);
+    for (int layer = layers() - 1; layer >= 0; --layer) {
+      used_[layer].assign(wiring_->update[layer].inputs, layer == 0);
+      for (int gate = 0; gate < wiring_->update[layer].width; ++gate) {
+        if (!used_[layer + 1][gate]) continue;
+        if (readsA(operationAt({layer, gate}))) used_[layer][wireOf({layer, gate}).a] = true;
+        if (readsB(operationAt({layer, gate}))) used_[layer][wireOf({layer, gate}).b] = true;
+      }
+    }
+  }
+
+  [[nodiscard]] std::optional<int> unusedGate(int layer) const {
+    const auto found = std::find(used_[layer + 1].begin(), used_[layer + 1].end(), false);
+    return found == used_[layer + 1].end() ? std::nullopt : std::optional<int>(found - used_[layer + 1].begin());
+  }
+
+  /// Sets of gates with a spare input which, flipped together, would flip this gate in a sample. The later a set, the
+  /// more room it leaves for a chain, so those come first.
+  [[nodiscard]] std::vector<Places> entriesFor(Place place, int64_t sample) const {
+    const int operation = operationAt(place);
+    if (!readsA(operation) || !readsB(operation)) return {{place}};
+    if (place.layer == 0) return {};
+    const Wire wire = wireOf(place);
+    const bool a = trace_.level(place.layer).get(wire.a, sample);
+    const bool b = trace_.level(place.layer).get(wire.b, sample);
+    const std::vector<Places> throughA = entriesFor({place.layer - 1, wire.a}, sample);
+    const std::vector<Places> throughB = entriesFor({place.layer - 1, wire.b}, sample);
+    const bool now = outputOf(operation, a, b);
+    std::vector<Places> found;
+    if (outputOf(operation, !a, b) != now) found = throughA;
+    if (outputOf(operation, a, !b) != now) found.insert(found.end(), throughB.begin(), throughB.end());
+    for (size_t i = 0; outputOf(operation, !a, !b) != now && i < throughA.size() * throughB.size(); ++i) {
+      Places& both = found.emplace_back(throughA[i / throughB.size()]);
+      for (const Place& other : throughB[i % throughB.size()]) {
+        if (std::ranges::find(both, other) == both.end()) both.push_back(other);
+      }
+    }
+    std::ranges::stable_sort(found, std::greater(), firstLayer);
+    found.resize(std::min(found.size(), mostAlternatives));
+    return found;
+  }
+
+  struct Effect {
+    Samples helps;
+    Samples harms;
+  };
+
+  [[nodiscard]] Effect effectOfFlipping(const Places& entries) const {
+    const BitPlanes flipped = trace_.outputsFlipping(result_.rule, entries);
+    Effect effect{Samples(trace_.real().size()), Samples(trace_.real().size())};
+    for (int channel = 0; channel < flipped.planes(); ++channel) {
+      for (int64_t i = 0; i < lastStep_ / 64; ++i)
+        effect.harms[i] |= (flipped.plane(channel)[i] ^ trace_.outputs().plane(channel)[i]) & trace_.real()[i];
+    }
+    for (int64_t cell = 0; cell < cases_.grid.cells(); ++cell) {
+      int change = 0;
+      for (int channel = 0; channel < cases_.wanted.planes(); ++channel)
+        change += int{isWrong(flipped, channel, cell)} - int{isWrong(trace_.outputs(), channel, cell)};
+      if (change != 0) (change < 0 ? effect.helps : effect.harms)[(lastStep_ + cell) / 64] |= uint64_t{1} << cell % 64;
+    }
+    return effect;
+  }
+
+  [[nodiscard]] int64_t countWhere(const Samples& samples, int level, Literal literal) const {
+    const auto plane = trace_.level(level).plane(literal.wire);
+    int64_t count = 0;
+    for (size_t i = 0; i < samples.size(); ++i) {
+      if (samples[i] != 0) count += std::popcount(samples[i] & (literal.value ? plane[i] : ~plane[i]));
+    }
+    return count;
+  }
+
+  /// Of the literals that hold in the sample, the one that rules out most harm, and then keeps most help.
+  [[nodiscard]] Literal bestLiteral(int level, int64_t sample, const Effect& effect) const {
+    Literal best{};
+    std::optional<std::pair<int64_t, int64_t>> bestCost;
+    for (int wire = 0; wire < countOf(used_[level]); ++wire) {
+      if (!used_[level][wire]) continue;
+      const Literal literal{wire, trace_.level(level).get(wire, sample)};
+      const std::pair cost(countWhere(effect.harms, level, literal), -countWhere(effect.helps, level, literal));
+      if (bestCost && cost >= *bestCost) continue;
+      bestCost = cost;
+      best = literal;
+    }
+    return best;
+  }
+
+  [[nodiscard]] std::optional<Patch> patchThrough(const Places& entries, int64_t sample) const {
+    Effect effect = effectOfFlipping(entries);
+    if ((effect.helps[sample / 64] >> sample % 64 & 1U) == 0) return std::nullopt;
+    Patch patch{.entries = entries, .level = std::ranges::max(entries, {}, &Place::layer).layer, .literals = {}};
+    while (patch.level > 0 && unusedGate(patch.level - 1)) --patch.level;
+    for (int next = 0;; ++next) {
+      const int level = patch.level + std::max(0, next - 1);
+      if (level >= firstLayer(entries) || std::ranges::count(used_[level], true) == 0) return std::nullopt;
+      const Literal literal = patch.literals.emplace_back(bestLiteral(level, sample, effect));
+      const auto plane = trace_.level(level).plane(literal.wire);
+      for (Samples* samples : {&effect.helps, &effect.harms}) {
+        for (size_t i = 0; i < plane.size(); ++i) (*samples)[i] &= literal.value ? plane[i] : ~plane[i];
+      }
+      if (next == 0 || countWhere(effect.harms, level, literal) > 0) continue;
+      patch.gain = countWhere(effect.helps, level, literal);
+      return patch;
+    }
+  }
+
+  void mendValue(int channel, int64_t sample) {
+    std::optional<Patch> best;
+    for (const Places& entries : entriesFor({layers() - 1, channel}, sample)) {
+      std::optional<Patch> patch = patchThrough(entries, sample);
+      if (patch && (!best || patch->gain > best->gain)) best = std::move(patch);
+    }
+    if (best) install(*best);
+  }
+
+  void setGate(Place place, Wire wire, int operation) {
+    wiring_->update[place.layer].wires[place.gate] = wire;
+    result_.rule.decide(gateOf(place), operation, patchLogit);
+    ++result_.gates;
+  }
+
+  void install(const Patch& patch) {
+    const int last = std::ranges::max(patch.entries, {}, &Place::layer).layer;
+    Literal chain = patch.literals.front();
+    for (int layer = patch.level; layer <= last; ++layer) {
+      for (const Place& entry : patch.entries) {
+        if (entry.layer != layer) continue;
+        const int old = operationAt(entry);
+        setGate(entry, {readsB(old) ? wireOf(entry).b : wireOf(entry).a, chain.wire},
+                operationOf([&](bool kept, bool fires) { return outputOf(old, kept, kept) != fires; }));
+      }
+      if (layer == last) break;
+      const int index = layer - patch.level + 1;
+      const Literal next = index < countOf(patch.literals) ? patch.literals[index] : chain;
+      const int gate = unusedGate(layer).value_or(0);  // `patchThrough` has seen to it.
+      // Once the chain is complete it is only passed on, which leaves entries for later patches.
+      setGate({layer, gate}, {chain.wire, next.wire}, operationOf([&](bool a, bool b) {
+                return a == chain.value && (index >= countOf(patch.literals) || b == next.value);
+              }));
+      chain = {gate, true};
+    }
+    ++result_.patches;
+    trace_.retrace(result_.rule);
+    findUsedWires();
+  }
+
+  const Cases& cases_;
+  std::shared_ptr<Wiring> wiring_;
+  Mended result_;
+  Trace trace_;
+  int64_t lastStep_;                     // Its first sample.
+  std::vector<std::vector<bool>> used_;  // By level. The circuit's inputs cost nothing, so they all count as used.
+};
+
+}  // namespace
+
+Mended mend(const Rule& rule, const Cases& cases) {
+  if (Trace::bytesFor(*rule.wiring, cases) > mostTraceBytes) return {rule};
+  return Mender(rule, cases).run();
+}
+
+}  // namespace kiln::logic_ca
