@@ -31,6 +31,8 @@ int operationOf(const Function& function) {
 
 int firstLayer(const Places& places) { return std::ranges::min(places, {}, &Place::layer).layer; }
 
+int lastLayer(const Places& places) { return std::ranges::max(places, {}, &Place::layer).layer; }
+
 /// That a wire has a value.
 struct Literal {
   int wire;
@@ -39,8 +41,7 @@ struct Literal {
 
 struct Patch {
   Places entries;
-  int level = 0;                  ///< Of the first two literals; each further one is a level higher.
-  std::vector<Literal> literals;  ///< All of them hold where the patch fires.
+  std::vector<Literal> literals;  ///< On the circuit's inputs. All of them hold where the patch fires.
   int64_t gain = 0;               ///< In how many cells that helps.
 };
 
@@ -89,13 +90,20 @@ class Mender {
     }
   }
 
-  [[nodiscard]] std::optional<int> unusedGate(int layer) const {
-    const auto found = std::find(used_[layer + 1].begin(), used_[layer + 1].end(), false);
-    return found == used_[layer + 1].end() ? std::nullopt : std::optional<int>(found - used_[layer + 1].begin());
+  /// How many signals an AND tree of some literals has after a layer.
+  static int treeWidth(int literals, int layer) { return layer >= 30 ? 1 : ((literals - 1) >> (layer + 1)) + 1; }
+
+  [[nodiscard]] bool hasRoom(const Patch& patch) const {
+    const int literals = countOf(patch.literals);
+    if (literals > 1 && (firstLayer(patch.entries) == 0 || treeWidth(literals, firstLayer(patch.entries) - 1) > 1)) return false;
+    for (int layer = 0; layer < lastLayer(patch.entries); ++layer) {
+      if (std::ranges::count(used_[layer + 1], false) < treeWidth(literals, layer)) return false;
+    }
+    return true;
   }
 
   /// Sets of gates with a spare input which, flipped together, would flip this gate in a sample. The later a set, the
-  /// more room it leaves for a chain, so those come first.
+  /// more room it leaves for a tree, so those come first.
   [[nodiscard]] std::vector<Places> entriesFor(Place place, int64_t sample) const {
     const int operation = operationAt(place);
     if (!readsA(operation) || !readsB(operation)) return {{place}};
@@ -141,8 +149,8 @@ class Mender {
     return effect;
   }
 
-  [[nodiscard]] int64_t countWhere(const Samples& samples, int level, Literal literal) const {
-    const auto plane = trace_.level(level).plane(literal.wire);
+  [[nodiscard]] int64_t countWhere(const Samples& samples, Literal literal) const {
+    const auto plane = trace_.level(0).plane(literal.wire);
     int64_t count = 0;
     for (size_t i = 0; i < samples.size(); ++i) {
       if (samples[i] != 0) count += std::popcount(samples[i] & (literal.value ? plane[i] : ~plane[i]));
@@ -151,13 +159,12 @@ class Mender {
   }
 
   /// Of the literals that hold in the sample, the one that rules out most harm, and then keeps most help.
-  [[nodiscard]] Literal bestLiteral(int level, int64_t sample, const Effect& effect) const {
+  [[nodiscard]] Literal bestLiteral(int64_t sample, const Effect& effect) const {
     Literal best{};
     std::optional<std::pair<int64_t, int64_t>> bestCost;
-    for (int wire = 0; wire < countOf(used_[level]); ++wire) {
-      if (!used_[level][wire]) continue;
-      const Literal literal{wire, trace_.level(level).get(wire, sample)};
-      const std::pair cost(countWhere(effect.harms, level, literal), -countWhere(effect.helps, level, literal));
+    for (int wire = 0; wire < wiring_->updateInputs(); ++wire) {
+      const Literal literal{wire, trace_.level(0).get(wire, sample)};
+      const std::pair cost(countWhere(effect.harms, literal), -countWhere(effect.helps, literal));
       if (bestCost && cost >= *bestCost) continue;
       bestCost = cost;
       best = literal;
@@ -168,20 +175,18 @@ class Mender {
   [[nodiscard]] std::optional<Patch> patchThrough(const Places& entries, int64_t sample) const {
     Effect effect = effectOfFlipping(entries);
     if ((effect.helps[sample / 64] >> sample % 64 & 1U) == 0) return std::nullopt;
-    Patch patch{.entries = entries, .level = std::ranges::max(entries, {}, &Place::layer).layer, .literals = {}};
-    while (patch.level > 0 && unusedGate(patch.level - 1)) --patch.level;
-    for (int next = 0;; ++next) {
-      const int level = patch.level + std::max(0, next - 1);
-      if (level >= firstLayer(entries) || std::ranges::count(used_[level], true) == 0) return std::nullopt;
-      const Literal literal = patch.literals.emplace_back(bestLiteral(level, sample, effect));
-      const auto plane = trace_.level(level).plane(literal.wire);
+    Patch patch{.entries = entries, .literals = {}};
+    for (int64_t harms = -1; harms != 0;) {
+      const Literal literal = patch.literals.emplace_back(bestLiteral(sample, effect));
+      // If nothing more is ruled out, the circuit sees the same here as somewhere that it must not fire.
+      if (const int64_t before = std::exchange(harms, countWhere(effect.harms, literal)); harms == before) return std::nullopt;
+      const auto plane = trace_.level(0).plane(literal.wire);
       for (Samples* samples : {&effect.helps, &effect.harms}) {
         for (size_t i = 0; i < plane.size(); ++i) (*samples)[i] &= literal.value ? plane[i] : ~plane[i];
       }
-      if (next == 0 || countWhere(effect.harms, level, literal) > 0) continue;
-      patch.gain = countWhere(effect.helps, level, literal);
-      return patch;
     }
+    patch.gain = countWhere(effect.helps, patch.literals.back());
+    return hasRoom(patch) ? std::optional(patch) : std::nullopt;
   }
 
   void mendValue(int channel, int64_t sample) {
@@ -196,28 +201,35 @@ class Mender {
   void setGate(Place place, Wire wire, int operation) {
     wiring_->update[place.layer].wires[place.gate] = wire;
     result_.rule.decide(gateOf(place), operation, patchLogit);
-    ++result_.gates;
+    result_.gates += int{operation != passA};
+  }
+
+  /// Takes the signals of a tree through a layer. A complete tree is only passed on, which leaves entries for later patches.
+  std::vector<Literal> joinPairs(int layer, const std::vector<Literal>& signals) {
+    std::vector<Literal> joined;
+    auto unused = used_[layer + 1].begin();
+    for (size_t i = 0; i < signals.size(); i += 2, ++unused) {
+      unused = std::find(unused, used_[layer + 1].end(), false);
+      const Literal first = signals[i];
+      const bool alone = i + 1 == signals.size();
+      const Literal second = alone ? first : signals[i + 1];
+      joined.push_back({static_cast<int>(unused - used_[layer + 1].begin()), true});
+      setGate({layer, joined.back().wire}, {first.wire, second.wire},
+              operationOf([&](bool a, bool b) { return a == first.value && (alone || b == second.value); }));
+    }
+    return joined;
   }
 
   void install(const Patch& patch) {
-    const int last = std::ranges::max(patch.entries, {}, &Place::layer).layer;
-    Literal chain = patch.literals.front();
-    for (int layer = patch.level; layer <= last; ++layer) {
+    std::vector<Literal> signals = patch.literals;
+    for (int layer = 0; layer <= lastLayer(patch.entries); ++layer) {
       for (const Place& entry : patch.entries) {
         if (entry.layer != layer) continue;
         const int old = operationAt(entry);
-        setGate(entry, {readsB(old) ? wireOf(entry).b : wireOf(entry).a, chain.wire},
-                operationOf([&](bool kept, bool fires) { return outputOf(old, kept, kept) != fires; }));
+        setGate(entry, {readsB(old) ? wireOf(entry).b : wireOf(entry).a, signals[0].wire},
+                operationOf([&](bool kept, bool signal) { return outputOf(old, kept, kept) != (signal == signals[0].value); }));
       }
-      if (layer == last) break;
-      const int index = layer - patch.level + 1;
-      const Literal next = index < countOf(patch.literals) ? patch.literals[index] : chain;
-      const int gate = unusedGate(layer).value_or(0);  // `patchThrough` has seen to it.
-      // Once the chain is complete it is only passed on, which leaves entries for later patches.
-      setGate({layer, gate}, {chain.wire, next.wire}, operationOf([&](bool a, bool b) {
-                return a == chain.value && (index >= countOf(patch.literals) || b == next.value);
-              }));
-      chain = {gate, true};
+      if (layer < lastLayer(patch.entries)) signals = joinPairs(layer, signals);
     }
     ++result_.patches;
     trace_.retrace(result_.rule);

@@ -56,7 +56,7 @@ struct Settings {
   int pool = 0;
   int damage = 0;
   double gumbelNoise = 0;
-  double mendBelow = 0.04;
+  double mendBelow = 0.05;
 
   [[nodiscard]] int longestRollout() const { return task.steps + extraSteps; }
   /// Whether one short list of starts, scored at one step, is the whole task.
