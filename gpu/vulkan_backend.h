@@ -27,6 +27,7 @@ void addIndexingKernels(VulkanKernels& kernels);
 void addMatmulKernels(VulkanKernels& kernels);
 void addFftKernels(VulkanKernels& kernels);
 void addRolloutKernels(VulkanKernels& kernels);
+void addOscillatorKernels(VulkanKernels& kernels);
 void addHardStepsKernels(VulkanKernels& kernels);
 }  // namespace gpu
 

@@ -45,6 +45,12 @@ struct SimulateArguments {
   uint32_t seed = 1;
 };
 
+struct PredictArguments {
+  Path model;
+  Path data;
+  Path out;
+};
+
 struct SpectrumArguments {
   Path file;
   Path out;
@@ -57,6 +63,7 @@ int spectrum(const SpectrumArguments& arguments, const DeviceArguments& device);
 int train(const TrainArguments& arguments, const DeviceArguments& device);
 int resume(const TrainArguments& arguments, const DeviceArguments& device);
 int sweep(const SweepArguments& arguments, const DeviceArguments& device);
+int predict(const PredictArguments& arguments, const DeviceArguments& device);
 int simulate(const SimulateArguments& arguments, const DeviceArguments& device);
 int bench(std::vector<std::string> shapes, bool json, const DeviceArguments& device);
 int devices(int threads);

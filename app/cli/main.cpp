@@ -16,7 +16,7 @@ constexpr int failedStatus = 1;
 constexpr int badInputStatus = 2;
 
 int run(int argc, char** argv) {
-  CLI::App app("Trains, runs and times differentiable logic cellular automata.", "kiln-cli");
+  CLI::App app("Trains, runs and times differentiable logic cellular automata, LinOSS models and networks.", "kiln-cli");
   app.set_version_flag("--version", "kiln-cli " + version());
   app.require_subcommand(1);
   app.footer("Exit status: 0 done, 1 failed while running, 2 bad arguments or input.");
@@ -64,6 +64,12 @@ int run(int argc, char** argv) {
   simulate->add_option("--size", simulation.size, "Centre the start on a larger grid: WxH");
   simulate->add_option("--seed", simulation.seed, "For the updates of an asynchronous automaton");
 
+  cli::PredictArguments prediction;
+  CLI::App* predict = command("predict", "Apply a trained LinOSS model or network to data");
+  predict->add_option("model", prediction.model, "A model file, or a run folder")->required();
+  predict->add_option("data", prediction.data, "A file or folder of the kind that it was trained on")->required();
+  predict->add_option("--out", prediction.out, "The CSV file to write")->required();
+
   cli::SpectrumArguments analysis;
   CLI::App* spectrum = command("spectrum", "Write the amplitude spectrum of a sound or a table");
   spectrum->add_option("file", analysis.file, "A WAV, CSV or TSV file")->required();
@@ -90,6 +96,7 @@ int run(int argc, char** argv) {
   if (train->parsed()) return cli::train(training, device);
   if (resume->parsed()) return cli::resume(training, device);
   if (sweep->parsed()) return cli::sweep(sweeping, device);
+  if (predict->parsed()) return cli::predict(prediction, device);
   if (simulate->parsed()) return cli::simulate(simulation, device);
   if (spectrum->parsed()) return cli::spectrum(analysis, device);
   if (bench->parsed()) return cli::bench(shapes, json, device);

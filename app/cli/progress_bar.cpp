@@ -10,6 +10,11 @@ namespace kiln::cli {
 
 ProgressBar::ProgressBar(int iterations) : iterations_(iterations), terminal_(isatty(STDERR_FILENO) != 0) {}
 
+void ProgressBar::begin(const TaskInfo& task) {
+  scoreName_ = task.scoreName;
+  for (const std::string& note : task.notes) fmt::print(stderr, "note: {}\n", note);
+}
+
 void ProgressBar::update(const RunSummary& summary, double loss) {
   if (sinceDrawn_.seconds() > (terminal_ ? 0.1 : 5)) draw(summary, loss);
 }
@@ -31,7 +36,7 @@ void ProgressBar::draw(const RunSummary& summary, double loss) {
   const double pace = summary.iterations / summary.seconds;
   std::string line = fmt::format("[{}{}] {}/{}  loss {:.4g}", std::string(filled, '#'),
                                  std::string(width - filled, '.'), summary.iterations, iterations_, loss);
-  if (summary.bestScore) line += fmt::format("  best wrong {:.3g}", *summary.bestScore);
+  if (summary.bestScore && !scoreName_.empty()) line += fmt::format("  best {} {:.3g}", scoreName_, *summary.bestScore);
   line += fmt::format("  {:.{}f}/s", pace, pace < 10 ? 1 : 0);
   if (summary.status == RunStatus::Running)
     line += fmt::format("  {} left", formatDuration((iterations_ - summary.iterations) / pace));

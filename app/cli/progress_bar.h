@@ -10,6 +10,7 @@ class ProgressBar {
  public:
   explicit ProgressBar(int iterations);
 
+  void begin(const TaskInfo& task);
   void update(const RunSummary& summary, double loss);
   void announce(const RunEvent& event) const;
   void finish(const RunSummary& summary, double loss);
@@ -19,6 +20,7 @@ class ProgressBar {
 
   int iterations_;
   bool terminal_;
+  std::string scoreName_;
   Stopwatch sinceDrawn_;
 };
 

@@ -24,6 +24,7 @@ int supervise(const Worker::Opener& open, const Path& folder, int iterations) {
     if (stopAsked()) worker.interrupt();
     news = worker.poll();
     if (news.failure) std::rethrow_exception(news.failure);
+    if (news.started) progress.begin(news.started->task);
     if (!news.log.rows.empty()) loss = news.log.rows.back()[lossColumn];
     for (const RunEvent& event : news.log.events) progress.announce(event);
     progress.update(news.summary, loss);
@@ -32,6 +33,7 @@ int supervise(const Worker::Opener& open, const Path& folder, int iterations) {
   progress.finish(summary, loss);
   fmt::print("{} after {} iterations in {}: {}\n", statusName(summary.status), summary.iterations,
              formatDuration(summary.seconds), folder.string());
+  for (const auto& [column, value] : summary.best) fmt::print("  {} {:.6g}\n", column, value);
   if (!summary.error.empty()) throw Error(summary.error);
   if (summary.status != RunStatus::Interrupted) return 0;
   fmt::print(stderr, "Continue it with: kiln-cli resume {}\n", folder.string());

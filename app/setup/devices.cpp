@@ -6,6 +6,7 @@
 #include "engine/base/text.h"
 #include "engine/circuit/hard_steps.h"
 #include "engine/cpu/cpu_backend.h"
+#include "engine/models/linoss/oscillator_cpu.h"
 #include "engine/models/logic_ca/rollout_cpu.h"
 #include "gpu/vulkan_backend.h"
 
@@ -34,13 +35,13 @@ Kernels builtinKernels() {
   Kernels kernels;
   for (const auto add :
        {cpu::addElementwiseKernels, cpu::addReduceKernels, cpu::addScanKernels, cpu::addIndexingKernels,
-        cpu::addMatmulKernels, cpu::addFftKernels, logic_ca::addRolloutKernels, addHardStepsKernels}) {
+        cpu::addMatmulKernels, cpu::addFftKernels, logic_ca::addRolloutKernels, linoss::addOscillatorKernels, addHardStepsKernels}) {
     add(kernels.cpu);
   }
   if constexpr (withVulkan) {
     for (const auto add :
          {gpu::addElementwiseKernels, gpu::addReduceKernels, gpu::addScanKernels, gpu::addIndexingKernels,
-          gpu::addMatmulKernels, gpu::addFftKernels, gpu::addRolloutKernels, gpu::addHardStepsKernels}) {
+          gpu::addMatmulKernels, gpu::addFftKernels, gpu::addRolloutKernels, gpu::addOscillatorKernels, gpu::addHardStepsKernels}) {
       add(kernels.vulkan);
     }
   }

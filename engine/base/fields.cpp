@@ -28,6 +28,7 @@ FieldValue coerced(Field::Kind kind, FieldValue value) {
   if (kind == Field::Kind::Real && whole) return static_cast<double>(*whole);
   if (kind == Field::Kind::Integer && real && *real == std::floor(*real) && std::abs(*real) < 1e15)
     return static_cast<int64_t>(*real);
+  if (kind == Field::Kind::Text && whole) return std::to_string(*whole);
   if (kind == Field::Kind::Choice && text) return lowerCase(trimmed(*text));
   return value;
 }

@@ -5,6 +5,7 @@
 #include "engine/base/text.h"
 #include "engine/circuit/hard_steps.h"
 #include "engine/models/logic_ca/rule.h"
+#include "engine/models/supervised/task.h"
 #include "engine/tensor/ops.h"
 
 namespace kiln {
@@ -23,6 +24,31 @@ std::vector<TrainingShape> trainingShapes() {
           {"growth", "growth"},
           {"colour", "colour"},
           {"checkerboard_large", "checkerboard", {"task.width=64", "task.height=64", "train.batch=4"}}};
+}
+
+/// A classifier of two blocks on random series. The inputs include the time channel.
+struct SeriesShape {
+  const char* name;
+  int batch, length, inputs, hidden, oscillators, classes;
+};
+constexpr std::array seriesShapes{SeriesShape{"linoss_small", 16, 150, 2, 32, 32, 2}, SeriesShape{"linoss_long", 4, 17984, 7, 128, 64, 5}};
+
+double timeSeries(const SeriesShape& shape, Device device) {
+  Experiment experiment = defaultExperiment(ModelKind::Linoss);
+  experiment.linoss.hidden = shape.hidden;
+  experiment.linoss.oscillators = shape.oscillators;
+  experiment.train.batch = shape.batch;
+  experiment.data.validationShare = experiment.data.testShare = 0;
+  data::Cases cases{.channels = shape.inputs - 1};
+  Random random(1);
+  std::vector<float> series(static_cast<size_t>(shape.length) * cases.channels);
+  for (int index = 0; index < std::max(shape.batch, shape.classes); ++index) {
+    for (float& value : series) value = random.uniform();
+    cases.add(series, std::to_string(index % shape.classes));
+  }
+  const auto task = supervised::makeTask(std::move(device), experiment.linoss,
+                                         data::makeDataset({shape.name, cases}, nullptr, experiment.data, {}), experiment.train);
+  return secondsPerStep(*task, experiment.train, 1);
 }
 
 struct OpShape {
@@ -113,6 +139,7 @@ double secondsPerStep(Task& task, const TrainSettings& settings, double budget) 
 std::vector<std::string> benchmarkShapes() {
   std::vector<std::string> names;
   for (const TrainingShape& shape : trainingShapes()) names.push_back(shape.name);
+  for (const SeriesShape& shape : seriesShapes) names.emplace_back(shape.name);
   for (const OpShape& shape : opShapes()) names.push_back(shape.name);
   names.emplace_back(soupShape);
   return names;
@@ -124,6 +151,9 @@ double runBenchmark(const std::string& shape, Device device) {
     const Experiment experiment =
         loadExperiment(dataFolder() / "experiments/paper" / (training.preset + ".toml"), training.overrides);
     return secondsPerStep(*makeTask(experiment, std::move(device)), experiment.train, 1);
+  }
+  for (const SeriesShape& series : seriesShapes) {
+    if (series.name == shape) return timeSeries(series, std::move(device));
   }
   for (const OpShape& op : opShapes()) {
     if (op.name == shape) return timeOp(op, device);

@@ -3,36 +3,66 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "engine/base/system.h"
 #include "engine/base/text.h"
 
 namespace kiln {
 
+supervised::Architecture Experiment::architecture() const {
+  return kind == ModelKind::Linoss ? supervised::Architecture(linoss) : network;
+}
+
+Experiment defaultExperiment(ModelKind kind) {
+  Experiment experiment;
+  experiment.kind = kind;
+  if (kind == ModelKind::LogicCa) return experiment;
+  experiment.data.example = kind == ModelKind::Linoss ? data::Example::Tones : data::Example::Spirals;
+  experiment.train = {.iterations = 1500, .batch = kind == ModelKind::Linoss ? 16 : 64, .rate = kind == ModelKind::Linoss ? 0.001 : 0.003,
+                      .beta2 = 0.999, .weightDecay = 0, .normaliseGradient = false, .harden = false, .rescue = false, .checkEvery = 50};
+  return experiment;
+}
+
 Fields describe(Experiment& experiment) {
   Fields fields{
       Field::text({"name", "Name", "Shown on figures and in lists."}, experiment.name),
       Field::text({"description", "Description", "One line about the experiment."}, experiment.description),
-      Field::choice({"model.kind", "Model", "The family of model."}, experiment.kind, {"logic_ca"}),
+      Field::choice({"model.kind", "Model", "The family of model."}, experiment.kind, {"logic_ca", "linoss", "network"}),
   };
-  std::ranges::move(describe(experiment.train), std::back_inserter(fields));
-  std::ranges::move(describe(experiment.automaton), std::back_inserter(fields));
+  const auto add = [&](Fields more, bool applies, const std::string& needs) {
+    for (Field& field : more) fields.push_back(applies ? std::move(field) : std::move(field).when(false, needs));
+  };
+  add(describe(experiment.train, !experiment.learnsFromData()), true, "");
+  add(describe(experiment.automaton), !experiment.learnsFromData(), "model.kind = \"logic_ca\"");
+  add(describe(experiment.data), experiment.learnsFromData(), "model.kind = \"linoss\" or \"network\"");
+  add(describe(experiment.linoss), experiment.kind == ModelKind::Linoss, "model.kind = \"linoss\"");
+  add(describe(experiment.network), experiment.kind == ModelKind::Network, "model.kind = \"network\"");
   // Keys of one table stand together, in the order in which one designs an experiment.
   const auto rank = [](const Field& field) {
     const std::string& key = field.about.key;
-    return key.starts_with("train.") ? 3 : key.starts_with("model.") ? 2 : key.starts_with("task.") ? 1 : 0;
+    return key.starts_with("train.") ? 4 : key.starts_with("model.") ? 3 : key.starts_with("data.") ? 2 : key.starts_with("task.") ? 1 : 0;
   };
   std::ranges::stable_sort(fields, {}, rank);
   return fields;
 }
 
-Problems check(const Experiment& experiment) { return check(experiment.automaton, experiment.train.batch); }
+Problems check(const Experiment& experiment) {
+  if (!experiment.learnsFromData()) return check(experiment.automaton, experiment.train.batch);
+  Problems problems = check(experiment.data);
+  if (experiment.kind == ModelKind::Network) std::ranges::move(check(experiment.network), std::back_inserter(problems));
+  return problems;
+}
 
 Experiment relocated(Experiment experiment, const Path& folder) {
   for (const Field& field : describe(experiment)) {
     const Path original = toString(field.get());
     if (field.kind != Field::Kind::File || !field.applies || original.empty()) continue;
-    field.put((std::filesystem::absolute(folder).lexically_normal() / (field.about.key + original.extension().string())).string());
+    constexpr uintmax_t largestCopy = 64 << 20;
+    const Path moved = std::filesystem::absolute(folder).lexically_normal() / (field.about.key + original.extension().string());
+    // A folder has no size, and so stays where it is too.
+    if (std::error_code ignored; std::filesystem::exists(moved, ignored) || std::filesystem::file_size(original, ignored) <= largestCopy)
+      field.put(moved.string());
   }
   return experiment;
 }
@@ -62,11 +92,13 @@ std::vector<Difference> differences(Experiment before, Experiment after) {
   return found;
 }
 
+Path presetFile(const std::string& name) { return dataFolder() / "experiments" / (name + ".toml"); }
+
 std::vector<Path> presetFiles() {
   std::vector<Path> files;
-  for (const char* name : {"checkerboard", "life", "checkerboard_async", "growth", "colour", "self_healing",
+  for (const char* name : {"checkerboard", "life", "checkerboard_async", "growth", "colour", "self_healing", "linoss", "forecast", "network", "logic_network",
                            "paper/checkerboard", "paper/life", "paper/checkerboard_async", "paper/growth", "paper/colour"})
-    files.push_back((dataFolder() / "experiments" / name).replace_extension(".toml"));
+    files.push_back(presetFile(name));
   return files;
 }
 
@@ -79,12 +111,16 @@ std::string referencePage() {
       "A *live* key can change in mid-run, in the workbench or with `kiln-cli resume --set`.\n\n"
       "This page is the output of `kiln-cli keys`.\n\n"
       "| key | value | default | meaning |\n|---|---|---|---|\n";
-  Experiment defaults;
-  for (const Field& field : describe(defaults)) {
-    const std::string value = toString(field.get());
-    page += fmt::format("| `{}`{} | {} | {} | {}{} |\n", field.about.key, field.isLive ? " (live)" : "",
-                        field.expectation(), value.empty() ? "" : "`" + value + "`", field.about.help,
-                        field.needs.empty() ? "" : " Needs `" + field.needs + "`.");
+  std::array defaults{defaultExperiment(ModelKind::LogicCa), defaultExperiment(ModelKind::Linoss), defaultExperiment(ModelKind::Network)};
+  const std::array all{describe(defaults[0]), describe(defaults[1]), describe(defaults[2])};
+  for (size_t i = 0; i < all[0].size(); ++i) {
+    const Field& field = all[0][i];
+    const auto quoted = [&](size_t kind) { return "`" + toString(all.at(kind)[i].get()) + "`"; };
+    std::string value = quoted(0) == "``" ? "" : quoted(0);
+    if (field.about.key != "model.kind" && all[1][i].applies && (quoted(1) != quoted(0) || quoted(2) != quoted(0)))
+      value = fmt::format("{}linoss {}, network {}", field.applies || field.needs.empty() ? value + "; " : "", quoted(1), quoted(2));
+    page += fmt::format("| `{}`{} | {} | {} | {}{} |\n", field.about.key, field.isLive ? " (live)" : "", field.expectation(), value,
+                        field.about.help, field.needs.empty() ? "" : " Needs `" + field.needs + "`.");
   }
   return page;
 }

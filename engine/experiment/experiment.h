@@ -2,11 +2,12 @@
 
 #include "engine/base/files.h"
 #include "engine/models/logic_ca/settings.h"
+#include "engine/models/supervised/model.h"
 #include "engine/train/settings.h"
 
 namespace kiln {
 
-enum class ModelKind : uint8_t { LogicCa };
+enum class ModelKind : uint8_t { LogicCa, Linoss, Network };
 
 /// Everything that decides a run, but for the device. File names in it are absolute.
 struct Experiment {
@@ -14,10 +15,20 @@ struct Experiment {
   std::string description;
   ModelKind kind = ModelKind::LogicCa;
   logic_ca::Settings automaton;
+  data::Settings data;
+  linoss::Settings linoss;
+  network::Settings network;
   TrainSettings train;
+
+  [[nodiscard]] bool learnsFromData() const { return kind != ModelKind::LogicCa; }
+  /// Of an experiment that does.
+  [[nodiscard]] supervised::Architecture architecture() const;
 
   bool operator==(const Experiment&) const = default;
 };
+
+/// What the settings are when a file leaves them out, which for training depends on the kind of model.
+Experiment defaultExperiment(ModelKind kind);
 
 Fields describe(Experiment& experiment);
 
@@ -33,7 +44,7 @@ Experiment overridden(const Experiment& experiment, const std::vector<std::strin
 /// The experiment as TOML, with file names relative to a folder where they are near it.
 std::string toToml(const Experiment& experiment, const Path& folder);
 void saveExperiment(const Experiment& experiment, const Path& file);
-/// Saves it with a copy of every input file beside it, so that the folder can move.
+/// Saves it with a copy of every small input file beside it, so that the folder can move.
 void saveWithInputs(const Experiment& experiment, const Path& file);
 /// The experiment as `saveWithInputs` leaves it in a folder.
 Experiment relocated(Experiment experiment, const Path& folder);
@@ -48,6 +59,8 @@ std::vector<Difference> differences(Experiment before, Experiment after);
 
 /// The presets that ship with Kiln: the best known recipes, then the published ones.
 std::vector<Path> presetFiles();
+/// By a name such as "life" or "paper/life".
+Path presetFile(const std::string& name);
 
 /// The Markdown reference of every key.
 std::string referencePage();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/data/dataset.h"
 #include "engine/experiment/runs.h"
 
 namespace kiln {
@@ -10,6 +11,9 @@ struct Review {
   Problems advice;
   Array start;   ///< An example, shaped like the target.
   Array target;  ///< [scored channels, height, width]; empty if it cannot be made.
+  std::shared_ptr<const data::Dataset> data{};  ///< Of a model that learns from data, if it can be read.
+  int64_t parameters = 0;
+  int64_t trainingBytes = 0;
 };
 
 Review reviewExperiment(const Experiment& experiment);

@@ -4,12 +4,17 @@
 
 #include "engine/base/text.h"
 #include "engine/models/logic_ca/task.h"
+#include "engine/models/supervised/task.h"
 #include "engine/train/follower.h"
 
 namespace kiln {
 
 
 std::unique_ptr<Task> makeTask(const Experiment& experiment, Device device, const TensorFile* stored) {
+  if (experiment.learnsFromData()) {
+    const supervised::Architecture architecture = experiment.architecture();
+    return supervised::makeTask(std::move(device), architecture, loadDataset(experiment.data, supervised::formOf(architecture)), experiment.train, stored);
+  }
   return logic_ca::makeTask(std::move(device), experiment.automaton, experiment.train, stored);
 }
 

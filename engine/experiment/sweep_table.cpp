@@ -46,7 +46,7 @@ SweepTable::SweepTable(const std::vector<RunGroup>& groups) {
       for (const auto& [name, value] : run.best) measures.insert(name);
     }
   }
-  measures.erase("hard_loss");  // It is `wrong` on the scale of the loss.
+  std::erase_if(measures, [](const std::string& name) { return name.ends_with("_loss") || name.ends_with("_baseline"); });
   rows_.push_back({"variant", "runs", "solved", "failed", "iterations", "seconds", "max_seconds"});
   for (const std::string& measure : measures) rows_[0].insert(rows_[0].end(), {measure, "max_" + measure});
   for (const RunGroup& group : groups) rows_.push_back(rowOf(group, measures));

@@ -55,19 +55,22 @@ class Loader {
     }
     if (table["format"].is_number()) table.erase("format");
     folder_ = std::filesystem::absolute(file).parent_path();
+    if (const toml::node* kind = table["model"]["kind"].node(); kind && !findField(fields_, "model.kind")->assign(valueOf(*kind)))
+      experiment_ = defaultExperiment(experiment_.kind);
     readTable(table, "");
     checkRelevance();
   }
 
   void applyOverrides(const std::vector<std::string>& overrides, const std::string& source) {
     folder_ = std::filesystem::current_path();
+    ModelKind kind = experiment_.kind;
     for (const std::string& text : overrides) {
       const size_t equals = text.find('=');
       const Problem place{std::string(trimmed(std::string_view(text).substr(0, equals))), "", source};
       if (equals == std::string::npos)
         report(place, "needs a value, as in key=value");
-      else if (const Field* field = find(place))
-        note(*field, place, field->assignText(text.substr(equals + 1)));
+      else if (const Field* field = find(place)) note(*field, place, field->assignText(text.substr(equals + 1)));
+      if (std::exchange(kind, experiment_.kind) != experiment_.kind) experiment_.train = defaultExperiment(kind).train;
     }
     checkRelevance();
   }
@@ -133,13 +136,13 @@ class Loader {
 
   /// A setting that would be silently ignored is a mistake.
   void checkRelevance() {
-    Experiment untouched;
+    Experiment untouched = defaultExperiment(experiment_.kind);
     const Fields defaults = describe(untouched);
     const Fields current = describe(experiment_);
     for (const std::string& key : std::exchange(fresh_, {})) {
       const Field& field = *findField(current, key);
       if (field.applies || field.needs.empty() || field.get() == findField(defaults, key)->get() ||
-          rejected("task.kind"))
+          rejected("task.kind") || rejected("model.kind"))
         continue;
       report(places_[key], "has no effect without " + field.needs);
     }

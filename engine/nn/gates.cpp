@@ -90,12 +90,15 @@ LogicLayer::LogicLayer(int inputs, int gates, Random& random, WiringStyle style,
 Tensor LogicLayer::operator()(const Tensor& x, Pass& pass) const {
   if (x.rank() == 0 || x.size(-1) != inputs_)
     failOp("LogicLayer", {x}, fmt::format("the last axis must have length {}", inputs_));
-  const Tensor coefficients = pass.training ? softCoefficients(logits) : hardCoefficients(logits);
-  const auto c = [&](int i) { return select(coefficients, 1, i); };
-  const Tensor both = gather(x, wires, -1);
-  const Tensor a = select(both, -2, 0);
-  const Tensor b = select(both, -2, 1);
-  return (c(3) * b + c(1)) * a + (c(2) * b + c(0));
+  const Tensor coefficients = pass.training || pass.softGates ? softCoefficients(logits) : hardCoefficients(logits);
+  const auto c = [&](int i) { return slice(coefficients, 1, i, i + 1); };
+  // With a row for each input, a wire is read and its gradient added as one stretch of memory.
+  const Tensor both = gather(transpose(reshape(x, {-1, inputs_})), wires, 0);
+  const Tensor a = select(both, 0, 0);
+  const Tensor b = select(both, 0, 1);
+  Shape shape = x.shape();
+  shape.back() = logits.size(0);
+  return reshape(transpose((c(3) * b + c(1)) * a + (c(2) * b + c(0))), shape);
 }
 
 void LogicLayer::visit(const Visitor& visitor) const {

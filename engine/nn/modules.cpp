@@ -27,11 +27,7 @@ void requireWidth(std::string_view module, const Tensor& x, int64_t width) {
     failOp(module, {x}, fmt::format("the last axis must have length {}", width));
 }
 
-void visitAs(const std::string& prefix, const Module& module, const Module::Visitor& visitor) {
-  module.visit([&](const std::string& name, const Variable& variable, Module::Role role) {
-    visitor(prefix + "." + name, variable, role);
-  });
-}
+
 
 }  // namespace
 
@@ -41,6 +37,10 @@ std::vector<Variable> Module::parameters() const {
     if (role == Role::Parameter) found.push_back(variable);
   });
   return found;
+}
+
+void Module::visitAs(const std::string& prefix, const Visitor& visitor) const {
+  visit([&](const std::string& name, const Variable& variable, Role role) { visitor(prefix + "." + name, variable, role); });
 }
 
 Linear::Linear(int64_t inputs, int64_t outputs, Random& random)
@@ -109,8 +109,8 @@ Tensor Dropout::operator()(const Tensor& x, Pass& pass) const {
 }
 
 void Glu::visit(const Visitor& visitor) const {
-  visitAs("value", value, visitor);
-  visitAs("gate", gate, visitor);
+  value.visitAs("value", visitor);
+  gate.visitAs("gate", visitor);
 }
 
 Tensor Sequential::operator()(const Tensor& x, Pass& pass) const {
@@ -120,7 +120,7 @@ Tensor Sequential::operator()(const Tensor& x, Pass& pass) const {
 }
 
 void Sequential::visit(const Visitor& visitor) const {
-  for (size_t i = 0; i < layers_.size(); ++i) visitAs(std::to_string(i), *layers_[i], visitor);
+  for (size_t i = 0; i < layers_.size(); ++i) layers_[i]->visitAs(std::to_string(i), visitor);
 }
 
 }  // namespace kiln

@@ -19,6 +19,7 @@ struct Pass {
   /// Changes of state other than learning, such as running statistics. Give them to `compile` with the optimizer's.
   std::vector<Update> updates{};
   uint32_t streamsUsed = 0;
+  bool softGates = false;  ///< Keeps logic gates soft outside training.
 
   RandomKey nextKey() { return {seed, streamsUsed++, step}; }
 };
@@ -36,6 +37,8 @@ class Module {
 
   /// The variables that an optimizer should train.
   [[nodiscard]] std::vector<Variable> parameters() const;
+  /// Visits a part of a module, whose names then start with "prefix.".
+  void visitAs(const std::string& prefix, const Visitor& visitor) const;
 };
 
 /// x W + b on the last axis. Both start uniform in ±1/√inputs.

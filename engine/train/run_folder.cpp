@@ -28,6 +28,11 @@ std::vector<std::string> metricColumns(const TaskInfo& task) {
   return columns;
 }
 
+Path modelFileIn(const Path& path) {
+  std::error_code ignored;
+  return std::filesystem::is_directory(path, ignored) ? RunFolder(path).modelFile() : path;
+}
+
 void RunFolder::requireRun() const {
   for (const Path& file : {experimentFile(), checkpointFile()}) {
     if (std::error_code ignored; !std::filesystem::exists(file, ignored)) {

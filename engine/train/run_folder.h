@@ -40,6 +40,9 @@ class RunFolder {
   Path path_;
 };
 
+/// A run folder's best model, or else the path itself.
+Path modelFileIn(const Path& path);
+
 /// The first line of metrics.csv.
 std::vector<std::string> metricColumns(const TaskInfo& task);
 

@@ -4,7 +4,7 @@
 
 namespace kiln {
 
-enum class Rescue : uint8_t { Off, Restart, Shake };
+
 
 struct TrainSettings {
   int iterations = 1000;
@@ -19,7 +19,7 @@ struct TrainSettings {
   bool harden = true;
   double hardenThreshold = 0.05;
   int hardenIterations = 50;
-  Rescue rescue = Rescue::Restart;
+  bool rescue = true;
   int patience = 400;
   int checkEvery = 25;
   bool stopWhenSolved = true;
@@ -27,6 +27,7 @@ struct TrainSettings {
   bool operator==(const TrainSettings&) const = default;
 };
 
-Fields describe(TrainSettings& settings);
+/// Hardening, rescue and being solved are for automata alone.
+Fields describe(TrainSettings& settings, bool automaton);
 
 }  // namespace kiln

@@ -6,7 +6,7 @@ namespace kiln {
 namespace {
 
 /// Progress is a fall to this share of the last mark.
-constexpr double progress = 0.9;
+constexpr double progress = 0.8;
 /// Shares of the plateau's loss: above the first a run is still on it, and below the second only the hard circuit's
 /// errors are left, so that a falling loss is no longer progress.
 constexpr double onPlateau = 0.85;
@@ -27,27 +27,25 @@ void StallWatch::noteScore(int iteration, double score) {
   lastProgress_ = iteration;
 }
 
-std::optional<StallWatch::Alarm> StallWatch::alarm(int iteration, const TrainSettings& settings) {
+std::optional<std::string> StallWatch::alarm(int iteration, const TrainSettings& settings) {
   // With too little of the budget left for a new attempt, the old one is the better bet.
-  if (settings.rescue == Rescue::Off || iteration - lastProgress_ < settings.patience ||
+  if (!settings.rescue || iteration - lastProgress_ < settings.patience ||
       settings.iterations - iteration < settings.patience)
     return std::nullopt;
   const bool plateau = recentLoss_ > onPlateau * plateauLoss_;
-  const bool shake = settings.rescue == Rescue::Shake && !plateau && !shaken_;
+  
   const char* trouble = plateau ? "plateau" : recentLoss_ < softlySolved * plateauLoss_ ? "gap" : "stall";
-  Alarm alarm{shake ? Remedy::Shake : Remedy::Restart, fmt::format("{}: {}", trouble, shake ? "shaken" : "restarted")};
+  
   *this = StallWatch(plateauLoss_);
   lastProgress_ = iteration;
-  shaken_ = shake;
-  return alarm;
+  return trouble;
 }
 
 void StallWatch::save(TensorFile& checkpoint) const {
   checkpoint.metadata.insert({{"watch_recent_loss", fmt::format("{}", recentLoss_)},
                               {"watch_lowest_loss", fmt::format("{}", lowestLoss_)},
                               {"watch_lowest_score", fmt::format("{}", lowestScore_)},
-                              {"watch_last_progress", std::to_string(lastProgress_)},
-                              {"watch_shaken", shaken_ ? "1" : "0"}});
+                              {"watch_last_progress", std::to_string(lastProgress_)}});
 }
 
 void StallWatch::restore(const TensorFile& checkpoint) {
@@ -55,7 +53,7 @@ void StallWatch::restore(const TensorFile& checkpoint) {
   lowestLoss_ = checkpoint.number("watch_lowest_loss");
   lowestScore_ = checkpoint.number("watch_lowest_score");
   lastProgress_ = checkpoint.integer("watch_last_progress", 0, std::numeric_limits<int>::max());
-  shaken_ = checkpoint.integer("watch_shaken", 0, 1) == 1;
+  
 }
 
 }  // namespace kiln

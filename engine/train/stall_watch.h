@@ -7,20 +7,17 @@
 
 namespace kiln {
 
-/// Notices that an attempt has stopped getting anywhere, and says what to do about it.
+/// Notices that an attempt has stopped getting anywhere.
 class StallWatch {
  public:
-  struct Alarm {
-    Remedy remedy;
-    std::string text;
-  };
+  
 
   explicit StallWatch(double plateauLoss) : plateauLoss_(plateauLoss) {}
 
   void noteLoss(int iteration, double loss);
   void noteScore(int iteration, double score);
-  /// An alarm starts the watch afresh.
-  std::optional<Alarm> alarm(int iteration, const TrainSettings& settings);
+  /// Names the trouble, if it is time for a new attempt, and then starts afresh.
+  std::optional<std::string> alarm(int iteration, const TrainSettings& settings);
 
   void save(TensorFile& checkpoint) const;
   void restore(const TensorFile& checkpoint);
@@ -33,7 +30,7 @@ class StallWatch {
   double lowestLoss_ = none;
   double lowestScore_ = none;
   int lastProgress_ = 0;
-  bool shaken_ = false;
+  
 };
 
 }  // namespace kiln

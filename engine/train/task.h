@@ -20,6 +20,8 @@ struct TaskInfo {
   std::vector<std::string> evaluationColumns;
   double baselineLoss = 0;  ///< What a model scores that knows nothing.
   double plateauLoss = 0;   ///< What the best constant output scores.
+  std::string scoreName{};  ///< Empty if all models score the same, so that the last one is kept.
+  std::vector<std::string> notes{};  ///< What a user should know before it trains.
 };
 
 struct Evaluation {
@@ -35,7 +37,7 @@ struct Improvement {
   std::string note;  ///< For the run's events.
 };
 
-enum class Remedy : uint8_t { Shake, Restart };
+
 
 /// A model on a device, with its data and its optimizer. Iterations count from 1.
 class Task {
@@ -49,8 +51,8 @@ class Task {
   virtual Evaluation evaluate(int iteration) = 0;
   /// Follows an evaluation that did not solve the task. Training goes on from where it was.
   virtual std::optional<Improvement> improve(const Evaluation& /*evaluation*/, int /*iteration*/) { return std::nullopt; }
-  /// Is called only where the settings ask for rescue.
-  virtual void rescue(Remedy /*remedy*/, int /*iteration*/) { throw Error("this model cannot be rescued"); }
+  /// Begins a new attempt. It is called only where the settings ask for rescue.
+  virtual void restart(int /*iteration*/) { throw Error("this model cannot be restarted"); }
 
   virtual TensorFile model() = 0;
   /// Replaces the parameters by those of a model of the same size.

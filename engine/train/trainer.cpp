@@ -151,8 +151,8 @@ bool Trainer::consider(const Evaluation& evaluation, const std::function<TensorF
 void Trainer::rescueIfStuck() {
   if (summary_.solved) return;
   if (const auto alarm = watch_.alarm(summary_.iterations, settings_)) {
-    task_->rescue(alarm->remedy, summary_.iterations);
-    note(alarm->text);
+    task_->restart(summary_.iterations);
+    note(*alarm + ": restarted");
   }
 }
 

@@ -117,6 +117,37 @@ class CliTest : public QObject {
     QCOMPARE(Cli({"spectrum", table.c_str(), "--out", out.c_str(), "--column", "y"}).status(), 2);
   }
 
+  void predictWritesLabelsAsTheyWereSpelled() {
+    std::string table = "kind;a;b\n";
+    for (int i = 0; i < 40; ++i) table += (i % 2 == 0 ? "Große Zahl;9," : "=klein;1,") + std::to_string(i) + ";7\n";
+    const Path run = scratchFolder();
+    Cli train({"train", presetFiles()[8].c_str(), "--out", run.c_str(), "--set", "train.iterations=200", "--set", "data.target=kind", "--set",
+               ("data.train=" + writeScratchFile("numbers.csv", table).string()).c_str()});
+    QCOMPARE(train.status(), 0);
+    VERIFY_CONTAINS(train.out, "test_accuracy 1\n");
+    const Path out = scratchFolder() / "out.csv";
+    QCOMPARE(Cli({"predict", run.c_str(), writeScratchFile("new.csv", "b,a\n7,1.5\n7,9.5\n").c_str(), "--out", out.c_str()}).status(), 0);
+    const QStringList lines = QString::fromStdString(readFile(out)).split('\n');
+    QCOMPARE(lines[0], "case,prediction,p_=klein,p_Große Zahl");
+    QVERIFY(lines[1].startsWith("1,'=klein,") && lines[2].startsWith("2,Große Zahl,"));
+    Cli lacking({"predict", run.c_str(), writeScratchFile("new.csv", "b,c\n7,1.5\n").c_str(), "--out", out.c_str()});
+    QCOMPARE(lacking.status(), 2);
+    VERIFY_CONTAINS(lacking.errors, "there is no column \"a\"");
+  }
+
+  void sweepPrintsAndStoresItsTable() {
+    const Path folder = scratchFolder();
+    const QStringList arguments{"sweep", smallFile(), "--seeds", "1..2", "--vary", "train.iterations=3,4", "--out", folder.c_str(), "--device", "cpu"};
+    Cli first(arguments);
+    QCOMPARE(first.status(), 0);
+    VERIFY_CONTAINS(first.errors, "[4/4]");
+    VERIFY_CONTAINS(readFile(folder / "table.csv").c_str(), "\ntrain.iterations=4,2,0,0,");
+    Cli again(arguments);
+    QCOMPARE(again.status(), 0);
+    QCOMPARE(again.errors, "");
+    QCOMPARE(again.out, first.out);
+  }
+
   void benchPrintsJson() {
     Cli bench({"bench", "life", "--json", "--device", "cpu"});
     QCOMPARE(bench.status(), 0);

@@ -29,6 +29,19 @@ double Plain::operator[](const Index& index) const {
   return values.at(flat);
 }
 
+Plain plainOscillate(const Plain& retention, const Plain& stiffness, Plain force) {
+  const size_t lanes = force.values.size() / force.shape[0];
+  for (size_t lane = 0; lane < lanes; ++lane) {
+    double v = 0;
+    double y = 0;
+    for (size_t at = lane; at < force.values.size(); at += lanes) {
+      v = retention.values[lane % retention.values.size()] * v - stiffness.values[lane % stiffness.values.size()] * y + force.values[at];
+      force.values[at] = y += v;
+    }
+  }
+  return force;
+}
+
 Array randomArray(const Shape& shape, Random& random, float low, float high) {
   Array array({DType::F32, shape});
   for (float& value : array.floats()) value = random.uniform(low, high);

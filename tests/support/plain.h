@@ -24,6 +24,9 @@ struct Plain {
   double operator[](const Index& index) const;
 };
 
+/// The recurrence of engine/models/linoss/oscillator.h, with a retention and a stiffness for each place of the last axis.
+Plain plainOscillate(const Plain& retention, const Plain& stiffness, Plain force);
+
 Array randomArray(const Shape& shape, Random& random, float low = -2, float high = 2);
 
 /// Empty if each value is within `tolerance` of the expected one, relative to the larger of its own size and

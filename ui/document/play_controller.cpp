@@ -24,8 +24,8 @@ void PlayController::setFollows(bool follows) {
 
 void PlayController::followRun() {
   const auto gates = run_.snapshot().find<GateProbe>();
-  if (!follows_ || !gates || gates == followed_) return;
-  const bool sameRun = followed_ && followed_->rule.wiring == gates->rule.wiring;
+  if (!follows_ || !gates || gates == followed_ || run_.experiment().learnsFromData()) return;
+  const bool sameRun = std::exchange(followedRun_, run_.folder()) == run_.folder() && followed_;
   followed_ = gates;
   task_ = run_.experiment().automaton.task;
   worker_.send([rule = std::shared_ptr<const Rule>(gates, &gates->rule), sameRun,

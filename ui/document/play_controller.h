@@ -44,6 +44,7 @@ class PlayController final : public QObject {
   QTimer timer_;
   bool follows_ = true;
   std::shared_ptr<const logic_ca::GateProbe> followed_;
+  Path followedRun_;
   std::optional<logic_ca::TaskSettings> task_;
   std::shared_ptr<const logic_ca::World> world_;
 };

@@ -34,11 +34,13 @@ QLineEdit* makeLine(const Field& field, const FieldEditor::Commit& commit) {
     commit(isReal ? line->text().replace(QLocale().decimalPoint(), ".") : line->text());
   });
   if (field.kind != Field::Kind::File) return line;
-  line->setPlaceholderText(QObject::tr("painted"));
+  const bool picture = field.about.key.starts_with("task.");
+  line->setPlaceholderText(picture ? QObject::tr("painted") : QObject::tr("none"));
   QAction* browse = line->addAction(line->style()->standardIcon(QStyle::SP_DirOpenIcon), QLineEdit::TrailingPosition);
-  browse->setToolTip(QObject::tr("Choose a picture"));
-  QObject::connect(browse, &QAction::triggered, line, [line, commit] {
-    if (const QString file = askForPicture(line); !file.isEmpty()) commit(file);
+  browse->setToolTip(QObject::tr("Choose a file"));
+  QObject::connect(browse, &QAction::triggered, line, [line, commit, picture] {
+    const QString file = picture ? askForPicture(line) : QFileDialog::getOpenFileName(line, QObject::tr("Choose data"));
+    if (!file.isEmpty()) commit(file);
   });
   return line;
 }

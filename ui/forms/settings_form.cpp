@@ -24,7 +24,7 @@ SettingsForm::SettingsForm(Document& document, const RunController& run) : docum
   auto* content = new QWidget;
   content->setLayout(
       column({addSection("", tr("Experiment"), fields), addSection("task", tr("Task"), fields),
-              addSection("model", tr("Model"), fields), addSection("train", tr("Training"), fields), stretch},
+              addSection("data", tr("Data"), fields), addSection("model", tr("Model"), fields), addSection("train", tr("Training"), fields), stretch},
              4));
   content->layout()->setContentsMargins(8, 6, 8, 8);
   setWidget(content);
@@ -42,8 +42,8 @@ QWidget* SettingsForm::addSection(const QString& table, const QString& title, co
   grid->setColumnMinimumWidth(0, 124);
   grid->setColumnStretch(1, 1);
   for (const Field& field : fields) {
-    // Pixels are painted, and a single choice is none.
-    if (tableOf(field.about.key) != table || field.kind == Field::Kind::Pixels || field.choices.size() == 1) continue;
+    // Pixels are painted.
+    if (tableOf(field.about.key) != table || field.kind == Field::Kind::Pixels ) continue;
     const FieldEditor editor(field, [this, index = rows_.size()](const QString& text) { commit(index, text); });
     const Row& added = rows_.emplace_back(Row{field.about.key,
                                               new QLabel(QString::fromStdString(field.about.label)),
@@ -71,8 +71,8 @@ QWidget* SettingsForm::addSection(const QString& table, const QString& title, co
     body->setVisible(open);
     showNotes();
   });
-  sections_[table] = {header, title};
   auto* section = new QWidget;
+  sections_[table] = {header, title, section};
   section->setLayout(column({header, body}, 2));
   return section;
 }
@@ -107,6 +107,8 @@ void SettingsForm::showValues() {
     row.label->setVisible(field.applies);
     row.refusal.clear();
   }
+  sections_.at("task").whole->setVisible(!experiment.learnsFromData());
+  sections_.at("data").whole->setVisible(experiment.learnsFromData());
   showNotes();
 }
 

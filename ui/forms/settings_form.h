@@ -33,6 +33,7 @@ class SettingsForm final : public QScrollArea {
   struct Section {
     QToolButton* header;
     QString title;
+    QWidget* whole;
   };
 
   QWidget* addSection(const QString& table, const QString& title, const Fields& fields);

@@ -51,6 +51,24 @@ QPushButton* primary(QPushButton* button) {
   return button;
 }
 
+void setChoices(QComboBox* box, const QStringList& choices, int otherwise) {
+  QStringList present;
+  for (int index = 0; index < box->count(); ++index) present << box->itemText(index);
+  if (present == choices) return;
+  box->clear();
+  box->addItems(choices);
+  box->setCurrentIndex(otherwise);
+}
+
+QSpinBox* numberBox(const char* id, const QString& name, int least, int most) {
+  auto* box = named(new QSpinBox, id);
+  box->setAccessibleName(name);
+  box->setRange(least, most);
+  box->setValue(std::min(most, 100));
+  box->setKeyboardTracking(false);
+  return box;
+}
+
 QComboBox* choiceBox(const char* id, const QString& name, const QStringList& choices) {
   auto* made = named(new QComboBox, id);
   made->setAccessibleName(name);

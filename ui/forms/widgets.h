@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QSpinBox>
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QFrame>
@@ -26,6 +27,9 @@ QPushButton* button(const QString& text, QObject* receiver, const std::function<
 QPushButton* primary(QPushButton* button);
 
 QComboBox* choiceBox(const char* id, const QString& name, const QStringList& choices);
+/// Keeps the current choice unless the choices change.
+void setChoices(QComboBox* box, const QStringList& choices, int otherwise);
+QSpinBox* numberBox(const char* id, const QString& name, int least, int most);
 
 /// A widget, a layout or empty space, with its share of any spare room.
 struct Item {

@@ -18,6 +18,8 @@ struct Colours {
 
 /// The Okabe–Ito palette, which readers with any colour vision can tell apart.
 enum class Hue : uint8_t { Blue, Orange, Green, Vermilion, Purple, Sky, Yellow };
+inline constexpr int hueCount = 7;
+constexpr Hue hueAt(size_t index) { return static_cast<Hue>(index % hueCount); }
 QColor colourOf(Hue hue, const Colours& colours);
 
 /// From 0 to 1.

@@ -26,6 +26,11 @@ void FigureView::setFigure(FigurePtr figure) {
   update();
 }
 
+void FigureView::setHeader(QLayout* controls) {
+  setLayout(column({controls, stretch}));
+  layout()->setContentsMargins(12, 5, 8, 0);
+}
+
 void FigureView::setFooter(QLayout* controls) {
   footer_ = controls;
   setLayout(column({stretch, controls}));

@@ -19,6 +19,8 @@ class FigureView : public QWidget {
   [[nodiscard]] QRectF body() const;
   /// Puts controls along the bottom of the card.
   void setFooter(QLayout* controls);
+  /// Or else beside its title.
+  void setHeader(QLayout* controls);
   void openExportDialog();
 
  protected:

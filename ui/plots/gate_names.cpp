@@ -14,7 +14,7 @@ std::vector<NamedLayer> namedLayers(const logic_ca::Wiring& wiring) {
   std::vector<NamedLayer> layers;
   for (const auto& layer : wiring.perceive) layers.push_back({QString("P%1").arg(layers.size() + 1), &layer, true});
   for (const auto& layer : wiring.update)
-    layers.push_back({QString("U%1").arg(layers.size() + 1 - wiring.perceive.size()), &layer, false});
+    layers.push_back({QString("%1%2").arg(wiring.perceive.empty() ? "L" : "U").arg(layers.size() + 1 - wiring.perceive.size()), &layer, false});
   return layers;
 }
 
@@ -30,7 +30,10 @@ GatePlace::GatePlace(const logic_ca::Wiring& wiring, int gate) {
   const auto describe = [&](int input) {
     static const QStringList directions{"up left", "up",        "up right", "left",      "the cell itself",
                                         "right",   "down left", "down",     "down right"};
-    if (layer == 0) return directions.at(input);
+    if (layer == 0 && own.perceives) return directions.at(input);
+    // In a network, other kinds of layer may lie between two of gates.
+    if (layer == 0 || (wiring.perceive.empty() && own.layer->inputs != layers[layer - 1].gates()))
+      return QObject::tr("input %1").arg(input);
     const NamedLayer& before = layers[layer - 1];
     if (own.perceives || !before.perceives) {
       sources.push_back(before.layer->firstGate + kernel * before.layer->width + input);

@@ -4,11 +4,18 @@
 #include <QMessageBox>
 
 #include "ui/forms/widgets.h"
+#include "ui/workspaces/import_dialog.h"
 
 namespace kiln::ui {
 namespace {
 
 const char* const experimentFilter = "Experiments (*.toml)";
+
+/// In a folder for each class.
+bool holdsSounds(const QFileInfo& folder) {
+  const QFileInfoList classes = QDir(folder.filePath()).entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot).mid(0, 8);
+  return std::ranges::any_of(classes, [](const QFileInfo& each) { return !QDir(each.filePath()).entryList({"*.wav", "*.flac"}).isEmpty(); });
+}
 
 }  // namespace
 
@@ -64,7 +71,7 @@ bool FileCommands::open(const QString& path) {
   const QFileInfo info(path);
   const QString suffix = info.suffix().toLower();
   try {
-    if (info.isDir()) return openRun(info.absoluteFilePath());
+    if (info.isDir()) return holdsSounds(info) ? importData(path) : openRun(info.absoluteFilePath());
     if (!info.exists()) throw InputError(path.toStdString(), "does not exist");
     const auto route = [&](const QStringList& suffixes, void (FileCommands::*announce)(const QString&)) {
       if (suffixes.contains(suffix)) Q_EMIT(this->*announce)(path);
@@ -76,12 +83,13 @@ bool FileCommands::open(const QString& path) {
     const RunFolder around(info.absolutePath().toStdString());
     if (std::filesystem::exists(around.checkpointFile()) && (suffix != "toml" || info.fileName() == "experiment.toml"))
       return openRun(info.absolutePath());
+    if (suffix == "ts" || suffix == "npy") return importData(path);
     if (suffix == "toml") return openExperiment(info.absoluteFilePath());
     if (route({"safetensors"}, &FileCommands::modelOpened) ||
-        route({"wav", "flac", "csv", "tsv", "txt"}, &FileCommands::recordingOpened))
+        route({"wav", "flac", "csv", "tsv", "txt", "dat"}, &FileCommands::recordingOpened))
       return true;
     throw InputError(path.toStdString(),
-                     "is not an experiment, a model, a picture, a Life pattern, a sound or a table");
+                     "is not an experiment, a model, a picture, a Life pattern, a sound, a table or a set of series");
   } catch (const std::exception& error) {
     Q_EMIT failed(sentence(error.what()));
     return false;
@@ -91,10 +99,28 @@ bool FileCommands::open(const QString& path) {
 void FileCommands::usePictureAsTarget(const QString& file) {
   // A preset for another kind of task has the wrong model for a picture.
   const bool untouched = document_.history().isClean() && document_.file().isEmpty();
-  if (untouched && document_.experiment().automaton.task.goal != logic_ca::Goal::Picture)
+  const bool data = document_.experiment().learnsFromData();
+  if (data && !mayDiscard()) return;
+  if (data || (untouched && document_.experiment().automaton.task.goal != logic_ca::Goal::Picture))
     document_.reset(blankExperiment());
   document_.usePicture(file);
   Q_EMIT experimentOpened();
+}
+
+bool FileCommands::importData(const QString& path) {
+  ImportDialog dialog(document_.experiment(), path, window_);
+  if (dialog.exec() != QDialog::Accepted) return false;
+  if (!document_.experiment().learnsFromData()) {
+    if (!mayDiscard()) return false;
+    document_.reset(defaultExperiment(ModelKind::Network));
+  }
+  document_.edit(tr("Import data"), [&](Experiment& experiment) { experiment = dialog.experiment(); });
+  Q_EMIT experimentOpened();
+  return true;
+}
+
+void FileCommands::browseForData(bool folder) {
+  if (const QString path = ImportDialog::askForData(window_, folder); !path.isEmpty()) importData(path);
 }
 
 void FileCommands::browse(Recent::Kind kind) {

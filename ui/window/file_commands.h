@@ -17,6 +17,9 @@ class FileCommands final : public QObject {
   bool open(const QString& path);
   void browse(Recent::Kind kind);
   void usePictureAsTarget(const QString& file);
+  /// Returns whether the user took the data.
+  bool importData(const QString& path);
+  void browseForData(bool folder);
   bool save();
   bool saveAs();
   /// Asks about unsaved changes. Returns whether they may go.

@@ -22,11 +22,11 @@
 #include "ui/window/theme.h"
 #include "ui/workspaces/design_workspace.h"
 #include "ui/workspaces/devices_workspace.h"
-#include "ui/workspaces/inspect_workspace.h"
+#include "ui/workspaces/model_pages.h"
 #include "ui/workspaces/play_workspace.h"
 #include "ui/workspaces/spectrum_workspace.h"
 #include "ui/workspaces/start_page.h"
-#include "ui/workspaces/train_workspace.h"
+
 
 namespace kiln::ui {
 namespace {
@@ -93,15 +93,16 @@ void MainWindow::addWorkspaces() {
   connect(start, &StartPage::trainAsked, this, [this](const QString& file) {
     if (open(file)) train(false);
   });
+  connect(start, &StartPage::importAsked, this, [this] { files_.browseForData(false); });
+  auto* design = new DesignWorkspace(document_, devices_, run_);
+  connect(design, &DesignWorkspace::importAsked, &files_, &FileCommands::browseForData);
   tabs_->setAccessibleName(tr("Workspaces"));
   auto* spectrum = new SpectrumWorkspace(run_, play_);
   routeFiles(*spectrum);
   tabs_->setDrawBase(false);
   for (const auto& [name, page] : std::initializer_list<std::pair<QString, QWidget*>>{
            {tr("Start"), start},
-           {tr("Design"), new DesignWorkspace(document_, devices_, run_)},
-           {tr("Train"), new TrainWorkspace(run_)},
-           {tr("Inspect"), new InspectWorkspace(run_)},
+           {tr("Design"), design}, {tr("Train"), makeTrainPage(document_, run_)}, {tr("Inspect"), makeInspectPage(document_, run_)},
            {tr("Play"), new PlayWorkspace(play_)},
            {tr("Spectrum"), spectrum},
            {tr("Devices"), new DevicesWorkspace(document_, devices_, run_)}}) {
@@ -110,6 +111,13 @@ void MainWindow::addWorkspaces() {
   }
   tabs_->updateGeometry();  // A hidden tab bar does not tell its layout about new tabs.
   connect(tabs_, &QTabBar::currentChanged, this, &MainWindow::showTab);
+  connect(&run_, &RunController::stateChanged, this, &MainWindow::showApplicableTabs);
+}
+
+void MainWindow::showApplicableTabs() {
+  // What is on the screen stays, such as a model that was opened by itself.
+  const bool automaton = !document_.experiment().learnsFromData() || !shownExperiment(document_, run_).learnsFromData();
+  if (const bool shown = automaton || tabs_->currentIndex() == PlayTab; shown != tabs_->isTabVisible(PlayTab)) tabs_->setTabVisible(PlayTab, shown);
 }
 
 void MainWindow::routeFiles(SpectrumWorkspace& spectrum) {
@@ -128,8 +136,15 @@ void MainWindow::routeFiles(SpectrumWorkspace& spectrum) {
     play_.loadModel(file.toStdString());
     tabs_->setCurrentIndex(PlayTab);
   });
-  connect(&files_, &FileCommands::recordingOpened, &spectrum, &SpectrumWorkspace::openFile);
-  connect(&files_, &FileCommands::recordingOpened, this, [this] { tabs_->setCurrentIndex(SpectrumTab); });
+  connect(&files_, &FileCommands::recordingOpened, this, [this, &spectrum](const QString& file) {
+    const bool wantsData = document_.experiment().learnsFromData() && tabs_->currentIndex() != SpectrumTab;
+    if (wantsData && !data::isSoundFile(file.toStdString())) {
+      files_.importData(file);
+      return;
+    }
+    spectrum.openFile(file);
+    tabs_->setCurrentIndex(SpectrumTab);
+  });
   connect(&spectrum, &SpectrumWorkspace::failed, notice_, &Notice::post);
   connect(&play_, &PlayController::failed, notice_, &Notice::post);
 }
@@ -141,6 +156,8 @@ void MainWindow::addFileMenu() {
                   [this] { files_.browse(Recent::Kind::Experiment); });
   file->addAction(tr("Open &run…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, this,
                   [this] { files_.browse(Recent::Kind::Run); });
+  named(file->addAction(tr("&Import data…"), Qt::CTRL | Qt::Key_I, this, [this] { files_.browseForData(false); }), "import");
+  file->addAction(tr("Import soun&ds…"), this, [this] { files_.browseForData(true); });
   QMenu* presets = file->addMenu(tr("Open &preset"));
   for (const Path& preset : presetFiles()) {
     const QString name =
@@ -155,7 +172,7 @@ void MainWindow::addFileMenu() {
   connect(figures, &QMenu::aboutToShow, this, [this, figures] {
     figures->clear();
     for (FigureView* view : pages_->currentWidget()->findChildren<FigureView*>()) {
-      if (view->figure()) figures->addAction(view->accessibleName() + "…", view, &FigureView::openExportDialog);
+      if (view->figure() && view->isVisible()) figures->addAction(view->accessibleName() + "…", view, &FigureView::openExportDialog);
     }
     if (figures->isEmpty()) figures->addAction(tr("This workspace shows no figure"))->setEnabled(false);
   });
@@ -203,10 +220,11 @@ void MainWindow::addOtherMenus() {
 
 void MainWindow::showTab(int tab) {
   pages_->setCurrentIndex(tab);
+  showApplicableTabs();
   if (!tabs_->hasFocus()) pages_->currentWidget()->setFocus();
   form_->setVisible(tab != StartTab && tab != PlayTab && tab != SpectrumTab);
   if (tab != StartTab)
-    form_->openSections(tab == DesignTab ? QStringList{"", "task", "model"} : QStringList{"", "train"});
+    form_->openSections(tab == DesignTab ? QStringList{"", "task", "data", "model"} : QStringList{"", "train"});
 }
 
 void MainWindow::showTitle() {
@@ -232,7 +250,7 @@ void MainWindow::train(bool paused) {
   }
   notice_->hide();
   run_.train(paused);
-  if (tabs_->currentIndex() < TrainTab || tabs_->currentIndex() == DevicesTab) tabs_->setCurrentIndex(TrainTab);
+  if (tabs_->currentIndex() < TrainTab || tabs_->currentIndex() == DevicesTab || (document_.experiment().learnsFromData() && tabs_->currentIndex() != InspectTab)) tabs_->setCurrentIndex(TrainTab);
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

@@ -43,6 +43,7 @@ class MainWindow final : public QMainWindow {
   void addFileMenu();
   void addOtherMenus();
   void showTab(int tab);
+  void showApplicableTabs();
   void showTitle();
   void setDark(bool dark);
   void train(bool paused);

@@ -6,6 +6,7 @@
 
 namespace kiln::ui {
 
+class FigureView;
 class Tile;
 
 /// The model's diagram, the task, and what the experiment will cost.
@@ -15,12 +16,18 @@ class DesignWorkspace final : public QWidget {
  public:
   DesignWorkspace(Document& document, const Devices& devices, const RunController& run);
 
+ Q_SIGNALS:
+  
+  void importAsked(bool folder);
+
  protected:
   void showEvent(QShowEvent* event) override;
 
  private:
   void refresh();
   void measure();
+  void showAutomatonFacts();
+  void showDataFacts();
 
   Document& document_;
   const Devices& devices_;
@@ -28,6 +35,10 @@ class DesignWorkspace final : public QWidget {
   Tile* readiness_;
   Tile* size_;
   Tile* time_;
+  FigureView* preview_;
+  FigureView* balance_;
+  std::array<QWidget*, 2> automatonParts_;
+  std::array<QWidget*, 3> dataParts_;
   QTimer settle_;  // Timing waits for a pause in the editing.
   Background<std::pair<QString, QString>> timing_;
 };

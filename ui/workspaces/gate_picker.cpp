@@ -13,9 +13,7 @@ GatePicker::GatePicker()
   setFocusPolicy(Qt::StrongFocus);
   mode_->addItems({tr("Operation"), tr("Confidence"), tr("Gradient")});
   mode_->setAccessibleName(tr("Colour the gates by"));
-  // The control sits beside the title, which leaves the height to the layers.
-  setLayout(column({row({stretch, new QLabel(tr("Colour by")), mode_}), stretch}));
-  layout()->setContentsMargins(12, 5, 8, 0);
+  setHeader(row({stretch, new QLabel(tr("Colour by")), mode_}));
   connect(mode_, &QComboBox::currentIndexChanged, this, &GatePicker::refresh);
 }
 

@@ -8,6 +8,7 @@
 #include "ui/forms/widgets.h"
 #include "ui/plots/chart.h"
 #include "ui/plots/gate_figure.h"
+#include "ui/plots/histogram.h"
 #include "ui/workspaces/gate_picker.h"
 
 namespace kiln::ui {
@@ -16,25 +17,6 @@ namespace {
 using namespace logic_ca;
 
 QString percent(double share) { return QString::number(100 * share, 'f', share > 0.99 && share < 1 ? 1 : 0) + "%"; }
-
-/// Bins are named by their lower edge.
-FigurePtr histogram(const QString& name, std::span<const float> values, double low, double high, int bins,
-                    bool ofLogarithm = false) {
-  ChartData chart{.title = QObject::tr("Histogram"),
-                  .xLabel = name,
-                  .series = {{QObject::tr("count"), Hue::Blue, std::vector<double>(bins)}},
-                  .logY = true,
-                  .bars = true};
-  for (int bin = 0; bin < bins; ++bin) {
-    const double edge = low + (high - low) * bin / bins;
-    chart.categories << shortNumber(ofLogarithm ? std::pow(10, edge) : edge);
-  }
-  for (const float value : values) {
-    const double place = ((ofLogarithm ? std::log10(value) : value) - low) / (high - low) * bins;
-    if (!std::isnan(place)) ++chart.series[0].y[static_cast<size_t>(std::clamp(place, 0.0, bins - 1.0))];
-  }
-  return std::make_shared<Chart>(std::move(chart));
-}
 
 }  // namespace
 
@@ -53,8 +35,7 @@ InspectWorkspace::InspectWorkspace(RunController& run)
       histogramOf_(named(new QComboBox, "histogramOf")) {
   histogramOf_->addItems({tr("Logits"), tr("Confidence"), tr("Gradients")});
   histogramOf_->setAccessibleName(tr("What the histogram counts"));
-  histogram_->setLayout(column({row({stretch, histogramOf_}), stretch}));
-  histogram_->layout()->setContentsMargins(0, 5, 8, 0);
+  histogram_->setHeader(row({stretch, histogramOf_}));
   for (Tile* tile : {passThrough_, cancellation_, gap_}) {
     tile->setFixedHeight(82);
     tile->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
@@ -84,6 +65,18 @@ void InspectWorkspace::showMeasures() {
   passThrough_->set(gates ? tr("%1 pass through").arg(percent(1 - static_cast<double>(gates->changed) / gates->gates()))
                           : tr("Pass-through"),
                     tr("All gates start so. On the plateau, nearly all stay so and outputs fade to ½."));
+  const bool network = run().state() != RunController::State::None && run().experiment().learnsFromData();
+  cancellation_->setVisible(!network);
+  byStep_->setVisible(!network);
+  if (network) {
+    passThrough_->set(passThrough_->headline(), tr("All gates start by passing their first input."));
+    const std::string& column = run().metrics().names().empty() ? "" : run().metrics().names().back();
+    const auto soft = run().metrics().latest(column);
+    const auto hard = run().metrics().latest(QString::fromStdString(column).remove("soft_").toStdString());
+    gap_->set(soft && hard ? tr("Soft %1, hard %2").arg(shortNumber(*soft), shortNumber(*hard)) : tr("Soft–hard gap"),
+              tr("The %1 with soft gates, and with each gate as its likeliest operation.").arg(QString::fromStdString(column).remove("soft_").replace('_', ' ')));
+    return;
+  }
   const bool anyGradient = gradients && std::ranges::max(gradients->byLayer) > 0;
   cancellation_->set(anyGradient ? tr("%1 of gradient cancels").arg(percent(1 - gradients->agreement))
                      : gradients ? tr("No gradient left")
@@ -122,11 +115,7 @@ void InspectWorkspace::showHistogram() {
   if (!gates || !gradients) {
     histogram_->setFigure(nullptr);
   } else if (histogramOf_->currentIndex() == 0) {
-    const auto [low, high] = std::ranges::minmax(gates->rule.logits.floats());
-    const double width = std::max(1.0, std::ceil((high - low) / 24.0));
-    const double first = width * std::floor(low / width);
-    const int bins = std::isfinite(high - low) ? static_cast<int>((high - first) / width) + 1 : 1;
-    histogram_->setFigure(histogram(tr("logit"), gates->rule.logits.floats(), first, first + bins * width, bins));
+    histogram_->setFigure(histogram(tr("logit"), gates->rule.logits.floats(), tr("Histogram")));
   } else if (histogramOf_->currentIndex() == 1) {
     histogram_->setFigure(histogram(tr("confidence of a gate"), gates->confidence, 0, 1, 20));
   } else {

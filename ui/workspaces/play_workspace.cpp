@@ -16,20 +16,7 @@
 #include "ui/workspaces/world_view.h"
 
 namespace kiln::ui {
-namespace {
-
 using namespace logic_ca;
-
-QSpinBox* numberBox(const char* id, const QString& name, int most) {
-  auto* box = named(new QSpinBox, id);
-  box->setAccessibleName(name);
-  box->setRange(1, most);
-  box->setValue(std::min(most, 100));
-  box->setKeyboardTracking(false);
-  return box;
-}
-
-}  // namespace
 
 PlayWorkspace::PlayWorkspace(PlayController& play)
     : play_(play),
@@ -37,9 +24,9 @@ PlayWorkspace::PlayWorkspace(PlayController& play)
       running_(named(primary(button(tr("Run"), this, [this] { applySpeed(); })), "playRun")),
       speed_(choiceBox("playSpeed", tr("Speed"),
                        {tr("2 steps/s"), tr("10 steps/s"), tr("30 steps/s"), tr("200 steps/s"), tr("Fastest")})),
-      width_(numberBox("playWidth", tr("Width"), 8192)),
-      height_(numberBox("playHeight", tr("Height"), 8192)),
-      fireRate_(numberBox("playFireRate", tr("Fire rate"), 100)),
+      width_(numberBox("playWidth", tr("Width"), 1, 8192)),
+      height_(numberBox("playHeight", tr("Height"), 1, 8192)),
+      fireRate_(numberBox("playFireRate", tr("Fire rate"), 1, 100)),
       boundary_(choiceBox("playBoundary", tr("Boundary"), {tr("zero"), tr("periodic")})),
       channel_(choiceBox("playChannel", tr("Show"), {})),
       follow_(named(new QCheckBox(tr("Follow the run")), "playFollow")),

@@ -7,68 +7,49 @@
 
 #include "engine/experiment/review.h"
 #include "ui/forms/widgets.h"
-#include "ui/plots/grid_figure.h"
+#include "ui/workspaces/thumbnail.h"
 
 namespace kiln::ui {
-namespace {
 
-class Thumbnail final : public QWidget {
- public:
-  explicit Thumbnail(Array cells) : cells_(std::move(cells)) { setMinimumSize(130, 140); }
-
- protected:
-  void paintEvent(QPaintEvent* /*event*/) override {
-    if (cells_.size() == 0) return;
-    const int64_t across = cells_.shape()[2];
-    const auto side = static_cast<int>((std::min(width(), height()) - 2) / across * across);
-    const QRect place(QPoint(width() - side, height() - side) / 2, QSize(side, side));
-    QPainter painter(this);
-    painter.fillRect(place.adjusted(-1, -1, 1, 1), Colours::current().line);
-    paintCells(painter, place, cells_);
-  }
-
- private:
-  Array cells_;
-};
-
-}  // namespace
 
 StartPage::StartPage(const Recent& recent)
     : published_(named(new QCheckBox(tr("Use the paper's recipes")), "published")) {
   published_->setToolTip(tr("They solve far fewer seeds than Kiln's own."));
-  QBoxLayout* cards = row({}, 10);
-  for (size_t index = 0; index < presetFiles().size() / 2; ++index) cards->addWidget(presetCard(index), 1);
+  constexpr int across = 5;
+  auto* cards = new QGridLayout;
+  cards->setSpacing(10);
+  for (const Path& preset : presetFiles()) {
+    if (preset.parent_path().filename() != "paper") cards->addWidget(presetCard(preset), cards->count() / across, cards->count() % across);
+  }
   QBoxLayout* welcome = column(
       {styledLabel("title", "Kiln"),
        styledLabel(
            "muted",
-           tr("Train a cellular automaton made of logic gates. Start from a preset, or paint a target of your own."))},
+           tr("Train automata of logic gates, oscillators and networks. Start from a preset, paint a target, or bring data."))},
       2);
   fillPage(
       this,
       column({row({{welcome, 1},
-                   published_,
-                   named(primary(button(tr("New experiment"), this, [this] { Q_EMIT newAsked(); })), "newExperiment")},
+                   published_, button(tr("Import data…"), this, [this] { Q_EMIT importAsked(); }), named(primary(button(tr("New experiment"), this, [this] { Q_EMIT newAsked(); })), "newExperiment")},
                   16),
-              {cards, 3},
+              {cards, 4},
               {row({recentCard(recent, Recent::Kind::Experiment), recentCard(recent, Recent::Kind::Run)}, 10), 2}},
              12));
   layout()->setContentsMargins(24, 14, 24, 12);
 }
 
-QWidget* StartPage::presetCard(size_t index) {
-  const std::vector<Path> files = presetFiles();
-  const auto file = [this, own = files[index], published = files[index + files.size() / 2]] {
-    return QString::fromStdString(published_->isChecked() ? published : own);
+QWidget* StartPage::presetCard(const Path& preset) {
+  const auto file = [this, preset, published = preset.parent_path() / "paper" / preset.filename()] {
+    return QString::fromStdString(published_->isChecked() && std::filesystem::exists(published) ? published : preset);
   };
   Experiment experiment;
   try {
-    experiment = loadExperiment(files[index]);
+    experiment = loadExperiment(preset);
   } catch (const InputError& error) {
     return card(column({styledLabel("problem", sentence(error.what()))}));
   }
   const QString name = QString::fromStdString(experiment.name);
-  const QString stem = QString::fromStdString(files[index].stem());
+  const QString stem = QString::fromStdString(preset.stem());
   QPushButton* train =
       named(primary(button(tr("Train"), this, [this, file] { Q_EMIT trainAsked(file()); })), "train." + stem);
   QPushButton* edit = named(button(tr("Edit"), this, [this, file] { Q_EMIT openAsked(file()); }), "edit." + stem);
@@ -76,12 +57,8 @@ QWidget* StartPage::presetCard(size_t index) {
   edit->setAccessibleName(tr("Edit %1").arg(name));
   QLabel* line = styledLabel("muted", QString::fromStdString(experiment.description));
   line->setAlignment(Qt::AlignTop);
-  line->setFixedHeight(46);
-  QFrame* made = card(column({{new Thumbnail(reviewExperiment(experiment).target), 1},
-                              styledLabel("heading", name),
-                              line,
-                              row({{train, 1}, edit})},
-                             5));
+  line->setFixedHeight(30);
+  QFrame* made = card(column({{new Thumbnail(reviewExperiment(experiment)), 1}, styledLabel("heading", name), line, row({{train, 1}, edit})}, 3));
   made->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   return made;
 }

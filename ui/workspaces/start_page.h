@@ -2,6 +2,7 @@
 
 #include <QWidget>
 
+#include "engine/base/files.h"
 #include "ui/document/recent.h"
 
 class QCheckBox;
@@ -18,10 +19,11 @@ class StartPage final : public QWidget {
   void openAsked(const QString& path);
   void trainAsked(const QString& path);
   void newAsked();
+  void importAsked();
   void browseAsked(kiln::ui::Recent::Kind kind);
 
  private:
-  QWidget* presetCard(size_t index);
+  QWidget* presetCard(const Path& preset);
   QWidget* recentCard(const Recent& recent, Recent::Kind kind);
 
   QCheckBox* published_;

@@ -12,6 +12,7 @@
 #include "ui/plots/gate_map.h"
 #include "ui/plots/gate_use.h"
 #include "ui/plots/grid_figure.h"
+#include "ui/workspaces/run_curves.h"
 
 namespace kiln::ui {
 namespace {
@@ -47,26 +48,15 @@ TrainWorkspace::TrainWorkspace(RunController& run)
 }
 
 void TrainWorkspace::refresh() {
-  showVerdict();
+  showVerdict(*verdict_, run(), [this] {
+    return diagnose({run().metrics(), run().summary(), run().task(), run().experiment().train, run().snapshot().find<GateProbe>().get()});
+  });
   showLoss();
   showGrids();
   showGates();
 }
 
-void TrainWorkspace::showVerdict() {
-  if (run().state() == RunController::State::None) {
-    verdict_->set(tr("No run yet"), tr("Press Train, or open a run folder."));
-    return;
-  }
-  const Verdict verdict = diagnose({run().metrics(), run().summary(), run().task(), run().experiment().train,
-                                    run().snapshot().find<GateProbe>().get()});
-  using enum Verdict::State;
-  const char* role = verdict.state == Solved                                  ? "good"
-                     : verdict.state == Diverged                              ? "bad"
-                     : verdict.state == Starting || verdict.state == Learning ? "heading"
-                                                                              : "warn";
-  verdict_->set(QString::fromStdString(verdict.title), QString::fromStdString(verdict.advice), role);
-}
+
 
 void TrainWorkspace::showLoss() {
   const Metrics& metrics = run().metrics();
@@ -81,15 +71,8 @@ void TrainWorkspace::showLoss() {
                   .firstX = 1,
                   .level = {{run().task().baselineLoss, tr("all outputs ½")}}};
   chart.series.push_back({tr("soft"), Hue::Blue, metrics.column("loss")});
-  Series& hard = chart.series.emplace_back(Series{tr("hard"), Hue::Orange});
-  const std::vector<double>& checked = metrics.column("hard_loss");
-  for (size_t i = 0; i < checked.size(); ++i) {
-    if (std::isnan(checked[i])) continue;
-    hard.x.push_back(static_cast<double>(i + 1));
-    hard.y.push_back(checked[i]);
-  }
-  for (const RunEvent& event : run().events())
-    chart.marks.push_back({static_cast<double>(event.iteration), QString::fromStdString(event.text)});
+  chart.series.push_back(checkedSeries(metrics, "hard_loss", tr("hard"), Hue::Orange));
+  chart.marks = eventMarks(run());
   loss_->setFigure(std::make_shared<Chart>(std::move(chart)));
 }
 

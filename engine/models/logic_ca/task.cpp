@@ -49,7 +49,7 @@ class AutomatonTask final : public Task {
              {"loss", "hardness", "gradient_norm", "rate"},
              {"hard_loss", "active_gates", "wrong"},
              scoredValues() / 4,
-             scoredValues() * ones * (1 - ones)};
+             scoredValues() * ones * (1 - ones), "wrong"};
   }
 
   [[nodiscard]] const TaskInfo& info() const override { return info_; }
@@ -81,16 +81,9 @@ class AutomatonTask final : public Task {
                        fmt::format("mended with {} spare gates", mended.gates)};
   }
 
-  void rescue(Remedy remedy, int iteration) override {
-    if (remedy == Remedy::Restart) {
-      rewire(std::make_shared<Wiring>(makeWiring(settings_.model, randomBits(train_.seed, iteration, streams::rescue))));
-      parameters_.reset(device_);
-    } else {
-      Array logits = rule().logits;
-      Random random(train_.seed, streams::rescue, iteration);
-      for (float& logit : logits.floats()) logit = 0.7F * logit + random.uniform(-0.5F, 0.5F);
-      parameters_.writeLogits(device_, logits);
-    }
+  void restart(int iteration) override {
+    rewire(std::make_shared<Wiring>(makeWiring(settings_.model, randomBits(train_.seed, iteration, streams::rescue))));
+    parameters_.reset(device_);
     for (const auto& [name, variable] : optimizer_.state()) device_.write(variable, Array(variable.type()));
     ruleIsCurrent_ = false;
     hardness_ = 0;

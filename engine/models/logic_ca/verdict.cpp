@@ -30,6 +30,8 @@ Verdict onThePlateau(const Evidence& evidence) {
     advice += " A few hundred iterations here are normal.";
   else if (!evidence.settings.normaliseGradient)
     advice += " Try normalising the gradient.";
+  else if (evidence.settings.rescue && evidence.summary.status == RunStatus::Running)
+    advice += " If it stays here, it starts again with new wiring.";
   else
     advice += " Try another seed, more scored steps or more channels.";
   return {State::Plateau, "On the plateau", advice};
@@ -45,8 +47,11 @@ Verdict diagnose(const Evidence& evidence) {
             "The loss is no longer a number. The best model before that is kept. Try a lower rate."};
   }
   if (summary.solved) {
+    const std::vector<double>& wrong = evidence.metrics.column("wrong");
+    const bool mended = summary.bestIteration <= countOf(wrong) && wrong[summary.bestIteration - 1] > summary.bestScore.value_or(0) + 1e-3;
     return {State::Solved, "Solved",
-            fmt::format("The hard circuit of iteration {} is right on fresh starts.", summary.bestIteration)};
+            fmt::format("The hard circuit of iteration {} is right on every start that was tried{}.", summary.bestIteration,
+                        mended ? ", once spare gates have mended its last wrong values" : "")};
   }
   if (countOf(losses) < 5)
     return {State::Starting, "Starting", "Every gate begins by passing its first input through."};

@@ -2,17 +2,11 @@
 
 #include "engine/models/logic_ca/probes.h"
 #include "engine/train/run.h"
+#include "engine/train/verdict.h"
 
 namespace kiln::logic_ca {
 
-/// The state of a run in a word, and in a line or two with what to try.
-struct Verdict {
-  enum class State : uint8_t { Starting, Plateau, Learning, Stalled, Gap, Solved, Diverged };
 
-  State state;
-  std::string title;
-  std::string advice;
-};
 
 struct Evidence {
   const Metrics& metrics;

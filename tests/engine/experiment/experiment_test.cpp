@@ -17,7 +17,7 @@ class ExperimentTest : public QObject {
 
  private Q_SLOTS:
   void everyPresetTrainsAndSavesWhole() {
-    QCOMPARE(presetFiles().size(), 10);
+    QCOMPARE(presetFiles().size(), 15);
     for (const Path& file : presetFiles()) {
       Experiment experiment = loadExperiment(file);
       QVERIFY(advise(experiment.automaton, makeTarget(experiment.automaton.task)).empty());

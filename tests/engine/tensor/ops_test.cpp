@@ -3,6 +3,7 @@
 
 #include "engine/circuit/hard_steps.h"
 #include "engine/circuit/life_rule.h"
+#include "engine/models/linoss/oscillator.h"
 #include "engine/models/logic_ca/rollout.h"
 #include "engine/tensor/elementwise.h"
 #include "engine/tensor/graph.h"
@@ -35,6 +36,13 @@ OpCase rolloutCase() {
           {{{wiring->gateCount(), 4}, -0.3F, 0.6F}, {{2, 1, 3, 5}, 0, 1}},
           [=](Tensors x) { return logic_ca::rollout(wiring, Boundary::Zero, 2, x[0], x[1]); },
           [=](Plains x) { return plainRollout(*wiring, Boundary::Zero, 2, x[0], x[1], nullptr); }};
+}
+
+OpCase oscillatorCase(int64_t steps, int64_t batch, int64_t width) {
+  return {"oscillate " + std::to_string(steps),
+          {{{width}, 0.5F, 1}, {{width}, 0.05F, 1.5F}, {{steps, batch, width}}},
+          [](Tensors x) { return linoss::oscillate(x[0], x[1], x[2]); },
+          [](Plains x) { return plainOscillate(x[0], x[1], x[2]); }};
 }
 
 /// A step of Life on a 5×6 torus, which is the low 30 bits of a word.
@@ -104,7 +112,7 @@ QString gradientFault(const OpCase& row, std::vector<Plain> values, size_t input
 
 const std::vector<OpCase>& opCases() {
   static const std::vector<OpCase> all = [] {
-    std::vector<OpCase> cases{rolloutCase(), hardStepCase()};
+    std::vector<OpCase> cases{rolloutCase(), hardStepCase(), oscillatorCase(1, 1, 1), oscillatorCase(7, 11, 99), oscillatorCase(301, 2, 5)};
     for (const auto add : {addElementwiseCases, addLayoutCases, addReductionCases, addTransformCases}) add(cases);
     return cases;
   }();

@@ -10,7 +10,7 @@
 namespace kiln::test {
 namespace {
 
-using State = logic_ca::Verdict::State;
+using State = Verdict::State;
 
 Experiment lasting(int iterations) {
   Experiment experiment = smallCheckerboard();
@@ -21,7 +21,7 @@ Experiment lasting(int iterations) {
   return experiment;
 }
 
-logic_ca::Verdict verdictOn(const Experiment& experiment) {
+Verdict verdictOn(const Experiment& experiment) {
   Trainer trainer(makeTask(experiment, newDevice("cpu")), experiment.train);
   const Metrics metrics = trainToEnd(trainer);
   return logic_ca::diagnose({metrics, trainer.summary(), trainer.task().info(), experiment.train});
@@ -107,7 +107,8 @@ class TrainingTest : public QObject {
   void devicesAgreeOnEveryKindOfTask() {
     for (const Experiment& experiment :
          {lasting(1), loadExperiment(presetFiles()[1]),
-          loadExperiment(presetFiles()[4], {"task.steps=3", "model.update=[288,144,72,64]"})}) {
+          loadExperiment(presetFiles()[4], {"task.steps=3", "model.update=[288,144,72,64]"}), loadExperiment(presetFiles()[6]), loadExperiment(presetFiles()[7]),
+          loadExperiment(presetFiles()[8]), loadExperiment(presetFiles()[9])}) {
       const auto [loss, gradient] = makeTask(experiment, newDevice("cpu"))->lossAndGradient(5);
       const auto [otherLoss, otherGradient] = makeTask(experiment, newDevice(deviceNames().back()))->lossAndGradient(5);
       QVERIFY(std::abs(otherLoss / loss - 1) < 1e-4);
@@ -158,6 +159,7 @@ class TrainingTest : public QObject {
     Experiment lost = smallCheckerboard();
     lost.automaton.task.boundary = Boundary::Periodic;
     lost.train.iterations = 400;
+    lost.train.rescue = false;
     QCOMPARE(verdictOn(lost).state, State::Plateau);
 
     // In two steps, the edge reaches only the outer cells.
@@ -165,13 +167,14 @@ class TrainingTest : public QObject {
     hurried.automaton.task.steps = 2;
     hurried.automaton.scoredSteps = 1;
     hurried.train.iterations = 2000;
+    hurried.train.rescue = false;
     QCOMPARE(verdictOn(hurried).state, State::Stalled);
 
     // Without hardening, soft gates find answers that their hard forms do not share.
     Experiment soft = smallCheckerboard();
-    soft.train.harden = false;
+    soft.train.harden = soft.train.rescue = false;
     soft.train.iterations = 500;
-    logic_ca::Verdict verdict{};
+    Verdict verdict{};
     for (; soft.train.seed <= 20 && verdict.state != State::Gap; ++soft.train.seed) verdict = verdictOn(soft);
     QCOMPARE(verdict.state, State::Gap);
     VERIFY_CONTAINS(verdict.advice.c_str(), "Turn on hardening");

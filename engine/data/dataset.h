@@ -1,0 +1,33 @@
+#pragma once
+
+#include "engine/data/schema.h"
+
+namespace kiln::data {
+
+/// Data that is ready to train on.
+struct Dataset {
+  struct Part {
+    std::string name;
+    Cases raw;
+    Cases encoded{};
+    [[nodiscard]] int count() const { return raw.count(); }
+  };
+
+  Schema schema;
+  Part train{"train", {}};
+  Part validation{"validation", {}};  ///< It may be empty, as may the test part.
+  Part test{"test", {}};
+  int64_t gaps = 0;                 ///< In the training file.
+  std::vector<std::string> notes;  ///< What was decided or left out.
+
+  /// Such as "estimate price from 12 columns, with 600 cases to train, ...".
+  [[nodiscard]] std::string description() const;
+};
+
+/// Reads, splits and scales. The split is the same for every seed: by time for a forecast, and otherwise at random,
+/// with each class in proportion. Throws InputError.
+Dataset loadDataset(const Settings& settings, const Form& form);
+/// The same from sources that have been read.
+Dataset makeDataset(const Source& training, const Source* test, const Settings& settings, const Form& form);
+
+}  // namespace kiln::data

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/data/settings.h"
+#include "engine/data/source.h"
+
+namespace kiln::data {
+
+/// All that training learned about its data, so that other files are read and scaled in the same way.
+struct Schema {
+  struct Channel {
+    std::string name;
+    std::vector<std::string> words{};  ///< Of a column of words, each of which is a feature.
+    double mean = 0;
+    double deviation = 1;
+    std::vector<float> cuts{};  ///< Between the levels of a thermometer or one-hot code, in the data's units.
+    bool operator==(const Channel&) const = default;
+  };
+
+  Goal goal = Goal::Classify;
+  Encoding encoding = Encoding::Scaled;
+  std::vector<std::string> columns;  ///< The inputs, if the data was a table.
+  int tableWidth = 0;
+  bool rowsAreSeries = false;
+  std::string target;  ///< Its column.
+  std::vector<Channel> channels;
+  std::vector<std::string> classes;
+  double targetMean = 0;
+  double targetDeviation = 1;
+  int length = 1;  ///< Of the longest training case; for a forecast, the window.
+  int horizon = 1;
+  double rate = 0;
+
+  [[nodiscard]] int featuresOf(const Channel& channel) const;
+  /// What a model sees at each step.
+  [[nodiscard]] int features() const;
+  [[nodiscard]] std::vector<std::string> featureNames() const;
+  [[nodiscard]] int outputs() const { return goal == Goal::Classify ? static_cast<int>(classes.size()) : horizon; }
+  /// The channel that a forecast continues.
+  [[nodiscard]] int targetChannel() const;
+
+  [[nodiscard]] std::string toJson() const;
+  /// Throws InputError unless the text is a sound schema.
+  static Schema fromJson(const std::string& text, const std::string& source);
+  bool operator==(const Schema&) const = default;
+};
+
+/// Decides the goal, the target and the inputs, and adds a note for each choice that the settings left open.
+/// Nothing is fitted yet.
+Schema chooseColumns(const Source& source, const Settings& settings, const Form& form, std::vector<std::string>& notes);
+
+/// The cases of a source, with their targets where those are numbers. A forecast's case is a window, and there is one
+/// for each row from the window's length on.
+Cases casesOf(const Source& source, const Schema& schema);
+
+/// Sets the classes, the length, the scaling and the cuts.
+void fit(Schema& schema, const Cases& training, int levels);
+
+/// Cases as a model takes them: with features for channels, no gaps, and a scaled target or a class's number (-1 for
+/// one that training never saw).
+Cases encode(const Cases& cases, const Schema& schema);
+/// A model's output for a case that is not a class, in the data's units.
+double decode(const Schema& schema, const Cases& raw, int index, double output);
+
+}  // namespace kiln::data

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+
+#include "engine/base/fields.h"
+
+namespace kiln::data {
+
+enum class Goal : uint8_t { Auto, Classify, Regress, Forecast };
+enum class Example : uint8_t { Tones, Beats, Spirals, Multiplexer };
+enum class Encoding : uint8_t { Scaled, Thermometer, OneHot };
+
+struct Settings {
+  Example example = Example::Tones;
+  std::string train;
+  std::string test;
+  std::string trainLabels;
+  std::string testLabels;
+  Goal goal = Goal::Auto;
+  std::string target;
+  std::string ignore;
+  double validationShare = 0.15;
+  double testShare = 0.2;
+  int window = 32;
+  int horizon = 1;
+  double rate = 0;
+
+  bool operator==(const Settings&) const = default;
+};
+
+/// How a model takes its cases.
+struct Form {
+  bool sequential = false;  ///< Whether the cells of a table's row are the steps of a series.
+  Encoding encoding = Encoding::Scaled;
+  int levels = 4;
+};
+
+Fields describe(Settings& settings);
+/// What can be found without reading the files.
+Problems check(const Settings& settings);
+std::vector<std::string> goalNames();
+
+}  // namespace kiln::data

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "engine/data/schema.h"
+#include "engine/models/linoss/layer.h"
+#include "engine/models/supervised/net.h"
+
+namespace kiln::linoss {
+
+/// A linear encoder, residual blocks of oscillators, and a linear head on the mean over time or, for a forecast, on the
+/// last step.
+class Net final : public supervised::Net {
+ public:
+  Net(const Settings& settings, const data::Schema& schema, Random& random);
+
+  Tensor operator()(const supervised::Feed& feed, Pass& pass) const override;
+  void visit(const Module::Visitor& visitor) const override;
+  [[nodiscard]] std::vector<Layer::Discrete> systems() const;
+
+ private:
+  struct Block {
+    Variable mean;  ///< Running statistics of its norm, which has no scale or shift.
+    Variable variance;
+    Layer layer;
+    Glu glu;
+  };
+
+  Settings settings_;
+  int length_;
+  bool forecasts_;
+  Linear encoder_;
+  std::vector<Block> blocks_;
+  Linear head_;
+};
+
+}  // namespace kiln::linoss

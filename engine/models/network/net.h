@@ -1,0 +1,30 @@
+#pragma once
+
+#include "engine/data/schema.h"
+#include "engine/models/network/settings.h"
+#include "engine/models/supervised/net.h"
+#include "engine/nn/gates.h"
+
+namespace kiln::network {
+
+/// A stack of layers. It sees all steps of a series side by side.
+class Net final : public supervised::Net {
+ public:
+  /// Throws InputError if the layers do not suit the data.
+  Net(const Settings& settings, const data::Schema& schema, Random& random);
+
+  Tensor operator()(const supervised::Feed& feed, Pass& pass) const override;
+  void visit(const Module::Visitor& visitor) const override { stack_.visitAs("layers", visitor); }
+
+  struct Logic {
+    int inputs;
+    std::shared_ptr<const LogicLayer> layer;
+  };
+  [[nodiscard]] const std::vector<Logic>& logic() const { return logic_; }
+
+ private:
+  Sequential stack_;
+  std::vector<Logic> logic_;
+};
+
+}  // namespace kiln::network

@@ -1,0 +1,215 @@
+#include "engine/models/supervised/task.h"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include "engine/models/linoss/oscillator_probe.h"
+#include "engine/models/network/gate_probes.h"
+#include "engine/models/supervised/feeder.h"
+#include "engine/models/supervised/probes.h"
+#include "engine/nn/losses.h"
+
+namespace kiln::supervised {
+namespace {
+
+constexpr uint32_t orderStream = 1 << 20;  // Above those that dropout counts through.
+
+std::vector<Variable> variablesOf(const std::vector<Optimizer::Named>& named) {
+  std::vector<Variable> variables;
+  variables.reserve(named.size());
+  for (const Optimizer::Named& entry : named) variables.push_back(entry.variable);
+  return variables;
+}
+
+class DataTask final : public Task {
+ public:
+  DataTask(Device device, const Architecture& architecture, data::Dataset dataset, const TrainSettings& train)
+      : device_(std::move(device)),
+        dataset_(std::move(dataset)),
+        train_(train),
+        model_(architecture, dataset_.schema, train.seed),
+        feeder_(model_, dataset_.train.encoded, std::min(train.batch, dataset_.train.count())),
+        optimizer_(variablesOf(model_.parameters()), weightDecay_, {.beta1 = train.beta1, .beta2 = train.beta2}),
+        order_(dataset_.train.count()) {
+    for (const data::Dataset::Part* part : {&dataset_.validation, &dataset_.test}) {
+      if (part->count() > 0) scored_.push_back({part, {}, {}});
+    }
+    if (scored_.empty()) scored_.push_back({&dataset_.train, {}, {}});
+    const double baseline = baselineLoss(dataset_);
+    info_ = {device_.info(), {"loss", "gradient_norm", "rate"}, {}, baseline, baseline,
+             dataset_.validation.count() > 0 ? "validation loss" : "", dataset_.notes};
+    info_.notes.insert(info_.notes.begin(), "the task is to " + dataset_.description());
+    const std::string measure = classifies() ? "accuracy" : "rmse";
+    for (const Scored& scored : scored_) {
+      const std::string prefix = scored.part->name + "_";
+      info_.evaluationColumns.insert(info_.evaluationColumns.end(), {prefix + "loss", prefix + measure, prefix + "baseline"});
+      if (model_.hasGates()) info_.evaluationColumns.push_back(std::string(prefix).append("soft_").append(measure));
+    }
+  }
+
+  [[nodiscard]] const TaskInfo& info() const override { return info_; }
+
+  std::span<const double> step(int iteration, const TrainSettings& settings) override {
+    if (!step_) step_ = compileStep();
+    step_->set(rate_, settings.rate);
+    step_->set(weightDecay_, settings.weightDecay);
+    run(*step_, iteration);
+    fitsAreCurrent_ = false;
+    row_ = {step_->output(0).item(), step_->output(1).item(), settings.rate};
+    return row_;
+  }
+
+  Evaluation evaluate(int /*iteration*/) override {
+    Evaluation evaluation{{}, dataset_.validation.count() > 0 ? fits()[0].loss : 0, false};
+    for (size_t i = 0; i < scored_.size(); ++i) {
+      const Fit& fit = fits()[i];
+      evaluation.values.insert(evaluation.values.end(), {fit.loss, fit.measure, fit.baseline});
+      if (model_.hasGates()) evaluation.values.push_back(fitOf(*scored_[i].part, scored_[i].soft, true).measure);
+    }
+    return evaluation;
+  }
+
+  TensorFile model() override { return model_.toFile(device_); }
+
+  void loadModel(const TensorFile& model) override {
+    if (model.text("schema") != dataset_.schema.toJson())
+      throw InputError(model.source, "was trained on other data than the experiment's files hold now");
+    model_.load(model, device_);
+    fitsAreCurrent_ = false;
+  }
+
+  TensorFile state() override {
+    TensorFile file = model();
+    for (const auto& [name, variable] : optimizer_.state()) file.tensors["optimizer." + name] = StoredTensor::of(device_.read(variable));
+    return file;
+  }
+
+  void loadState(const TensorFile& state) override {
+    loadModel(state);
+    for (const auto& [name, variable] : optimizer_.state()) device_.write(variable, state.array("optimizer." + name, variable.type()));
+  }
+
+  std::shared_ptr<const Probe> probe(const std::string& name, int iteration) override {
+    if (name == WeightProbe::name) return probeWeights(iteration + 1);
+    if (name == FitProbe::name) {
+      auto probe = std::make_shared<FitProbe>();
+      probe->schema = dataset_.schema;
+      probe->parts = fits();
+      return probe;
+    }
+    if (const auto* net = dynamic_cast<const linoss::Net*>(&model_.net()); net && name == linoss::OscillatorProbe::name) {
+      if (!oscillators_) oscillators_.emplace(device_, *net, dataset_.train.encoded);
+      return (*oscillators_)();
+    }
+    if (!model_.hasGates()) return nullptr;
+    const auto& net = dynamic_cast<const network::Net&>(model_.net());
+    if (name == logic_ca::GateProbe::name) return std::make_shared<logic_ca::GateProbe>(network::gatesOf(net, device_));
+    return name == logic_ca::GradientProbe::name ? network::gateGradients(*probeWeights(iteration + 1)) : nullptr;
+  }
+
+  std::pair<double, Array> lossAndGradient(int iteration) override {
+    std::vector<float> all;
+    for (const WeightProbe::Entry& entry : std::vector(probeWeights(iteration)->entries))
+      all.insert(all.end(), entry.gradient.floats().begin(), entry.gradient.floats().end());
+    return {gradients_.value().output(model_.parameters().size()).item(), Array({std::ssize(all)}, all)};
+  }
+
+ private:
+  struct Scored {
+    const data::Dataset::Part* part;
+    std::optional<Predictor> hard, soft;
+  };
+
+  [[nodiscard]] bool classifies() const { return dataset_.schema.goal == data::Goal::Classify; }
+
+  Fit fitOf(const data::Dataset::Part& part, std::optional<Predictor>& predictor, bool softGates) {
+    if (!predictor) predictor.emplace(device_, model_, part.encoded, softGates);
+    return {dataset_, part, (*predictor)()};
+  }
+
+  const std::vector<Fit>& fits() {
+    if (fitsAreCurrent_) return fits_;
+    fits_.clear();
+    for (Scored& scored : scored_) fits_.push_back(fitOf(*scored.part, scored.hard, false));
+    fitsAreCurrent_ = true;
+    return fits_;
+  }
+
+  /// Each pass through the cases has an order of its own, and leaves out those that do not fill a last batch.
+  void run(Program& program, int iteration) {
+    const int batches = dataset_.train.count() / feeder_.batch();
+    if (const int pass = (iteration - 1) / batches; std::exchange(pass_, pass) != pass) {
+      std::iota(order_.begin(), order_.end(), 0);
+      Random(train_.seed, orderStream, pass).shuffle(order_);
+    }
+    feeder_.put(program, std::span(order_).subspan(static_cast<size_t>((iteration - 1) % batches) * feeder_.batch()));
+    program.set(stepsTaken_, iteration - 1);
+    program.run();
+  }
+
+  [[nodiscard]] Tensor loss(Pass& pass) const {
+    pass = {.training = true, .seed = static_cast<uint32_t>(train_.seed), .step = stepsTaken_};
+    const Tensor outputs = model_.net()(feeder_.feed(), pass);
+    if (!classifies()) return squaredError(outputs, feeder_.targets());
+    return crossEntropy(outputs, cast(equal(feeder_.targets(), arange(outputs.size(1))), DType::F32));
+  }
+
+  Program compileStep() {
+    Pass pass;
+    const Tensor value = loss(pass);
+    std::vector<Tensor> gradients = optimizer_.gradients(value);
+    const Tensor norm = globalNorm(gradients);
+    for (Tensor& gradient : gradients)
+      gradient = train_.normaliseGradient ? gradient / maximum(norm, 1e-30) : clip(gradient, -train_.clip, train_.clip);
+    std::ranges::move(optimizer_.apply(gradients, rate_), std::back_inserter(pass.updates));
+    return device_.compile({value, norm}, pass.updates);
+  }
+
+  std::shared_ptr<const WeightProbe> probeWeights(int iteration) {
+    if (!gradients_) {
+      Pass pass;
+      const Tensor value = loss(pass);
+      std::vector<Tensor> outputs = optimizer_.gradients(value);
+      outputs.push_back(value);
+      gradients_ = device_.compile(outputs);
+    }
+    run(*gradients_, iteration);
+    auto probe = std::make_shared<WeightProbe>();
+    for (const auto& [name, variable] : model_.parameters()) probe->entries.push_back({name, device_.read(variable), gradients_->output(probe->entries.size())});
+    return probe;
+  }
+
+  Device device_;
+  data::Dataset dataset_;
+  TrainSettings train_;
+  Model model_;
+  Feeder feeder_;
+  Input stepsTaken_{{}, DType::I32};
+  Input rate_{Shape{}};
+  Input weightDecay_{Shape{}};
+  AdamW optimizer_;
+  std::vector<int> order_;
+  int pass_ = -1;
+  std::vector<Scored> scored_;
+  std::vector<Fit> fits_;
+  bool fitsAreCurrent_ = false;
+  TaskInfo info_;
+  std::array<double, 3> row_{};
+
+  // Each is compiled when it is first needed.
+  std::optional<Program> step_;
+  std::optional<Program> gradients_;
+  std::optional<linoss::OscillatorWatch> oscillators_;
+};
+
+}  // namespace
+
+std::unique_ptr<Task> makeTask(Device device, const Architecture& architecture, data::Dataset dataset, const TrainSettings& train,
+                               const TensorFile* stored) {
+  auto task = std::make_unique<DataTask>(std::move(device), architecture, std::move(dataset), train);
+  if (stored) task->loadModel(*stored);
+  return task;
+}
+
+}  // namespace kiln::supervised

@@ -1,0 +1,114 @@
+#include <QComboBox>
+#include <QDoubleSpinBox>
+#include <QListWidget>
+#include <QPushButton>
+#include <QTabBar>
+#include <QTableWidget>
+#include <QTest>
+
+#include "tests/support/suite.h"
+#include "tests/ui/driver.h"
+#include "ui/forms/widgets.h"
+#include "ui/plots/export.h"
+#include "ui/plots/matrix_figure.h"
+#include "ui/plots/scatter.h"
+#include "ui/workspaces/gate_picker.h"
+#include "ui/workspaces/stack_editor.h"
+
+namespace kiln::test {
+
+using namespace ui;
+using State = RunController::State;
+
+class DataWorkbenchTest : public QObject {
+  Q_OBJECT
+
+ private Q_SLOTS:
+  void aGermanTableIsImportedTrainedAndItsConfusionExported() {
+    std::string table = "Messreihe 7\nSorte;Länge;Notiz;Breite\n";
+    for (int i = 0; i < 90; ++i) {
+      table += std::array{"Äpfel", "Birnen", "=Quitten"}.at(i % 3) + (";" + std::to_string(3 * (i % 3)) + "," + std::to_string(i % 7)) +
+               (i % 2 == 0 ? ";x;" : ";y;") + (i == 5 ? "" : "0,25") + "\r\n";
+    }
+    Driver driver;
+    driver.click("edit.network");
+    bool imported = false;
+    Driver::onNextDialog([&](QWidget* dialog) {
+      const auto closer = qScopeGuard([&] { dialog->close(); });
+      auto* columns = dialog->findChild<QListWidget*>("importColumns");
+      AWAIT(columns->count() == 4);
+      QCOMPARE(dialog->findChild<QTableWidget*>("importTable")->item(1, 1)->text(), "3.1");
+      VERIFY_CONTAINS(columns->item(3)->text(), "1 missing");
+      QTest::keyClick(dialog->findChild<QComboBox*>("importTarget"), Qt::Key_Down);
+      columns->item(2)->setCheckState(Qt::Unchecked);
+      auto* accept = dialog->findChild<QPushButton*>("importAccept");
+      AWAIT(accept->isEnabled());
+      const auto* balance = dynamic_cast<const Chart*>(dialog->findChild<FigureView*>("importBalance")->figure().get());
+      QCOMPARE(balance->data().series[0].y, (std::vector<double>{19, 19, 19}));
+      QTest::mouseClick(accept, Qt::LeftButton);
+      imported = true;
+    });
+    driver.drop(writeScratchFile("Obst.csv", table));
+    AWAIT(imported && driver.experiment().data.target == "Sorte");
+    QCOMPARE(driver.experiment().data.ignore, "Notiz");
+    QVERIFY(!driver.find<QTabBar>("workspaces")->isTabVisible(MainWindow::PlayTab));
+    AWAIT(driver.reviewed());
+    driver.trigger("train");
+    AWAIT(driver.run().state() == State::Ended && driver.figure<MatrixFigure>("fit"));
+    AWAIT(driver.run().snapshot().iteration == driver.run().summary().bestIteration && driver.find<Tile>("dataVerdict")->headline() == "Trained");
+    QCOMPARE(driver.exportFigure("fit", static_cast<int>(ExportFormat::Csv), scratchFolder() / "c.csv"),
+             "true,'=Quitten,Birnen,Äpfel\n'=Quitten,6,0,0\nBirnen,0,6,0\nÄpfel,0,0,6\n");
+    const QString svg = driver.exportFigure("fit", static_cast<int>(ExportFormat::Svg), scratchFolder() / "c.svg");
+    VERIFY_CONTAINS(svg, "Birnen</text>");
+    QVERIFY(!svg.contains("<image"));
+  }
+
+  void layersAreStackedAndTheirGatesInspected() {
+    Driver driver;
+    driver.click("edit.logic_network");
+    auto* stack = driver.find<StackEditor>("stack");
+    AWAIT(driver.reviewed());
+    QTest::mouseClick(stack, Qt::LeftButton, {}, stack->diagram().placeOf(stack->body(), 1).center().toPoint());
+    driver.click("stackRemove");
+    driver.find<QDoubleSpinBox>("stackNumber")->setValue(40);
+    driver.click("stackEarlier");
+    driver.trigger("add.relu");
+    QCOMPARE(driver.experiment().network.layers, "logic 40, relu, logic 1000, logic 1000, groupsum 10");
+    AWAIT(driver.find<Tile>("readiness")->detail().contains("Layer 3 is of logic gates"));
+    driver.trigger("undo");
+    AWAIT(driver.reviewed());
+    driver.trigger("step");
+    driver.showTab(MainWindow::InspectTab);
+    auto* picker = driver.find<GatePicker>("gateMap");
+    AWAIT(picker->map() && driver.run().snapshot().find<logic_ca::GradientProbe>());
+    QTest::mouseClick(picker, Qt::LeftButton, {}, picker->map()->placeOf(picker->body(), 7).center().toPoint());
+    VERIFY_CONTAINS(driver.figure<Figure>("gate")->title(), "L1, gate 7");
+    driver.find<QTabBar>("inspectTabs")->setCurrentIndex(2);
+    AWAIT(driver.figure<MatrixFigure>("weightGradient"));
+    QCOMPARE(driver.figure<MatrixFigure>("weightGradient")->data().values.shape(), (Shape{40, 16}));
+  }
+
+  void oscillatorsMoveWhileAForecastTrains() {
+    Driver driver;
+    driver.click("edit.forecast");
+    driver.click("addBlock");
+    AWAIT(driver.reviewed());
+    driver.trigger("step");
+    AWAIT(driver.figure<Scatter>("fit") && driver.figure<Chart>("dataLoss"));
+    QCOMPARE(driver.figure<Chart>("measure")->data().level.value_or(ChartData::Note{}).label, "last value repeated");
+    driver.showTab(MainWindow::InspectTab);
+    AWAIT(driver.figure<Scatter>("eigenvalues"));
+    const std::vector<Series> before = driver.figure<Scatter>("eigenvalues")->data().series;
+    QCOMPARE(before.size(), 3);
+    for (size_t i = 0; i < before[0].x.size(); ++i) QVERIFY(std::hypot(before[0].x[i], before[0].y[i]) <= 1.0001);
+    driver.trigger("step");
+    AWAIT(driver.figure<Scatter>("eigenvalues")->data().series[0].x != before[0].x);
+    QCOMPARE(driver.figure<Chart>("response")->data().series.back().name, "data");
+  }
+};
+
+KILN_SUITE(DataWorkbenchTest);
+
+}  // namespace kiln::test
+
+#include "data_workbench_test.moc"
