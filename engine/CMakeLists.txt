@@ -8,10 +8,12 @@ find_package(BLAS REQUIRED)
 pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET GLOBAL fftw3f)
 pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET GLOBAL cgif sndfile stb)
 
+find_library(CADICAL_LIBRARY cadical REQUIRED)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(kiln_engine OBJECT ${sources})
 target_link_libraries(kiln_engine PRIVATE
-  BLAS::BLAS Eigen3::Eigen PkgConfig::FFTW PkgConfig::FORMATS Threads::Threads fmt::fmt hwy::hwy
+  ${CADICAL_LIBRARY} BLAS::BLAS Eigen3::Eigen PkgConfig::FFTW PkgConfig::FORMATS Threads::Threads fmt::fmt hwy::hwy
   nlohmann_json::nlohmann_json spdlog::spdlog tomlplusplus::tomlplusplus)
 set_source_files_properties(base/system.cpp PROPERTIES COMPILE_DEFINITIONS KILN_VERSION="${PROJECT_VERSION}")
 

@@ -20,7 +20,7 @@ struct DeviceArguments {
 };
 
 struct TrainArguments {
-  Path source;  ///< An experiment file, or for `resume` a run folder.
+  Path source;  ///< An experiment file, or for `resume` and `fork` a run folder.
   Path out;
   std::optional<int64_t> seed;
   std::vector<std::string> overrides;
@@ -33,6 +33,8 @@ struct SweepArguments {
   std::vector<std::string> overrides;
   std::vector<std::string> variations;
   int jobs = 0;
+  bool slurm = false;
+  std::vector<std::string> sbatchOptions;
 };
 
 struct SimulateArguments {
@@ -51,6 +53,13 @@ struct PredictArguments {
   Path out;
 };
 
+struct ExportArguments {
+  Path model;
+  Path out;
+  std::string format;
+  bool neededOnly = false;
+};
+
 struct SpectrumArguments {
   Path file;
   Path out;
@@ -62,8 +71,12 @@ struct SpectrumArguments {
 int spectrum(const SpectrumArguments& arguments, const DeviceArguments& device);
 int train(const TrainArguments& arguments, const DeviceArguments& device);
 int resume(const TrainArguments& arguments, const DeviceArguments& device);
+int fork(const TrainArguments& arguments, const DeviceArguments& device);
+/// One run of a sweep that has been planned, as a task of a Slurm job array.
+int sweepJob(const Path& folder, size_t place, const DeviceArguments& device);
 int sweep(const SweepArguments& arguments, const DeviceArguments& device);
 int predict(const PredictArguments& arguments, const DeviceArguments& device);
+int exportModel(const ExportArguments& arguments, int threads);
 int simulate(const SimulateArguments& arguments, const DeviceArguments& device);
 int bench(std::vector<std::string> shapes, bool json, const DeviceArguments& device);
 int devices(int threads);

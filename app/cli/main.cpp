@@ -6,6 +6,7 @@
 #include "engine/base/system.h"
 #include "engine/base/text.h"
 #include "engine/experiment/benchmark.h"
+#include "engine/export/formats.h"
 #include "engine/signal/spectra.h"
 
 namespace {
@@ -40,6 +41,11 @@ int run(int argc, char** argv) {
   resume->add_option("run", training.source, "A run folder")->required();
   resume->add_option("--set", training.overrides, "Change a live setting: key=value")->allow_extra_args(false);
 
+  CLI::App* fork = command("fork", "Start a new run from another's checkpoint, with changed settings");
+  fork->add_option("run", training.source, "A run folder")->required();
+  fork->add_option("--out", training.out, "The new run folder; by default one in runs/");
+  fork->add_option("--set", training.overrides, "Change a setting other than the model's: key=value")->allow_extra_args(false);
+
   cli::SweepArguments sweeping;
   CLI::App* sweep = command("sweep", "Train many seeds and settings, and print a table; run it again to finish it");
   sweep->add_option("experiment", sweeping.experiment, "A TOML file")->required();
@@ -48,6 +54,14 @@ int run(int argc, char** argv) {
   sweep->add_option("--vary", sweeping.variations, "Try each value: key=a,b,c; lists go in brackets")->allow_extra_args(false);
   sweep->add_option("--set", sweeping.overrides, "Change a setting in every run: key=value")->allow_extra_args(false);
   sweep->add_option("--jobs", sweeping.jobs, "Runs at a time; by default one for each core, or 2 on a GPU")->check(CLI::Range(1, 1024));
+
+  sweep->add_flag("--slurm", sweeping.slurm, "Submit the runs as a Slurm job array instead");
+  sweep->add_option("sbatch-options", sweeping.sbatchOptions, "After --, options for sbatch");
+
+  size_t place = 0;
+  CLI::App* job = command("sweep-job", "One task of a Slurm job array")->group("");
+  job->add_option("folder", sweeping.out)->required();
+  job->add_option("place", place)->required();
 
   cli::SimulateArguments simulation;
   CLI::App* simulate = command("simulate", "Run a trained automaton from a start state");
@@ -69,6 +83,16 @@ int run(int argc, char** argv) {
   predict->add_option("model", prediction.model, "A model file, or a run folder")->required();
   predict->add_option("data", prediction.data, "A file or folder of the kind that it was trained on")->required();
   predict->add_option("--out", prediction.out, "The CSV file to write")->required();
+
+  cli::ExportArguments exporting;
+  std::vector<std::string> formats;
+  formats.reserve(modelFormats.size());
+  for (const ModelFormatInfo& format : modelFormats) formats.emplace_back(format.name);
+  CLI::App* exportModel = command("export", "Write a model as source code, a netlist, a Golly rule or a web page");
+  exportModel->add_option("model", exporting.model, "A model file, a run folder, or a Logicars circuit")->required();
+  exportModel->add_option("--format", exporting.format)->required()->transform(CLI::IsMember(formats, CLI::ignore_case));
+  exportModel->add_option("--out", exporting.out, "The file to write")->required();
+  exportModel->add_flag("--needed", exporting.neededOnly, "Leave out the channels that never affect the picture");
 
   cli::SpectrumArguments analysis;
   CLI::App* spectrum = command("spectrum", "Write the amplitude spectrum of a sound or a table");
@@ -95,8 +119,11 @@ int run(int argc, char** argv) {
   }
   if (train->parsed()) return cli::train(training, device);
   if (resume->parsed()) return cli::resume(training, device);
+  if (fork->parsed()) return cli::fork(training, device);
+  if (job->parsed()) return cli::sweepJob(sweeping.out, place, device);
   if (sweep->parsed()) return cli::sweep(sweeping, device);
   if (predict->parsed()) return cli::predict(prediction, device);
+  if (exportModel->parsed()) return cli::exportModel(exporting, device.threads);
   if (simulate->parsed()) return cli::simulate(simulation, device);
   if (spectrum->parsed()) return cli::spectrum(analysis, device);
   if (bench->parsed()) return cli::bench(shapes, json, device);
@@ -114,7 +141,7 @@ int main(int argc, char** argv) {
     for (const Problem& problem : error.problems()) std::cerr << "error: " << problem.text() << '\n';
     return badInputStatus;
   } catch (const std::exception& error) {
-    std::cerr << "error: " << error.what() << '\n';
+    std::cerr << "error: " << messageOf(error) << '\n';
     return failedStatus;
   }
 }

@@ -10,7 +10,7 @@
 #include "engine/io/cell_pictures.h"
 #include "engine/io/npy.h"
 #include "engine/io/pattern.h"
-#include "engine/train/run_folder.h"
+#include "engine/models/model_file.h"
 
 namespace kiln::cli {
 namespace {
@@ -94,8 +94,8 @@ int simulate(const SimulateArguments& arguments, const DeviceArguments& device) 
   const std::string format = suffixOf(arguments.out);
   if (std::ranges::count(std::array{".npy", ".png", ".gif", ".rle", ".cells"}, format) == 0)
     throw InputError("--out", "must name a .npy, .png, .gif, .rle or .cells file");
-  const Rule rule = Rule::fromFile(TensorFile::read(
-      modelFileIn(arguments.model)));
+  const Rule rule = Rule::fromFile(readModel(
+      arguments.model));
   Start start = readStart(arguments.start, rule, arguments.soft);
   if (!arguments.size.empty()) start.state = enlarged(start.state, arguments.size);
   if (format != ".npy" && start.state.shape()[1] > 1) throw InputError("--out", "only a .npy file can hold a batch");

@@ -4,10 +4,11 @@
 #include <future>
 
 #include "app/cli/commands.h"
+#include "app/cli/slurm.h"
 #include "app/cli/stop_signals.h"
-#include "engine/base/numbers.h"
+
 #include "engine/base/text.h"
-#include "engine/base/thread_pool.h"
+
 #include "engine/experiment/sweep_runner.h"
 #include "engine/experiment/sweep_table.h"
 
@@ -18,11 +19,7 @@ namespace {
 bool trainHere(const Sweep& sweep, const std::vector<size_t>& places, int wantedJobs, DeviceArguments device) {
   if (places.empty()) return true;
   device = device.resolved();
-  const bool onCpu = device.open().info().kind != DeviceInfo::Kind::Gpu;
-  const int threads = device.threads > 0 ? device.threads : availableCores();
-  // Whole runs share cores better than the parts of one step do. On a GPU, a second run fills the first one's waits.
-  const int jobs = std::min(wantedJobs > 0 ? wantedJobs : onCpu ? threads : 2, countOf(places));
-  device.threads = std::max(1, threads / jobs);
+  
 
   int ended = 0;
   bool well = true;
@@ -35,7 +32,7 @@ bool trainHere(const Sweep& sweep, const std::vector<size_t>& places, int wanted
   catchStopSignals();
   std::stop_source stop;
   auto work = std::async(std::launch::async, [&] {
-    runSweep(sweep, places, {jobs, [&] { return device.open(); }, report}, stop.get_token());
+    runSweep(sweep, places, {wantedJobs, device.threads, [&](int threads) { return DeviceArguments{device.name, threads}.open(); }, report}, stop.get_token());
   });
   while (work.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready) {
     if (stopAsked()) stop.request_stop();
@@ -48,13 +45,27 @@ bool trainHere(const Sweep& sweep, const std::vector<size_t>& places, int wanted
 }  // namespace
 
 int sweep(const SweepArguments& arguments, const DeviceArguments& device) {
+  if (!arguments.slurm && !arguments.sbatchOptions.empty()) throw InputError(arguments.sbatchOptions[0], "is not expected; what follows -- goes to sbatch, with --slurm");
   const std::vector<int> seeds = parseSeeds(arguments.seeds);
   const Experiment base = loadExperiment(arguments.experiment, arguments.overrides, false);
   const Sweep sweep = Sweep::plan(arguments.out, variantsOf(base, arguments.variations), seeds);
-  const bool well = trainHere(sweep, sweep.missing(), arguments.jobs, device);
-  const SweepTable table(groupsOf(sweep));
-  fmt::print("{}", table.text());
-  replaceFile(sweep.folder() / "table.csv", table.csv());
+  const std::vector<size_t> missing = sweep.missing();
+  if (arguments.slurm && !missing.empty()) {
+    submitToSlurm(sweep, missing, device, arguments.sbatchOptions);
+    fmt::print(stderr, "Submitted {} runs. Once they have ended, the same command prints the table.\n", missing.size());
+    return 0;
+  }
+  const bool well = trainHere(sweep, missing, arguments.jobs, device);
+  fmt::print("{}", writeTable(sweep).text());
+  return well ? 0 : 1;
+}
+
+int sweepJob(const Path& folder, size_t place, const DeviceArguments& device) {
+  const Sweep sweep = Sweep::open(folder);
+  if (place >= sweep.entries().size()) throw InputError(folder.string(), fmt::format("has no run number {}", place));
+  if (!sweep.isMissing(sweep.entries()[place])) return 0;  // It was submitted twice.
+  const bool well = trainHere(sweep, {place}, 1, device);
+  writeTable(sweep);
   return well ? 0 : 1;
 }
 

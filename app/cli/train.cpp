@@ -50,6 +50,14 @@ int train(const TrainArguments& arguments, const DeviceArguments& device) {
   return supervise([&] { return startRun(experiment, device.open(), folder); }, folder, experiment.train.iterations);
 }
 
+int fork(const TrainArguments& arguments, const DeviceArguments& device) {
+  const RunFolder from(arguments.source);
+  from.requireRun();
+  const Experiment experiment = loadExperiment(from.experimentFile(), arguments.overrides);
+  const Path folder = arguments.out.empty() ? freshRunFolder("runs", experiment) : arguments.out;
+  return supervise([&] { return forkRun(from.path(), experiment, device.open(), folder); }, folder, experiment.train.iterations);
+}
+
 int resume(const TrainArguments& arguments, const DeviceArguments& device) {
   const RunFolder run(arguments.source);
   run.requireRun();

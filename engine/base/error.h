@@ -13,6 +13,9 @@ class Error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// An exception's message, with words for those of the standard library that have none.
+std::string messageOf(const std::exception& error);
+
 /// One thing wrong with what a user gave us.
 struct Problem {
   std::string key;  ///< The setting at fault, or empty.

@@ -13,6 +13,45 @@ std::vector<bool> Netlist::readNodes() const {
   return read;
 }
 
+std::vector<Signal> Netlist::ownInputs() const {
+  std::vector<Signal> inputs;
+  for (uint32_t node = 1; node < firstGate(); ++node) inputs.push_back(2 * node);
+  return inputs;
+}
+
+std::vector<int> Netlist::liveOutputs(int wanted) const {
+  const std::vector<bool> read = readNodes();
+  std::vector<int> live;
+  for (int output = 0; output < std::ssize(outputs); ++output) {
+    bool kept = wanted == NetlistBuilder::noFeedback || output < wanted;
+    for (int neighbour = 0; !kept && neighbour < neighbourhood; ++neighbour) kept = read[input(output, neighbour) / 2];
+    if (kept) live.push_back(output);
+  }
+  return live;
+}
+
+std::vector<uint64_t> Netlist::evaluate(std::vector<uint64_t> values) const {
+  while (values.size() < nodeCount()) {
+    const Gate& gate = gateAt(values.size());
+    values.push_back(gate.apply(wordOf(values, gate.a), wordOf(values, gate.b)));
+  }
+  return values;
+}
+
+std::vector<Signal> Netlist::copyGates(const std::vector<Signal>& inputs, const std::function<Signal(bool, Signal, Signal)>& join) const {
+  std::vector<Signal> copies{0};
+  copies.insert(copies.end(), inputs.begin(), inputs.end());
+  const auto copyOf = [&](Signal signal) { return copies[signal / 2] ^ (signal & 1U); };
+  for (const Gate& gate : gates) copies.push_back(join(gate.isXor, copyOf(gate.a), copyOf(gate.b)));
+  std::vector<Signal> results = outputs;
+  for (Signal& result : results) result = copyOf(result);
+  return results;
+}
+
+std::vector<Signal> NetlistBuilder::include(const Netlist& netlist, const std::vector<Signal>& inputs) {
+  return netlist.copyGates(inputs, [this](bool isXor, Signal a, Signal b) { return join(isXor, a, b); });
+}
+
 Signal NetlistBuilder::intern(bool isXor, Signal a, Signal b) {
   if (a > b) std::swap(a, b);
   if (isXor && (a == 0 || a == b)) return a == 0 ? b : 0;
@@ -48,9 +87,8 @@ Signal NetlistBuilder::choose(Signal condition, Signal ifTrue, Signal ifFalse) {
 Netlist NetlistBuilder::finish(std::vector<Signal> outputs, int wanted) const {
   const uint32_t firstGate = netlist_.firstGate();
   std::vector<bool> live(firstGate + netlist_.gates.size());
-  std::vector<bool> liveChannel(outputs.size());
-  std::vector<Signal> pending;
-  pending.reserve(wanted);
+  std::vector<bool> liveChannel(outputs.size(), wanted == noFeedback);
+  std::vector<Signal> pending = wanted == noFeedback ? outputs : std::vector<Signal>();
   for (int channel = 0; channel < wanted; ++channel) pending.push_back(Netlist::input(channel, centre));
   while (!pending.empty()) {
     const uint32_t node = pending.back() / 2;
@@ -59,7 +97,7 @@ Netlist NetlistBuilder::finish(std::vector<Signal> outputs, int wanted) const {
     live[node] = true;
     if (node >= firstGate) {
       pending.insert(pending.end(), {netlist_.gates[node - firstGate].a, netlist_.gates[node - firstGate].b});
-    } else {
+    } else if (wanted != noFeedback) {
       liveChannel[(node - 1) / neighbourhood] = true;
       pending.push_back(outputs[(node - 1) / neighbourhood]);
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <unordered_map>
 #include <vector>
 
@@ -17,6 +18,8 @@ struct Netlist {
     bool isXor;
     Signal a;
     Signal b;
+
+    [[nodiscard]] uint64_t apply(uint64_t first, uint64_t second) const { return isXor ? first ^ second : first & second; }
   };
 
   int channels = 0;
@@ -27,7 +30,19 @@ struct Netlist {
   [[nodiscard]] uint32_t firstGate() const { return 1 + channels * neighbourhood; }
   /// For each node, whether a gate or an output reads it.
   [[nodiscard]] std::vector<bool> readNodes() const;
+  [[nodiscard]] uint32_t nodeCount() const { return firstGate() + static_cast<uint32_t>(gates.size()); }
+  [[nodiscard]] const Gate& gateAt(size_t node) const { return gates[node - firstGate()]; }
+  /// The signal of every input, in order.
+  [[nodiscard]] std::vector<Signal> ownInputs() const;
+  /// The outputs that `NetlistBuilder::finish` has kept.
+  [[nodiscard]] std::vector<int> liveOutputs(int wanted) const;
+  /// From words for the first nodes, all inputs among them, to a word for every node: 64 cases at once.
+  [[nodiscard]] std::vector<uint64_t> evaluate(std::vector<uint64_t> values) const;
+  /// Rebuilds the gates with `join` on other inputs, and returns the outputs.
+  std::vector<Signal> copyGates(const std::vector<Signal>& inputs, const std::function<Signal(bool isXor, Signal a, Signal b)>& join) const;
 };
+
+inline uint64_t wordOf(const std::vector<uint64_t>& values, Signal signal) { return values[signal / 2] ^ -uint64_t{signal & 1U}; }
 
 /// Builds a netlist, folding constants and pass-through gates and merging duplicates as it goes.
 class NetlistBuilder {
@@ -37,8 +52,15 @@ class NetlistBuilder {
   /// A gate with one of the 16 operations of engine/nn/gates.h.
   Signal add(int operation, Signal a, Signal b);
 
+  Signal join(bool isXor, Signal a, Signal b) { return add(isXor ? 6 : 1, a, b); }
+  /// A copy of a netlist on these inputs. Returns its outputs.
+  std::vector<Signal> include(const Netlist& netlist, const std::vector<Signal>& inputs);
   Signal choose(Signal condition, Signal ifTrue, Signal ifFalse);
 
+  /// All gates so far, without outputs.
+  [[nodiscard]] const Netlist& netlist() const { return netlist_; }
+  /// In place of `wanted`: the outputs are not the next inputs, and all are kept.
+  static constexpr int noFeedback = -1;
   /// Keeps only the gates that can ever affect the first `wanted` channels. Channels that cannot become false.
   [[nodiscard]] Netlist finish(std::vector<Signal> outputs, int wanted) const;
 

@@ -23,7 +23,7 @@ Fields describe(Settings& settings) {
       Field::real({"data.test_share", "Test share", "The share that is held out for testing when there is no test file."}, settings.testShare, 0, 0.9).when(settings.test.empty()),
       Field::integer({"data.window", "Window", "How many past steps a forecast sees."}, settings.window, 1, 1'000'000).when(mayForecast),
       Field::integer({"data.horizon", "Horizon", "How many steps ahead it looks."}, settings.horizon, 1, 10'000).when(mayForecast),
-      Field::real({"data.rate", "Sound rate", "Sounds are resampled to this many samples a second; at 0, to the lowest rate among them."}, settings.rate, 0, 1e6).when(own),
+      Field::real({"data.sample_rate", "Sound rate", "Sounds are resampled to this many samples a second; at 0, to the lowest rate among them."}, settings.rate, 0, 1e6).when(own),
   };
 }
 

@@ -17,7 +17,7 @@ std::vector<float> resampled(const std::vector<float>& samples, double ratio) {
   const auto sinc = [](double x) { return x == 0 ? 1 : std::sin(std::numbers::pi * x) / (std::numbers::pi * x); };
   const double cutoff = std::min(1.0, ratio);
   const double length = std::max(1.0, std::round(static_cast<double>(samples.size()) * ratio));
-  if (length > mostValues) throw InputError("data.rate", "makes a sound longer than the limit of 536 million samples");
+  if (length > mostValues) throw InputError("data.sample_rate", "makes a sound longer than the limit of 536 million samples");
   std::vector<float> result(static_cast<size_t>(length));
   for (size_t i = 0; i < result.size(); ++i) {
     const double centre = static_cast<double>(i) / ratio;

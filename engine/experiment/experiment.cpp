@@ -14,6 +14,10 @@ supervised::Architecture Experiment::architecture() const {
   return kind == ModelKind::Linoss ? supervised::Architecture(linoss) : network;
 }
 
+bool Experiment::hasGates() const {
+  return kind == ModelKind::Network ? lowerCase(network.layers).find("logic") != std::string::npos : kind == ModelKind::LogicCa;
+}
+
 Experiment defaultExperiment(ModelKind kind) {
   Experiment experiment;
   experiment.kind = kind;

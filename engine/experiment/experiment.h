@@ -21,7 +21,8 @@ struct Experiment {
   TrainSettings train;
 
   [[nodiscard]] bool learnsFromData() const { return kind != ModelKind::LogicCa; }
-  /// Of an experiment that does.
+  [[nodiscard]] bool hasGates() const;
+  /// Of an experiment that learns from data.
   [[nodiscard]] supervised::Architecture architecture() const;
 
   bool operator==(const Experiment&) const = default;

@@ -6,6 +6,8 @@
 #include "engine/models/logic_ca/task.h"
 #include "engine/models/supervised/task.h"
 #include "engine/train/follower.h"
+#include <fmt/format.h>
+#include <limits>
 
 namespace kiln {
 
@@ -40,10 +42,44 @@ std::unique_ptr<Trainer> resumeRun(const Path& folder, const std::vector<std::st
   }
   if (!fixed.empty()) throw InputError(fixed);
 
+  run.sweepUp();
+  if (!std::filesystem::exists(run.checkpointFile())) {  // It was cut off before its first one.
+    saveExperiment(wanted, run.experimentFile());
+    return std::make_unique<Trainer>(makeTask(wanted, std::move(device)), wanted.train, Trainer::Storage{run, std::move(lock)});
+  }
   const TensorFile checkpoint = TensorFile::read(run.checkpointFile());
   const std::optional<Reconfiguration> change = liveChange(stored, wanted, folder);
   return std::make_unique<Trainer>(makeTask(wanted, std::move(device), &checkpoint), wanted.train,
                                    Trainer::Storage{run, std::move(lock)}, Trainer::Resumption{checkpoint, change});
+}
+
+std::unique_ptr<Trainer> forkRun(const Path& from, const Experiment& experiment, Device device, const Path& folder) {
+  const RunFolder source(from);
+  source.requireRun();
+  TensorFile checkpoint = TensorFile::read(source.checkpointFile());
+  Problems problems = check(experiment);
+  std::vector<std::string> changes{"forked"};
+  for (const Difference& difference : differences(loadExperiment(source.experimentFile(), {}, false), experiment)) {
+    if (difference.key.starts_with("model.") && difference.key != "model.dropout")
+      problems.push_back({difference.key, "cannot change in a fork, which keeps the model; train a new run with it"});
+    changes.push_back(difference.text.substr(0, std::min(difference.text.find('\n'), difference.text.find('/'))));
+  }
+  if (const int reached = checkpoint.integer("iteration", 0, std::numeric_limits<int>::max()); experiment.train.iterations <= reached)
+    problems.push_back({"train.iterations", fmt::format("must be above the {} that the run has reached", reached)});
+  if (!problems.empty()) throw InputError(problems);
+
+  std::unique_ptr<Task> task = makeTask(experiment, std::move(device), &checkpoint);
+  // State that the new settings give another shape, such as a pool, starts afresh.
+  for (auto& [name, fresh] : task->state().tensors) {
+    if (StoredTensor& old = checkpoint.tensors[name]; old.dtype.empty() || old.shape != fresh.shape) old = std::move(fresh);
+  }
+  const RunFolder run(folder);
+  auto lock = run.create();
+  saveWithInputs(experiment, run.experimentFile());
+  replaceFile(run.metricsFile(), readFile(source.metricsFile()));
+  run.writeEvents(source.readEvents());
+  const Reconfiguration change{experiment.train, joined(changes, ", "), readFile(run.experimentFile())};
+  return std::make_unique<Trainer>(std::move(task), experiment.train, Trainer::Storage{run, std::move(lock)}, Trainer::Resumption{checkpoint, change, true});
 }
 
 std::unique_ptr<Run> followRun(const Path& folder, Device device) {

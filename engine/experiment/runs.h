@@ -9,7 +9,8 @@ namespace kiln {
 /// The machine's devices, for layers that must not name a back end.
 struct DeviceAccess {
   std::function<DeviceSurvey()> survey;
-  std::function<Device(const std::string& name)> open;
+  /// 0 threads are every core.
+  std::function<Device(const std::string& name, int threads)> open;
 };
 
 /// With a stored model or checkpoint, the task starts from its structure and parameters.
@@ -19,6 +20,10 @@ std::unique_ptr<Task> makeTask(const Experiment& experiment, Device device, cons
 std::unique_ptr<Trainer> startRun(const Experiment& experiment, Device device, const Path& folder);
 /// Continues from the folder's checkpoint. The overrides may change only live settings.
 std::unique_ptr<Trainer> resumeRun(const Path& folder, const std::vector<std::string>& overrides, Device device);
+/// Starts a run in a new folder with another's checkpoint and history. Any setting may differ but those that decide what
+/// the parameters are. The best model is chosen anew.
+std::unique_ptr<Trainer> forkRun(const Path& from, const Experiment& experiment, Device device, const Path& folder);
+
 std::unique_ptr<Run> followRun(const Path& folder, Device device);
 
 /// What tells the run in a folder to take the live settings of `wanted`; nothing if it has them already.

@@ -172,11 +172,15 @@ std::optional<RunSummary> Sweep::summaryOf(const Entry& entry) const {
   }
 }
 
+bool Sweep::isMissing(const Entry& entry) const {
+  const auto summary = summaryOf(entry);
+  return !summary || summary->status == RunStatus::Interrupted || summary->status == RunStatus::Failed;
+}
+
 std::vector<size_t> Sweep::missing() const {
   std::vector<size_t> places;
   for (size_t place = 0; place < entries_.size(); ++place) {
-    const auto summary = summaryOf(entries_[place]);
-    if (!summary || summary->status == RunStatus::Interrupted || summary->status == RunStatus::Failed) places.push_back(place);
+    if (isMissing(entries_[place])) places.push_back(place);
   }
   return places;
 }

@@ -47,6 +47,7 @@ class Sweep {
   [[nodiscard]] std::optional<RunSummary> summaryOf(const Entry& entry) const;
   /// The places of the entries that have not ended well and that nobody is training.
   [[nodiscard]] std::vector<size_t> missing() const;
+  [[nodiscard]] bool isMissing(const Entry& entry) const;
 
  private:
   explicit Sweep(Path folder) : folder_(std::move(folder)) {}

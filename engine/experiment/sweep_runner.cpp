@@ -5,6 +5,8 @@
 #include <thread>
 
 #include "engine/base/log.h"
+#include "engine/base/numbers.h"
+#include "engine/base/thread_pool.h"
 #include "engine/experiment/runs.h"
 
 namespace kiln {
@@ -37,6 +39,11 @@ RunSummary failedToBegin(const RunFolder& run, const std::string& why) {
 }  // namespace
 
 void runSweep(const Sweep& sweep, const std::vector<size_t>& places, const SweepJobs& jobs, const std::stop_token& stop) {
+  if (places.empty()) return;
+  // Whole runs share cores better than the parts of one step do. On a GPU, a second run fills the first one's waits.
+  const int cores = jobs.threads > 0 ? jobs.threads : availableCores();
+  const int wanted = jobs.count > 0 ? jobs.count : jobs.openDevice(1).info().kind == DeviceInfo::Kind::Cpu ? cores : 2;
+  const int count = std::min(wanted, countOf(places));
   std::atomic<size_t> next = 0;
   std::mutex reporting;
   const auto work = [&] {
@@ -45,20 +52,20 @@ void runSweep(const Sweep& sweep, const std::vector<size_t>& places, const Sweep
       const Sweep::Entry& entry = sweep.entries().at(places[at]);
       RunSummary summary;
       try {
-        if (!device) device = jobs.openDevice();
+        if (!device) device = jobs.openDevice(std::max(1, cores / count));
         const std::unique_ptr<Trainer> trainer = startOrResume(sweep, entry, device->sibling());
         while (!stop.stop_requested() && trainer->advance()) trainer->takeLog();
         trainer->interrupt();
         summary = trainer->summary();
       } catch (const std::exception& error) {
-        summary = failedToBegin(sweep.runOf(entry), error.what());
+        summary = failedToBegin(sweep.runOf(entry), messageOf(error));
       }
       if (summary.status == RunStatus::Failed) device.reset();  // It may be what failed.
       const std::scoped_lock lock(reporting);
       jobs.report(entry, summary);
     }
   };
-  std::vector<std::jthread> threads(std::min<size_t>(jobs.count, places.size()));
+  std::vector<std::jthread> threads(count);
   for (std::jthread& thread : threads) thread = std::jthread(work);
 }
 

@@ -9,8 +9,9 @@
 namespace kiln {
 
 struct SweepJobs {
-  int count = 1;
-  std::function<Device()> openDevice;  ///< Called on each job's thread.
+  int count = 0;    ///< Runs at a time; 0 to go by the device.
+  int threads = 0;  ///< What they share; 0 for every core.
+  std::function<Device(int threads)> openDevice;  ///< It is called on each job's thread.
   /// Called from those threads, one at a time, whenever a run ends.
   std::function<void(const Sweep::Entry&, const RunSummary&)> report;
 };

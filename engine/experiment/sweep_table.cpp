@@ -12,9 +12,9 @@
 namespace kiln {
 namespace {
 
-std::string cell(double value) { return value >= 1000 ? fmt::format("{:.0f}", value) : fmt::format("{:.4g}", value); }
-std::string medianCell(const std::vector<double>& values) { return values.empty() ? "" : cell(median(values)); }
-std::string largestCell(const std::vector<double>& values) { return values.empty() ? "" : cell(std::ranges::max(values)); }
+
+std::string medianCell(const std::vector<double>& values) { return values.empty() ? "" : tableCell(median(values)); }
+std::string largestCell(const std::vector<double>& values) { return values.empty() ? "" : tableCell(std::ranges::max(values)); }
 
 std::vector<std::string> rowOf(const RunGroup& group, const std::set<std::string>& measures) {
   std::vector<double> iterations, seconds, allSeconds;
@@ -39,7 +39,15 @@ std::vector<std::string> rowOf(const RunGroup& group, const std::set<std::string
 
 }  // namespace
 
-SweepTable::SweepTable(const std::vector<RunGroup>& groups) {
+std::string tableCell(double value) { return value >= 1000 ? fmt::format("{:.0f}", value) : fmt::format("{:.4g}", value); }
+
+SweepTable writeTable(const Sweep& sweep) {
+  SweepTable table(groupsOf(sweep));
+  replaceFile(sweep.folder() / "table.csv", table.csv());
+  return table;
+}
+
+std::set<std::string> measuresOf(const std::vector<RunGroup>& groups) {
   std::set<std::string> measures;
   for (const RunGroup& group : groups) {
     for (const RunSummary& run : group.runs) {
@@ -47,6 +55,11 @@ SweepTable::SweepTable(const std::vector<RunGroup>& groups) {
     }
   }
   std::erase_if(measures, [](const std::string& name) { return name.ends_with("_loss") || name.ends_with("_baseline"); });
+  return measures;
+}
+
+SweepTable::SweepTable(const std::vector<RunGroup>& groups) {
+  const std::set<std::string> measures = measuresOf(groups);
   rows_.push_back({"variant", "runs", "solved", "failed", "iterations", "seconds", "max_seconds"});
   for (const std::string& measure : measures) rows_[0].insert(rows_[0].end(), {measure, "max_" + measure});
   for (const RunGroup& group : groups) rows_.push_back(rowOf(group, measures));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -31,5 +32,11 @@ class SweepTable {
 
 class Sweep;
 std::vector<RunGroup> groupsOf(const Sweep& sweep);
+/// Stores the table as it stands in the sweep's folder.
+SweepTable writeTable(const Sweep& sweep);
+
+/// The values of the best models that are worth a column.
+std::set<std::string> measuresOf(const std::vector<RunGroup>& groups);
+std::string tableCell(double value);
 
 }  // namespace kiln

@@ -28,14 +28,14 @@ std::vector<std::string> metricColumns(const TaskInfo& task) {
   return columns;
 }
 
-Path modelFileIn(const Path& path) {
-  std::error_code ignored;
-  return std::filesystem::is_directory(path, ignored) ? RunFolder(path).modelFile() : path;
-}
+
 
 void RunFolder::requireRun() const {
-  for (const Path& file : {experimentFile(), checkpointFile()}) {
-    if (std::error_code ignored; !std::filesystem::exists(file, ignored)) {
+  // A run that was cut off before its first checkpoint has only its lock to show.
+  std::error_code ignored;
+  const bool begun = std::filesystem::exists(lockFile(), ignored) && !std::filesystem::exists(summaryFile(), ignored);
+  for (const Path& file : {experimentFile(), begun ? lockFile() : checkpointFile()}) {
+    if (!std::filesystem::exists(file, ignored)) {
       throw InputError(path_.string(), "is not a run folder: it has no " + file.filename().string());
     }
   }
@@ -48,6 +48,12 @@ std::unique_ptr<FileLock> RunFolder::create() const {
 
 std::unique_ptr<FileLock> RunFolder::lock() const {
   return std::make_unique<FileLock>(lockFile(), "is being trained in already");
+}
+
+void RunFolder::sweepUp() const {
+  for (const auto& entry : std::filesystem::directory_iterator(path_)) {
+    if (entry.path().extension() == ".tmp" && entry.path().filename().string().starts_with('.')) std::filesystem::remove(entry);
+  }
 }
 
 void RunFolder::writeSummary(const RunSummary& summary) const {

@@ -24,6 +24,9 @@ class RunFolder {
   /// Throws InputError if another trainer is writing here.
   [[nodiscard]] std::unique_ptr<FileLock> lock() const;
 
+  /// Removes the half-written files that a killed trainer left. It needs the lock.
+  void sweepUp() const;
+
   void writeSummary(const RunSummary& summary) const;
   /// A run that says it is running, but whose trainer has died, reads as interrupted.
   [[nodiscard]] RunSummary readSummary() const;
@@ -40,8 +43,7 @@ class RunFolder {
   Path path_;
 };
 
-/// A run folder's best model, or else the path itself.
-Path modelFileIn(const Path& path);
+
 
 /// The first line of metrics.csv.
 std::vector<std::string> metricColumns(const TaskInfo& task);

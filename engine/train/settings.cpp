@@ -49,6 +49,7 @@ Fields describe(TrainSettings& settings, bool automaton) {
           .live(),
       Field::flag({"train.stop_when_solved", "Stop when solved", "End the run as soon as the hard circuit is right."},
                   settings.stopWhenSolved).live().when(automaton),
+      Field::real({"train.checkpoint_seconds", "Checkpoint every", "The seconds between checkpoints, which are the most that a crash can cost."}, settings.checkpointSeconds, 0, 86400).live(),
   };
 }
 

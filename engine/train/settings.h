@@ -23,6 +23,7 @@ struct TrainSettings {
   int patience = 400;
   int checkEvery = 25;
   bool stopWhenSolved = true;
+  double checkpointSeconds = 5;
 
   bool operator==(const TrainSettings&) const = default;
 };

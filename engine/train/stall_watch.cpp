@@ -36,8 +36,7 @@ std::optional<std::string> StallWatch::alarm(int iteration, const TrainSettings&
   
   const char* trouble = plateau ? "plateau" : recentLoss_ < softlySolved * plateauLoss_ ? "gap" : "stall";
   
-  *this = StallWatch(plateauLoss_);
-  lastProgress_ = iteration;
+  *this = StallWatch(plateauLoss_, iteration);
   return trouble;
 }
 

@@ -12,7 +12,7 @@ class StallWatch {
  public:
   
 
-  explicit StallWatch(double plateauLoss) : plateauLoss_(plateauLoss) {}
+  explicit StallWatch(double plateauLoss, int iteration = 0) : plateauLoss_(plateauLoss), lastProgress_(iteration) {}
 
   void noteLoss(int iteration, double loss);
   void noteScore(int iteration, double score);
@@ -29,7 +29,7 @@ class StallWatch {
   double recentLoss_ = none;
   double lowestLoss_ = none;
   double lowestScore_ = none;
-  int lastProgress_ = 0;
+  int lastProgress_;
   
 };
 

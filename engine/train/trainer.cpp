@@ -15,7 +15,7 @@ namespace {
 
 constexpr int checkpointFormat = 1;
 constexpr double progressSeconds = 0.25;
-constexpr double checkpointSeconds = 5;
+
 
 bool isFinite(const TensorFile& file) {
   return std::ranges::all_of(file.tensors, [](const auto& entry) {
@@ -36,6 +36,11 @@ Trainer::Trainer(std::unique_ptr<Task> task, const TrainSettings& settings, std:
   summary_.device = task_->info().device.name;
   if (resumption) {
     restore(resumption->checkpoint);
+    if (resumption->forks) {
+      summary_ = {.iterations = summary_.iterations, .seconds = summary_.seconds, .device = summary_.device, .bestScore = {}, .error = {}, .best = {}};
+      best_ = task_->model();
+      watch_ = StallWatch(task_->info().plateauLoss, summary_.iterations);
+    }
     if (resumption->change) apply(*resumption->change);
   } else {
     best_ = task_->model();
@@ -74,7 +79,7 @@ void Trainer::guarded(const std::function<void()>& action) {
     action();
   } catch (const std::exception& error) {
     summary_.status = RunStatus::Failed;
-    summary_.error = error.what();
+    summary_.error = messageOf(error);
     try {
       if (storage_) storage_->folder.writeSummary(summary_);
     } catch (const Error& second) {
@@ -117,7 +122,7 @@ void Trainer::iterate() {
   }
   endIfDone();
   if (summary_.status != RunStatus::Running) return;
-  if (sinceCheckpoint_.seconds() > checkpointSeconds)
+  if (sinceCheckpoint_.seconds() > settings_.checkpointSeconds)
     writeCheckpoint();
   else if (sinceProgress_.seconds() > progressSeconds)
     writeProgress(Durability::Cached);

@@ -21,6 +21,7 @@ class Trainer final : public Run {
   struct Resumption {
     const TensorFile& checkpoint;
     std::optional<Reconfiguration> change;
+    bool forks = false;  ///< If so, earlier scores no longer count.
   };
 
   /// Without storage, nothing is written.

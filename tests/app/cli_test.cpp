@@ -8,30 +8,11 @@
 #include "tests/support/devices.h"
 #include "tests/support/experiments.h"
 #include "tests/support/plain.h"
+#include "tests/support/process.h"
 #include "tests/support/suite.h"
 
 namespace kiln::test {
 namespace {
-
-struct Cli {
-  explicit Cli(const QStringList& arguments, const std::map<QString, QString>& variables = {}) {
-    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-    for (const auto& [name, value] : variables) environment.insert(name, value);
-    process.setProcessEnvironment(environment);
-    process.start(QCoreApplication::applicationDirPath() + "/kiln-cli", arguments);
-  }
-
-  int status() {
-    process.waitForFinished(300'000);
-    out += process.readAllStandardOutput();
-    errors += process.readAllStandardError();
-    return process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1;
-  }
-
-  QProcess process;
-  QString out;
-  QString errors;
-};
 
 QString smallFile() { return writeScratchFile("small.toml", toToml(smallCheckerboard(), ".")).c_str(); }
 
@@ -146,6 +127,22 @@ class CliTest : public QObject {
     QCOMPARE(again.status(), 0);
     QCOMPARE(again.errors, "");
     QCOMPARE(again.out, first.out);
+  }
+
+  void slurmGetsAScriptThatRunsWhatIsMissing() {
+    const Path stand = writeScratchFile("sbatch", "#!/bin/sh\necho \"$@\"\nfor last; do :; done\nSLURM_ARRAY_TASK_ID=1 sh \"$last\"\n");
+    std::filesystem::permissions(stand, std::filesystem::perms::owner_all);
+    const Path folder = scratchFolder() / "it's $HOME; a sweep";
+    const QStringList arguments{"sweep", smallFile(), "--seeds", "1..3", "--set", "train.iterations=2", "--out", folder.c_str(), "--device", "cpu", "--slurm", "--", "--time=5"};
+    for (const auto& [tasks, seed] : {std::pair{"--array=0-2 --time=5", "seed-2"}, {"--array=0-1 --time=5", "seed-3"}}) {
+      Cli submit(arguments, {{"PATH", stand.parent_path().c_str() + (":" + qEnvironmentVariable("PATH"))}});
+      QCOMPARE(submit.status(), 0);
+      VERIFY_CONTAINS(submit.out, tasks);
+      QCOMPARE(RunFolder(folder / "small" / seed).readSummary().status, RunStatus::Finished);
+    }
+    Cli without(arguments, {{"PATH", "/nowhere"}});
+    QCOMPARE(without.status(), 2);
+    VERIFY_CONTAINS(without.errors, "cannot run sbatch");
   }
 
   void benchPrintsJson() {

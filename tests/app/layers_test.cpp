@@ -18,7 +18,7 @@ class LayersTest : public QObject {
                                    {"engine/io", 4},
                                    {"engine/signal", 4},
                                    {"engine/circuit", 4},
-                                   {"engine/train", 5}, {"engine/data", 5},
+                                   {"engine/train", 5}, {"engine/export", 7}, {"resources", 0}, {"engine/data", 5},
                                    {"engine/models", 6},
                                    {"engine/experiment", 7},
                                    {"gpu", 8},

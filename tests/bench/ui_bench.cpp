@@ -72,7 +72,7 @@ void measureWatching(TimedApplication& application, const Path& scratch) {
   const Experiment experiment =
       loadExperiment(presetFiles()[0], {"train.iterations=400", "train.stop_when_solved=false"});
   saveExperiment(experiment, scratch / "bench.toml");
-  ui::MainWindow window({[] { return surveyDevices(); }, [](const std::string&) { return openDevice("cpu"); }});
+  ui::MainWindow window({[] { return surveyDevices(); }, [](const std::string&, int) { return openDevice("cpu"); }});
   window.show();
   window.open((scratch / "bench.toml").c_str());
   auto* tabs = window.findChild<QTabBar*>();

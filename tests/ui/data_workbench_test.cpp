@@ -77,7 +77,7 @@ class DataWorkbenchTest : public QObject {
     AWAIT(driver.find<Tile>("readiness")->detail().contains("Layer 3 is of logic gates"));
     driver.trigger("undo");
     AWAIT(driver.reviewed());
-    driver.trigger("step");
+    driver.trigger("stepOnce");
     driver.showTab(MainWindow::InspectTab);
     auto* picker = driver.find<GatePicker>("gateMap");
     AWAIT(picker->map() && driver.run().snapshot().find<logic_ca::GradientProbe>());
@@ -93,7 +93,7 @@ class DataWorkbenchTest : public QObject {
     driver.click("edit.forecast");
     driver.click("addBlock");
     AWAIT(driver.reviewed());
-    driver.trigger("step");
+    driver.trigger("stepOnce");
     AWAIT(driver.figure<Scatter>("fit") && driver.figure<Chart>("dataLoss"));
     QCOMPARE(driver.figure<Chart>("measure")->data().level.value_or(ChartData::Note{}).label, "last value repeated");
     driver.showTab(MainWindow::InspectTab);
@@ -101,7 +101,7 @@ class DataWorkbenchTest : public QObject {
     const std::vector<Series> before = driver.figure<Scatter>("eigenvalues")->data().series;
     QCOMPARE(before.size(), 3);
     for (size_t i = 0; i < before[0].x.size(); ++i) QVERIFY(std::hypot(before[0].x[i], before[0].y[i]) <= 1.0001);
-    driver.trigger("step");
+    driver.trigger("stepOnce");
     AWAIT(driver.figure<Scatter>("eigenvalues")->data().series[0].x != before[0].x);
     QCOMPARE(driver.figure<Chart>("response")->data().series.back().name, "data");
   }

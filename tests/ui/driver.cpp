@@ -22,7 +22,7 @@ Driver::Driver()
                 survey.automatic = 0;
                 return survey;
               },
-              [](const std::string& name) { return newDevice(name == "auto" ? "cpu" : name.c_str()); }}) {
+              [](const std::string& name, int /*threads*/) { return newDevice(name == "auto" ? "cpu" : name.c_str()); }}) {
   window.resize(1280, 720);
   window.show();
   window.activateWindow();

@@ -16,7 +16,7 @@ void Devices::choose(const QString& choice) {
 
 std::function<Device()> Devices::opener() const {
   const bool known = choice_ == "auto" && !survey_.devices.empty();
-  return [open = access_.open, name = known ? survey_.chosen().id : choice_.toStdString()] { return open(name); };
+  return [open = access_.open, name = known ? survey_.chosen().id : choice_.toStdString()] { return open(name, 0); };
 }
 
 }  // namespace kiln::ui

@@ -1,9 +1,12 @@
 #include "ui/document/play_controller.h"
 
+#include <QRect>
+
 #include "engine/base/text.h"
 #include "engine/io/cell_pictures.h"
 #include "engine/io/pattern.h"
 #include "engine/models/logic_ca/trials.h"
+#include "engine/models/model_file.h"
 #include "ui/forms/widgets.h"
 
 namespace kiln::ui {
@@ -11,8 +14,9 @@ namespace kiln::ui {
 using namespace logic_ca;
 
 PlayController::PlayController(const RunController& run, const Devices& devices)
-    : run_(run), openCpu_([open = devices.access().open] { return open("cpu"); }), worker_(openCpu_) {
+    : run_(run), openCpu_([open = devices.access().open] { return open("cpu", 0); }), worker_(openCpu_) {
   connect(&run, &RunController::progressed, this, &PlayController::followRun);
+  connect(&run, &RunController::started, this, [this] { follows_ = true; });
   connect(&timer_, &QTimer::timeout, this, &PlayController::poll);
   timer_.start(33);
 }
@@ -20,6 +24,15 @@ PlayController::PlayController(const RunController& run, const Devices& devices)
 void PlayController::setFollows(bool follows) {
   follows_ = follows;
   followRun();
+}
+
+std::optional<QPoint> PlayController::probedCell() const {
+  return world_ && QRect(0, 0, world_->setup.grid.width, world_->setup.grid.height).contains(probed_) ? std::optional(probed_) : std::nullopt;
+}
+
+void PlayController::probe(QPoint cell) {
+  probed_ = cell;
+  Q_EMIT changed();
 }
 
 void PlayController::followRun() {
@@ -58,7 +71,7 @@ void PlayController::loadModel(const Path& file) {
   followed_.reset();
   task_.reset();
   worker_.send([file](Playground& playground) {
-    const auto rule = std::make_shared<const Rule>(Rule::fromFile(TensorFile::read(file)));
+    const auto rule = std::make_shared<const Rule>(Rule::fromFile(readModel(file)));
     playground.restart(rule, {.grid = {1, 64, 64, rule->boundary}, .fireRate = rule->fireRate});
   });
 }

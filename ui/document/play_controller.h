@@ -2,6 +2,7 @@
 
 #include "engine/models/logic_ca/play_worker.h"
 #include "ui/document/run_controller.h"
+#include <QPoint>
 
 namespace kiln::ui {
 
@@ -19,6 +20,11 @@ class PlayController final : public QObject {
   [[nodiscard]] const std::function<Device()>& openCpu() const { return openCpu_; }
   [[nodiscard]] bool follows() const { return follows_; }
   void setFollows(bool follows);
+  /// Whether the model to show is not the rule in play but that of a run that learns from data.
+  [[nodiscard]] bool yieldsToRun() const { return follows_ && run_.state() != RunController::State::None && run_.experiment().learnsFromData(); }
+  /// The cell whose wires Circuit lights, if it lies in the world.
+  [[nodiscard]] std::optional<QPoint> probedCell() const;
+  void probe(QPoint cell);
   void setSpeed(double speed) { worker_.setSpeed(speed); }
 
   /// Without a rule, it does nothing but say so.
@@ -45,6 +51,7 @@ class PlayController final : public QObject {
   bool follows_ = true;
   std::shared_ptr<const logic_ca::GateProbe> followed_;
   Path followedRun_;
+  QPoint probed_{-1, -1};
   std::optional<logic_ca::TaskSettings> task_;
   std::shared_ptr<const logic_ca::World> world_;
 };

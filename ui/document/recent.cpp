@@ -2,6 +2,7 @@
 
 #include <QFileInfo>
 #include <QSettings>
+#include <QStandardPaths>
 
 namespace kiln::ui {
 namespace {
@@ -9,6 +10,8 @@ namespace {
 QString keyOf(Recent::Kind kind) { return kind == Recent::Kind::Run ? "recent/runs" : "recent/experiments"; }
 
 }  // namespace
+
+Path userDataFolder() { return Path(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation).toStdString()) / "kiln"; }
 
 QStringList Recent::list(Kind kind) {
   QStringList paths = QSettings().value(keyOf(kind)).toStringList();

@@ -1,7 +1,8 @@
 #include "ui/document/run_controller.h"
 
-#include <QStandardPaths>
 
+
+#include "ui/document/recent.h"
 #include "ui/forms/widgets.h"
 
 namespace kiln::ui {
@@ -15,7 +16,7 @@ QString messageOf(const std::exception_ptr& failure) {
   try {
     std::rethrow_exception(failure);
   } catch (const std::exception& error) {
-    return sentence(error.what());
+    return sentence(kiln::messageOf(error));
   }
 }
 
@@ -52,7 +53,7 @@ void RunController::train(bool paused) {
   experiment_ = document_.experiment();
   belongsToDocument_ = true;
   folder_ = freshRunFolder(
-      Path(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation).toStdString()) / "kiln/runs",
+      userDataFolder() / "runs",
       experiment_);
   launch([experiment = experiment_, folder = folder_,
           device = devices_.opener()] { return startRun(experiment, device(), folder); },
@@ -64,7 +65,7 @@ void RunController::open(const Path& folder) {
   experiment_ = document_.experiment();
   belongsToDocument_ = true;
   folder_ = folder;
-  launch([folder, open = devices_.access().open] { return followRun(folder, open("cpu")); }, true, false);
+  launch([folder, open = devices_.access().open] { return followRun(folder, open("cpu", 0)); }, true, false);
 }
 
 bool RunController::canResume() const {
@@ -77,6 +78,17 @@ bool RunController::canResume() const {
 void RunController::resume() {
   if (state_ == State::Paused) worker_->resume();
   if (state_ != State::Ended || !canResume()) return;
+  resumeFolder();
+}
+
+void RunController::fork() {
+  const Path from = std::exchange(folder_, freshRunFolder(userDataFolder() / "runs", document_.experiment()));
+  experiment_ = document_.experiment();
+  belongsToDocument_ = true;
+  launch([from, experiment = experiment_, folder = folder_, device = devices_.opener()] { return forkRun(from, experiment, device(), folder); }, false, false);
+}
+
+void RunController::resumeFolder() {
   if (belongsToDocument_) liveChange(experiment_, document_.experiment(), folder_);
   std::vector<std::string> overrides;
   for (const Field& field : describe(experiment_)) {

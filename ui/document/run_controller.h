@@ -40,6 +40,10 @@ class RunController final : public QObject {
   void pause();
   /// Continues a paused run, or an ended one from its checkpoint.
   void resume();
+  /// Resumes the folder that is being opened, without waiting to have read it.
+  void resumeFolder();
+  /// Trains the document's settings in a new folder, from the checkpoint of a run that has ended or is paused.
+  void fork();
   void step();
   void stop();
   void watch(std::set<std::string> probes);

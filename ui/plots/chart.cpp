@@ -32,6 +32,11 @@ Chart::Chart(ChartData data)
     if (series.y.empty()) continue;
     leastX_ = std::min(leastX_, xOf(series, 0));
     mostX_ = std::max(mostX_, xOf(series, series.y.size() - 1));
+    for (size_t i = 0; i < series.low.size(); ++i) {
+      if (!data_.logY || series.low[i] > 0) leastY_ = std::min(leastY_, series.low[i]);
+      hasZero_ = hasZero_ || (data_.logY && series.low[i] <= 0);
+      mostY_ = std::max(mostY_, series.high[i]);
+    }
     for (const double& value : series.y) {
       if (!std::isfinite(value)) {
         if (!firstBreak_) firstBreak_ = xOf(series, &value - series.y.data());
@@ -88,8 +93,9 @@ Chart::Frame Chart::frame(const QRectF& body) const {
 std::vector<Figure::Key> Chart::legend(const Colours& colours) const {
   std::vector<Key> keys;
   if (data_.series.size() < 2 && !data_.level) return keys;
-  for (const Series& series : data_.series)
-    keys.push_back({series.name, colourOf(series.hue, colours), data_.bars ? Qt::NoPen : Qt::SolidLine});
+  for (const Series& series : data_.series) {
+    if (series.legend != "") keys.push_back({series.legend.value_or(series.name), colourOf(series.hue, colours), data_.bars ? Qt::NoPen : Qt::SolidLine});
+  }
   if (data_.level) keys.push_back({data_.level->label, colours.muted, Qt::DotLine});
   return keys;
 }
@@ -102,6 +108,22 @@ void Chart::paintBars(const Canvas& canvas, const Frame& frame) const {
       if (bar.height() != 0) canvas.painter.fillRect(bar.normalized(), colourOf(series.hue, canvas.colours));
     }
   }
+}
+
+void Chart::paintBands(const Canvas& canvas, const Frame& frame) const {
+  for (const Series& series : data_.series) {
+    QPolygonF outline;
+    for (size_t i = 0; i < series.low.size(); ++i) {
+      outline.append(frame.toPixels(xOf(series, i), series.high[i]));
+      outline.prepend(frame.toPixels(xOf(series, i), series.low[i]));
+    }
+    QColor colour = colourOf(series.hue, canvas.colours);
+    colour.setAlphaF(0.2F);
+    canvas.painter.setPen(Qt::NoPen);
+    canvas.painter.setBrush(colour);
+    if (!outline.isEmpty()) canvas.painter.drawPolygon(outline);
+  }
+  canvas.painter.setBrush(Qt::NoBrush);
 }
 
 void Chart::paintNotes(const Canvas& canvas, const Frame& frame) const {
@@ -152,6 +174,7 @@ void Chart::paintBody(const Canvas& canvas, const QRectF& body) const {
       if (piece.size() > 1) lines.push_back({std::move(piece), pen});
     }
   }
+  paintBands(canvas, placed);
   canvas.charts.draw(canvas, body, placed.plot, placed.x, placed.y, lines);
   if (data_.bars) paintBars(canvas, placed);
   for (const auto& [at, colour] : dots) canvas.painter.fillRect(QRectF(at - QPointF(2, 2), QSizeF(4, 4)), colour);
@@ -178,7 +201,10 @@ QString Chart::readOut(const QRectF& body, QPointF at) const {
 // The series are merged by x, with empty cells where one has no point.
 std::string Chart::csv() const {
   std::string text = csvCell(data_.xLabel.toStdString());
-  for (const Series& series : data_.series) text += "," + csvCell(series.name.toStdString());
+  for (const Series& series : data_.series) {
+    text += "," + csvCell(series.name.toStdString());
+    if (!series.low.empty()) text += "," + csvCell(series.name.toStdString() + " low") + "," + csvCell(series.name.toStdString() + " high");
+  }
   std::vector<size_t> next(data_.series.size());
   const auto nextX = [&](size_t i) {
     return next[i] < data_.series[i].y.size() ? xOf(data_.series[i], next[i]) : infinity;
@@ -188,8 +214,14 @@ std::string Chart::csv() const {
     for (size_t i = 0; i < next.size(); ++i) x = std::min(x, nextX(i));
     if (x == infinity) return text + "\n";
     text += "\n" + (data_.categories.isEmpty() ? csvNumber(x) : csvCell(nameOf(x).toStdString()));
-    for (size_t i = 0; i < next.size(); ++i)
-      text += nextX(i) == x ? "," + csvNumber(data_.series[i].y[next[i]++]) : ",";
+    for (size_t i = 0; i < next.size(); ++i) {
+      const Series& series = data_.series[i];
+      const bool here = nextX(i) == x;
+      for (const std::vector<double>* values : {&series.y, &series.low, &series.high}) {
+        if (values == &series.y || !values->empty()) text += here ? "," + csvNumber((*values)[next[i]]) : ",";
+      }
+      next[i] += here ? 1 : 0;
+    }
   }
 }
 

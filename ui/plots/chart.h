@@ -12,6 +12,9 @@ struct Series {
   Hue hue = Hue::Blue;
   std::vector<double> y{};
   std::vector<double> x{};  ///< Rising. If empty, point i is at `ChartData::firstX` + i.
+  std::vector<double> low{};  ///< With `high`, a band about the line.
+  std::vector<double> high{};
+  std::optional<QString> legend{};  ///< If it differs from the name; empty for none.
 };
 
 struct ChartData {
@@ -58,6 +61,7 @@ class Chart final : public Figure {
   [[nodiscard]] double xOf(const Series& series, size_t index) const;
   [[nodiscard]] QString nameOf(double x) const;
   void paintBars(const Canvas& canvas, const Frame& frame) const;
+  void paintBands(const Canvas& canvas, const Frame& frame) const;
   void paintNotes(const Canvas& canvas, const Frame& frame) const;
 
   ChartData data_;

@@ -98,6 +98,10 @@ void WorldFigure::paintBody(const Canvas& canvas, const QRectF& body) const {
     }
     canvas.painter.fillRect(shown.adjusted(-1, -1, 1, 1), canvas.colours.muted);
     canvas.painter.drawImage(shown, image);
+    if (const QRectF cell(whole.topLeft() + QPointF(view_.marked.value_or(QPoint())) * side, QSizeF(side, side)); view_.marked && QRectF(shown).contains(cell.center())) {
+      canvas.painter.setPen(QPen(colourOf(Hue::Orange, canvas.colours), 2));
+      canvas.painter.drawRect(cell.adjusted(-1, -1, 1, 1));
+    }
     canvas.text(QRectF(shown.left() - gap, shown.bottom() + 2, shown.width() + 2 * gap, captionHeight - 2),
                 Qt::AlignCenter, panels_[index].name, canvas.colours.muted);
   }

@@ -15,6 +15,7 @@ class WorldFigure final : public Figure {
     int channel = 0;           ///< Or one of the two above.
     double zoom = 1;           ///< 1 fits the grid to its panel.
     QPointF middle{0.5, 0.5};  ///< As a share of the grid.
+    std::optional<QPoint> marked{};
   };
 
   WorldFigure(std::shared_ptr<const logic_ca::World> world, const View& view);

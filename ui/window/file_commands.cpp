@@ -11,6 +11,11 @@ namespace {
 
 const char* const experimentFilter = "Experiments (*.toml)";
 
+bool holdsRuns(const QDir& folder) {
+  const QStringList inner = folder.entryList(QDir::Dirs | QDir::NoDotAndDotDot).mid(0, 8);
+  return folder.exists("sweep.json") || (!folder.exists("summary.json") && std::ranges::any_of(inner, [&](const QString& name) { return folder.exists(name + "/summary.json"); }));
+}
+
 /// In a folder for each class.
 bool holdsSounds(const QFileInfo& folder) {
   const QFileInfoList classes = QDir(folder.filePath()).entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot).mid(0, 8);
@@ -71,6 +76,10 @@ bool FileCommands::open(const QString& path) {
   const QFileInfo info(path);
   const QString suffix = info.suffix().toLower();
   try {
+    if (const QString folder = info.isDir() ? info.absoluteFilePath() : info.absolutePath(); (info.isDir() || info.fileName() == "sweep.json") && holdsRuns(folder)) {
+      Q_EMIT runsOpened(folder);
+      return true;
+    }
     if (info.isDir()) return holdsSounds(info) ? importData(path) : openRun(info.absoluteFilePath());
     if (!info.exists()) throw InputError(path.toStdString(), "does not exist");
     const auto route = [&](const QStringList& suffixes, void (FileCommands::*announce)(const QString&)) {
@@ -85,7 +94,7 @@ bool FileCommands::open(const QString& path) {
       return openRun(info.absolutePath());
     if (suffix == "ts" || suffix == "npy") return importData(path);
     if (suffix == "toml") return openExperiment(info.absoluteFilePath());
-    if (route({"safetensors"}, &FileCommands::modelOpened) ||
+    if (route({"safetensors", "json"}, &FileCommands::modelOpened) ||
         route({"wav", "flac", "csv", "tsv", "txt", "dat"}, &FileCommands::recordingOpened))
       return true;
     throw InputError(path.toStdString(),
@@ -105,6 +114,14 @@ void FileCommands::usePictureAsTarget(const QString& file) {
     document_.reset(blankExperiment());
   document_.usePicture(file);
   Q_EMIT experimentOpened();
+}
+
+bool FileCommands::recover(const Experiment& experiment, const QString& file) {
+  if (!mayDiscard()) return false;
+  document_.reset(experiment, file);
+  document_.history().resetClean();
+  Q_EMIT experimentOpened();
+  return true;
 }
 
 bool FileCommands::importData(const QString& path) {

@@ -20,6 +20,8 @@ class FileCommands final : public QObject {
   /// Returns whether the user took the data.
   bool importData(const QString& path);
   void browseForData(bool folder);
+  /// Makes an experiment the document's, as unsaved changes to a file. Returns whether it did.
+  bool recover(const Experiment& experiment, const QString& file);
   bool save();
   bool saveAs();
   /// Asks about unsaved changes. Returns whether they may go.
@@ -28,6 +30,8 @@ class FileCommands final : public QObject {
  Q_SIGNALS:
   void experimentOpened();
   void runOpened();
+  /// A sweep, or any other folder with runs in it.
+  void runsOpened(const QString& folder);
   /// Files that belong to a workspace rather than to the document.
   void modelOpened(const QString& file);
   void patternOpened(const QString& file);

@@ -17,7 +17,10 @@
 #include "ui/forms/widgets.h"
 #include "ui/plots/figure_view.h"
 #include "ui/window/notice.h"
+#include "ui/window/recovery_bar.h"
 #include "ui/window/run_status.h"
+#include "ui/workspaces/circuit_workspace.h"
+#include "ui/workspaces/compare_workspace.h"
 #include "ui/window/run_toolbar.h"
 #include "ui/window/theme.h"
 #include "ui/workspaces/design_workspace.h"
@@ -39,7 +42,7 @@ MainWindow::MainWindow(DeviceAccess access)
     : devices_(std::move(access)),
       run_(document_, devices_),
       play_(run_, devices_),
-      files_(document_, run_, recent_, this) {
+      files_(document_, run_, recent_, this), recovery_(document_, run_), export_(run_, play_, this) {
   const QSettings settings;
   applyTheme(settings.value("view/dark", Colours::current().dark).toBool());
   setWindowIcon(applicationIcon());
@@ -56,7 +59,9 @@ MainWindow::MainWindow(DeviceAccess access)
   splitter_->setSizes({272, 1008});
   splitter_->setChildrenCollapsible(false);
   setCentralWidget(new QWidget);
-  centralWidget()->setLayout(column({notice_, {splitter_, 1}}, 0));
+  QBoxLayout* strips = column({notice_, {splitter_, 1}}, 0);
+  if (auto remains = Recovery::find()) strips->insertWidget(0, new RecoveryBar(std::move(*remains), files_, run_));
+  centralWidget()->setLayout(strips);
   addToolBar(toolBar_);
   setStatusBar(new RunStatusBar(run_));
   addWorkspaces();
@@ -100,11 +105,20 @@ void MainWindow::addWorkspaces() {
   auto* spectrum = new SpectrumWorkspace(run_, play_);
   routeFiles(*spectrum);
   tabs_->setDrawBase(false);
+  circuit_ = new CircuitWorkspace(run_, play_);
+  connect(circuit_, &CircuitWorkspace::playAsked, this, [this] { tabs_->setCurrentIndex(PlayTab); });
+  connect(circuit_, &CircuitWorkspace::exportAsked, this, [this] { export_.ask(circuit_->neededOnly()); });
+  connect(&export_, &ModelExport::finished, this, [this](const QString& message, bool well) { well ? notice_->tell(message) : notice_->post(message); });
+  auto* compare = new CompareWorkspace(document_, devices_);
+  connect(compare, &CompareWorkspace::openAsked, this, &MainWindow::open);
+  connect(compare, &CompareWorkspace::failed, notice_, &Notice::post);
+  connect(&files_, &FileCommands::runsOpened, compare, &CompareWorkspace::openFolder);
+  connect(&files_, &FileCommands::runsOpened, this, [this] { tabs_->setCurrentIndex(CompareTab); });
   for (const auto& [name, page] : std::initializer_list<std::pair<QString, QWidget*>>{
            {tr("Start"), start},
            {tr("Design"), design}, {tr("Train"), makeTrainPage(document_, run_)}, {tr("Inspect"), makeInspectPage(document_, run_)},
            {tr("Play"), new PlayWorkspace(play_)},
-           {tr("Spectrum"), spectrum},
+           {tr("Spectrum"), spectrum}, {tr("Circuit"), circuit_}, {tr("Compare"), compare},
            {tr("Devices"), new DevicesWorkspace(document_, devices_, run_)}}) {
     tabs_->addTab(name);
     pages_->addWidget(page);
@@ -116,8 +130,11 @@ void MainWindow::addWorkspaces() {
 
 void MainWindow::showApplicableTabs() {
   // What is on the screen stays, such as a model that was opened by itself.
-  const bool automaton = !document_.experiment().learnsFromData() || !shownExperiment(document_, run_).learnsFromData();
-  if (const bool shown = automaton || tabs_->currentIndex() == PlayTab; shown != tabs_->isTabVisible(PlayTab)) tabs_->setTabVisible(PlayTab, shown);
+  const Experiment& shown = shownExperiment(document_, run_);
+  const bool automaton = !document_.experiment().learnsFromData() || !shown.learnsFromData() || !play_.follows();
+  for (const auto& [tab, applies] : {std::pair{PlayTab, automaton}, {CircuitTab, automaton || shown.hasGates()}}) {
+    if (const bool visible = applies || tabs_->currentIndex() == tab; visible != tabs_->isTabVisible(tab)) tabs_->setTabVisible(tab, visible);
+  }
 }
 
 void MainWindow::routeFiles(SpectrumWorkspace& spectrum) {
@@ -168,6 +185,7 @@ void MainWindow::addFileMenu() {
   named(file->addAction(tr("&Save"), QKeySequence::Save, &files_, &FileCommands::save), "save");
   file->addAction(tr("Save &as…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, &files_, &FileCommands::saveAs);
   file->addSeparator();
+  named(file->addAction(tr("Export &model…"), Qt::CTRL | Qt::Key_E, this, [this] { export_.ask(circuit_->neededOnly()); }), "exportModel");
   QMenu* figures = named(file->addMenu(tr("&Export figure")), "exportMenu");
   connect(figures, &QMenu::aboutToShow, this, [this, figures] {
     figures->clear();
@@ -191,6 +209,15 @@ void MainWindow::addOtherMenus() {
   QMenu* run = menuBar()->addMenu(tr("&Run"));
   run->addActions(toolBar_->runActions());
   run->addSeparator();
+  QAction* fork = named(run->addAction(tr("For&k with these settings"), Qt::CTRL | Qt::Key_F5, this, [this] {
+    if (QWidget* editing = QApplication::focusWidget()) editing->clearFocus();
+    run_.fork();
+    tabs_->setCurrentIndex(TrainTab);
+  }), "fork");
+  fork->setEnabled(false);
+  connect(&run_, &RunController::stateChanged, fork, [this, fork] {
+    fork->setEnabled(run_.state() == RunController::State::Ended || run_.state() == RunController::State::Paused);
+  });
   QAction* folder = run->addAction(tr("Show run &folder"), this, [this] {
     QDesktopServices::openUrl(QUrl::fromLocalFile(QString::fromStdString(run_.folder())));
   });
@@ -222,7 +249,7 @@ void MainWindow::showTab(int tab) {
   pages_->setCurrentIndex(tab);
   showApplicableTabs();
   if (!tabs_->hasFocus()) pages_->currentWidget()->setFocus();
-  form_->setVisible(tab != StartTab && tab != PlayTab && tab != SpectrumTab);
+  form_->setVisible((tab >= DesignTab && tab <= InspectTab) || tab == DevicesTab);
   if (tab != StartTab)
     form_->openSections(tab == DesignTab ? QStringList{"", "task", "data", "model"} : QStringList{"", "train"});
 }
@@ -250,7 +277,7 @@ void MainWindow::train(bool paused) {
   }
   notice_->hide();
   run_.train(paused);
-  if (tabs_->currentIndex() < TrainTab || tabs_->currentIndex() == DevicesTab || (document_.experiment().learnsFromData() && tabs_->currentIndex() != InspectTab)) tabs_->setCurrentIndex(TrainTab);
+  if (tabs_->currentIndex() < TrainTab || tabs_->currentIndex() >= CompareTab || (document_.experiment().learnsFromData() && tabs_->currentIndex() != InspectTab)) tabs_->setCurrentIndex(TrainTab);
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

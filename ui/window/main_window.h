@@ -3,7 +3,9 @@
 #include <QMainWindow>
 
 #include "ui/document/play_controller.h"
+#include "ui/document/recovery.h"
 #include "ui/window/file_commands.h"
+#include "ui/window/model_export.h"
 
 class QSplitter;
 class QStackedWidget;
@@ -11,6 +13,7 @@ class QTabBar;
 
 namespace kiln::ui {
 
+class CircuitWorkspace;
 class Notice;
 class RunToolBar;
 class SettingsForm;
@@ -21,7 +24,7 @@ class MainWindow final : public QMainWindow {
   Q_OBJECT
 
  public:
-  enum Tab : uint8_t { StartTab, DesignTab, TrainTab, InspectTab, PlayTab, SpectrumTab, DevicesTab };
+  enum Tab : uint8_t { StartTab, DesignTab, TrainTab, InspectTab, PlayTab, SpectrumTab, CircuitTab, CompareTab, DevicesTab };
 
   explicit MainWindow(DeviceAccess access);
   ~MainWindow() override;
@@ -54,6 +57,9 @@ class MainWindow final : public QMainWindow {
   PlayController play_;
   Recent recent_;
   FileCommands files_;
+  Recovery recovery_;
+  ModelExport export_;
+  CircuitWorkspace* circuit_ = nullptr;
   Notice* notice_;
   RunToolBar* toolBar_;
   SettingsForm* form_;

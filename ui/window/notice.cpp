@@ -1,6 +1,7 @@
 #include "ui/window/notice.h"
 
 #include "ui/forms/widgets.h"
+#include <QTimer>
 
 namespace kiln::ui {
 
@@ -13,7 +14,16 @@ Notice::Notice() : text_(named(styledLabel("plain"), "noticeText")) {
   hide();
 }
 
+void Notice::tell(const QString& message) {
+  post(message);
+  setRole(this, "news");
+  QTimer::singleShot(6000, this, [this, message] {
+    if (text_->text() == message) hide();
+  });
+}
+
 void Notice::post(const QString& message) {
+  setRole(this, "");
   constexpr int mostLines = 6;
   QStringList lines = message.split('\n');
   if (lines.size() > mostLines)

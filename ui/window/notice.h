@@ -13,6 +13,8 @@ class Notice final : public QFrame {
  public:
   Notice();
   void post(const QString& message);
+  /// Good news, which goes away by itself.
+  void tell(const QString& message);
 
  private:
   QLabel* text_;

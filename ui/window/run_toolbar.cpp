@@ -35,12 +35,13 @@ RunToolBar::RunToolBar(RunController& run, Devices& devices, QWidget* middle)
 
   auto* gap = new QWidget;
   gap->setLayout(row({middle, stretch}));
-  gap->layout()->setContentsMargins(40, 0, 0, 0);
+  gap->layout()->setContentsMargins(16, 0, 0, 0);
   gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
   addWidget(gap);
   addWidget(new QLabel(tr("Device ")));
   device_->setAccessibleName(tr("Device"));
   device_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+  device_->setMaximumWidth(230);
   addWidget(device_);
   connect(device_, &QComboBox::activated, this, [this] { devices_.choose(device_->currentData().toString()); });
   connect(&devices, &Devices::changed, this, &RunToolBar::listDevices);

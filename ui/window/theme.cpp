@@ -20,6 +20,9 @@ QLabel[role=bad], QLabel[role=problem] { color: @danger; }
 QLabel[role=muted] { color: @muted; }
 QLabel[role=advice], QLabel[role=problem] { font-size: 11px; }
 QFrame#notice { background: @panel; border: 0; border-left: 4px solid @danger; border-bottom: 1px solid @line; }
+QFrame#notice[role=news] { border-left-color: @good; }
+QFrame#recovery { background: @panel; border: 0; border-left: 4px solid @warning; border-bottom: 1px solid @line; }
+QLabel[role=cell] { background: @ground; font-size: 11px; }
 QLabel#preview { background: @line; }
 QPushButton { background: @panel; border: 1px solid @line; border-radius: 4px; padding: 4px 12px; }
 QPushButton:hover, QPushButton:focus { border-color: @accent; }
@@ -35,7 +38,7 @@ QMenuBar, QToolBar { background: @panel; border: 0; }
 QMenuBar::item:selected { background: @line; }
 QToolBar { border-bottom: 1px solid @line; padding: 0 6px; spacing: 4px; }
 QTabBar::tab:focus { background: @ground; }
-QTabBar::tab { padding: 6px 13px; color: @muted; border-bottom: 2px solid transparent; }
+QTabBar::tab { padding: 6px 10px; color: @muted; border-bottom: 2px solid transparent; }
 QTabBar::tab:selected { color: @text; border-bottom-color: @accent; }
 QTabBar::tab:hover { color: @text; }
 QSplitter::handle { background: @line; }

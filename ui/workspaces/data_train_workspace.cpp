@@ -45,7 +45,7 @@ void DataTrainWorkspace::showCurves() {
   const double scale = classes ? 100 : 1;
   const QString baseline = classes ? tr("commonest class") : goal == data::Goal::Regress ? tr("the mean") : tr("last value repeated");
   ChartData loss{.title = tr("%1: loss").arg(QString::fromStdString(run().experiment().name)), .xLabel = tr("iteration"),
-                 .yLabel = classes ? tr("cross-entropy") : tr("scaled squared error"), .series = {{tr("training"), Hue::Blue, metrics.column("loss")}},
+                 .yLabel = classes ? tr("cross-entropy") : tr("scaled squared error"), .series = {{tr("training"), Hue::Sky, metrics.column("loss")}},
                  .logY = true, .firstX = 1, .level = {{run().task().baselineLoss, classes ? tr("class shares") : baseline}}, .marks = eventMarks(run())};
   ChartData measure{.title = classes ? tr("Accuracy") : tr("Error"), .xLabel = tr("iteration"), .yLabel = classes ? tr("% right") : tr("root mean square"),
                     .level = {{scale * probe->parts.back().baseline, baseline}}};
@@ -53,9 +53,9 @@ void DataTrainWorkspace::showCurves() {
     const QString name = QString::fromStdString(fit.part);
     const bool test = fit.part == "test";
     const std::string column = classes ? "_accuracy" : "_rmse";
-    loss.series.push_back(checkedSeries(metrics, fit.part + "_loss", name, test ? Hue::Green : Hue::Orange));
-    measure.series.push_back(checkedSeries(metrics, fit.part + column, name, test ? Hue::Green : Hue::Orange, scale));
-    if (Series soft = checkedSeries(metrics, fit.part + "_soft" + column, tr("%1, soft").arg(name), test ? Hue::Sky : Hue::Purple, scale); !soft.y.empty())
+    loss.series.push_back(checkedSeries(metrics, fit.part + "_loss", name, test ? Hue::Vermilion : Hue::Orange));
+    measure.series.push_back(checkedSeries(metrics, fit.part + column, name, test ? Hue::Vermilion : Hue::Orange, scale));
+    if (Series soft = checkedSeries(metrics, fit.part + "_soft" + column, tr("%1, soft").arg(name), test ? Hue::Purple : Hue::Green, scale); !soft.y.empty())
       measure.series.push_back(std::move(soft));
   }
   loss_->setFigure(std::make_shared<Chart>(std::move(loss)));

@@ -32,7 +32,7 @@ std::vector<QStringList> tryDevices(const Experiment& experiment, const std::vec
   std::optional<std::pair<double, Array>> reference;
   for (const DeviceInfo& device : devices) {
     try {
-      const std::unique_ptr<Task> task = makeTask(experiment, access.open(device.id));
+      const std::unique_ptr<Task> task = makeTask(experiment, access.open(device.id, 0));
       const auto [loss, gradient] = task->lossAndGradient(1);
       QStringList& cells = results.emplace_back();
       cells << QString::fromStdString(formatDuration(secondsPerStep(*task, experiment.train, 0.5)))

@@ -3,7 +3,7 @@
 #include <QStackedWidget>
 #include <QTabBar>
 
-#include "engine/base/text.h"
+
 #include "ui/forms/widgets.h"
 #include "ui/workspaces/data_train_workspace.h"
 #include "ui/workspaces/inspect_workspace.h"
@@ -40,8 +40,8 @@ QWidget* makeInspectPage(const Document& document, RunController& run) {
   QObject::connect(tabs, &QTabBar::currentChanged, pages, &QStackedWidget::setCurrentIndex);
   const auto adapt = [&, tabs] {
     const Experiment& experiment = shownExperiment(document, run);
-    const bool gates = experiment.kind == ModelKind::Network ? lowerCase(experiment.network.layers).find("logic") != std::string::npos : !experiment.learnsFromData();
-    const std::array wanted{gates, experiment.kind == ModelKind::Linoss, experiment.learnsFromData()};
+    
+    const std::array wanted{experiment.hasGates(), experiment.kind == ModelKind::Linoss, experiment.learnsFromData()};
     tabs->setVisible(std::ranges::count(wanted, true) > 1);
     if (wanted == std::array{tabs->isTabVisible(0), tabs->isTabVisible(1), tabs->isTabVisible(2)}) return;
     for (int tab = 0; tab < tabs->count(); ++tab) tabs->setTabVisible(tab, wanted.at(tab));

@@ -65,17 +65,18 @@ QLayout* PlayWorkspace::makeTransport() {
            stepper("playStep", tr("Step"), [](Playground& playground) { playground.advance(); }), speed_, stretch},
           6);
   auto* tools = new QButtonGroup(this);
-  for (const QString& name : {tr("Paint"), tr("Erase"), tr("Hold dead"), tr("Pan")}) {
+  for (const QString& name : {tr("Paint"), tr("Erase"), tr("Hold dead"), tr("Pan"), tr("Probe")}) {
     const auto id = static_cast<int>(tools->buttons().size());
     auto* tool = named(new QToolButton, QString("brush%1").arg(id));
     tool->setText(name);
     tool->setCheckable(true);
     tool->setChecked(id == 0);
+    if (id == static_cast<int>(WorldView::Tool::Probe)) tool->setToolTip(tr("Click a cell, and Circuit shows the values on its wires."));
     tools->addButton(tool, id);
     controls->addWidget(tool);
   }
   connect(tools, &QButtonGroup::idClicked, this, [this](int id) {
-    view_->setBrush(id <= static_cast<int>(Brush::HoldDead) ? std::optional(static_cast<Brush>(id)) : std::nullopt);
+    view_->setTool(static_cast<WorldView::Tool>(id));
   });
   controls->addStretch();
   controls->addWidget(named(button(tr("Release cells"), this,
@@ -129,8 +130,8 @@ QLayout* PlayWorkspace::makeFileButtons() {
   const auto open = [this] {
     const QString file = QFileDialog::getOpenFileName(
         this, tr("Open a start, or a rule"), {},
-        tr("Patterns, pictures and models (*.rle *.cells *.png *.jpg *.jpeg *.bmp *.safetensors)"));
-    if (file.endsWith(".safetensors"))
+        tr("Patterns, pictures and models (*.rle *.cells *.png *.jpg *.jpeg *.bmp *.safetensors *.json)"));
+    if (file.endsWith(".safetensors") || file.endsWith(".json"))
       play_.loadModel(file.toStdString());
     else if (!file.isEmpty())
       play_.loadStart(file.toStdString());

@@ -12,8 +12,7 @@ namespace kiln::ui {
 
 using logic_ca::Playground;
 
-WorldView::WorldView(PlayController& play)
-    : FigureView("world", tr("World"),
+WorldView::WorldView(PlayController& play, const char* id) : FigureView(id, tr("World"),
                  tr("Train an experiment, or open a run or a model file, to play with its rule.")),
       play_(play) {
   setFocusPolicy(Qt::StrongFocus);
@@ -21,6 +20,7 @@ WorldView::WorldView(PlayController& play)
 }
 
 void WorldView::refresh() {
+  view_.marked = play_.probedCell();
   if (isVisible() && play_.world()) setFigure(std::make_shared<WorldFigure>(play_.world(), view_));
 }
 
@@ -62,12 +62,13 @@ void WorldView::zoom(double factor, QPointF at) {
 
 void WorldView::stroke(QPointF from, QPointF to) {
   const std::optional<QPointF> end = shown()->cellAt(body(), to);
-  if (!end || !brush_) return;
+  if (end && tool_ == Tool::Probe) play_.probe({static_cast<int>(std::floor(end->x())), static_cast<int>(std::floor(end->y()))});
+  if (!end || tool_ > Tool::HoldDead) return;
   const double side = shown()->pixelsPerCell(body());
   const QPointF path = (to - from) / side;
   const int size =
-      std::max(1, qRound((brush_ == logic_ca::Brush::Paint ? 3 : 16) / side));  // It can be seen at any zoom.
-  play_.send([end = *end, path, size, brush = *brush_](Playground& playground) {
+      std::max(1, qRound((tool_ == Tool::Paint ? 3 : 16) / side));  // It can be seen at any zoom.
+  play_.send([end = *end, path, size, brush = static_cast<logic_ca::Brush>(tool_)](Playground& playground) {
     const int dabs = 1 + static_cast<int>(2 * path.manhattanLength() / size);
     for (int dab = 0; dab < dabs; ++dab) {
       const QPointF at = end - path * dab / dabs;
@@ -85,7 +86,7 @@ void WorldView::mousePressEvent(QMouseEvent* event) {
 void WorldView::mouseMoveEvent(QMouseEvent* event) {
   const QPointF from = std::exchange(last_, event->position());
   if (!shown() || event->buttons().testFlag(Qt::RightButton)) return;
-  if (brush_ && event->buttons().testFlag(Qt::LeftButton))
+  if (tool_ != Tool::Pan && event->buttons().testFlag(Qt::LeftButton))
     stroke(from, last_);
   else
     pan((from - last_) / shown()->pixelsPerCell(body()));

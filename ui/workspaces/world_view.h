@@ -6,15 +6,16 @@
 
 namespace kiln::ui {
 
-/// Shows the world in play. The left button uses the brush, the middle one pans, and the wheel zooms.
+/// Shows the world in play. The left button uses the tool, the middle one pans, and the wheel zooms.
 class WorldView final : public FigureView {
   Q_OBJECT
 
  public:
-  explicit WorldView(PlayController& play);
+  /// The first three are the playground's brushes.
+  enum class Tool : uint8_t { Paint, Erase, HoldDead, Pan, Probe };
 
-  /// Without a brush, the left button pans too.
-  void setBrush(std::optional<logic_ca::Brush> brush) { brush_ = brush; }
+  explicit WorldView(PlayController& play, const char* id = "world");
+  void setTool(Tool tool) { tool_ = tool; }
   void showChannel(int channel);
   void fit();
   void paste();
@@ -35,7 +36,7 @@ class WorldView final : public FigureView {
 
   PlayController& play_;
   WorldFigure::View view_;
-  std::optional<logic_ca::Brush> brush_ = logic_ca::Brush::Paint;
+  Tool tool_ = Tool::Paint;
   QPointF last_;
 };
 

@@ -114,6 +114,7 @@ Rule Rule::fromFile(const TensorFile& file) {
   if (!(rule.fireRate > 0 && rule.fireRate <= 1))
     throw InputError(file.source, "the fire_rate must be above 0 and at most 1");
   rule.wiring = std::make_shared<Wiring>(readWiring(file));
+  if (file.metadata.contains("task.start")) rule.scene = {file.integer("task.width", 1, 4096), file.integer("task.height", 1, 4096), file.text("task.start")};
 
   const bool colour = file.metadata.contains("colour") && file.text("colour") == "true";
   rule.shownChannels = colour && rule.wiring->channels >= 3 ? 3 : 1;
@@ -146,6 +147,7 @@ TensorFile Rule::toFile() const {
                    {"steps", std::to_string(steps)},
                    {"colour", shownChannels == 3 ? "true" : "false"},
                    {"fire_rate", fmt::format("{}", fireRate)}};
+  if (scene) file.metadata.insert({{"task.width", std::to_string(scene->width)}, {"task.height", std::to_string(scene->height)}, {"task.start", scene->start}});
   if (form != GateForm::Softmax) file.metadata["gate_form"] = gateFormNames().at(static_cast<size_t>(form));
   forEachLayer(*wiring, [&](const std::string& name, const Wiring::Layer& layer, const Shape& shape) {
     const auto own = logits.floats().subspan(static_cast<size_t>(layer.firstGate) * gateOperations,
@@ -181,7 +183,9 @@ int Rule::activeGates() const {
   return static_cast<int>(std::ranges::count_if(operations, [](int operation) { return operation != passA && operation != passB; }));
 }
 
-Netlist Rule::netlist(int wanted) const {
+Netlist Rule::netlist(int wanted) const { return resynthesised(wiredNetlist(wanted)); }
+
+Netlist Rule::wiredNetlist(int wanted) const {
   NetlistBuilder builder(wiring->channels);
   const auto through = [&](const Wiring::Layer& layer, int first, const std::vector<Signal>& inputs) {
     std::vector<Signal> outputs;
@@ -204,7 +208,7 @@ Netlist Rule::netlist(int wanted) const {
     }
   }
   for (const Wiring::Layer& layer : wiring->update) signals = through(layer, 0, signals);
-  return resynthesised(builder.finish(std::move(signals), wanted));
+  return builder.finish(std::move(signals), wanted);
 }
 
 }  // namespace kiln::logic_ca

@@ -19,6 +19,13 @@ struct Rule {
   double fireRate = 1;
   int shownChannels = 1;  ///< 3 if the first channels are red, green and blue.
 
+  /// Where a pattern was trained, so that it can be shown there.
+  struct Scene {
+    int width;
+    int height;
+    std::string start;  ///< As `task.start` spells it.
+  };
+  std::optional<Scene> scene{};
   GateForm form = GateForm::Softmax;  ///< A file also holds the parameters of any other form.
 
   /// Throws InputError, naming what is wrong, unless the file holds a sound automaton.
@@ -33,6 +40,8 @@ struct Rule {
   [[nodiscard]] int activeGates() const;
   /// The hard circuit, as far as it can ever affect the first `wanted` channels.
   [[nodiscard]] Netlist netlist(int wanted) const;
+  /// The same as it is wired, without rebuilding a small one from its truth table.
+  [[nodiscard]] Netlist wiredNetlist(int wanted) const;
 };
 
 }  // namespace kiln::logic_ca

@@ -44,7 +44,7 @@ Fields describeTask(TaskSettings& task) {
       Field::choice({"task.boundary", "Boundary", "Beyond the edge, cells are 0 or the grid wraps around."},
                     task.boundary, {"zero", "periodic"}),
       Field::choice({"task.start", "Start", "Random bits, a single live cell in the middle, or all zeros."}, task.start,
-                    {"random", "seed", "zero"}),
+                    startNames()),
       Field::integer({"task.steps", "Steps", "How many steps the automaton has to reach the target."}, task.steps, 1,
                      10000),
       Field::real({"task.fire_rate", "Fire rate",

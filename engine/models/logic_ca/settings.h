@@ -8,6 +8,7 @@ namespace kiln::logic_ca {
 
 enum class Goal : uint8_t { Checkerboard, Life, Picture };
 enum class Start : uint8_t { Random, Seed, Zero };
+inline std::vector<std::string> startNames() { return {"random", "seed", "zero"}; }
 
 struct TaskSettings {
   Goal goal = Goal::Checkerboard;

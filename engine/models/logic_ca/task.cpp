@@ -40,6 +40,8 @@ class AutomatonTask final : public Task {
     rule_.steps = settings.task.steps;
     rule_.fireRate = settings.task.fireRate;
     rule_.shownChannels = settings.task.scoredChannels();
+    if (const TaskSettings& task = settings.task; task.goal != Goal::Life)
+      rule_.scene = {task.width, task.height, startNames().at(static_cast<size_t>(task.start))};
     if (stored) loadModel(*stored);
     else rewire(std::make_shared<Wiring>(makeWiring(settings.model, train.seed)));
     const Array shown = Scene(settings, target_, train.seed).target;

@@ -13,7 +13,7 @@ namespace {
 
 int finish(const Sweep& sweep, const std::function<Device()>& open = [] { return newDevice("cpu"); }, int jobs = 1) {
   int reports = 0;
-  runSweep(sweep, sweep.missing(), {jobs, open, [&](const Sweep::Entry&, const RunSummary&) { ++reports; }}, {});
+  runSweep(sweep, sweep.missing(), {jobs, 0, [&](int) { return open(); }, [&](const Sweep::Entry&, const RunSummary&) { ++reports; }}, {});
   return reports;
 }
 
@@ -36,7 +36,7 @@ class SweepTest : public QObject {
   }
 
   void runsGoInParallelAndEqualSingleOnes() {
-    const Experiment base = overridden(smallCheckerboard(), {"train.iterations=20"}, "");
+    const Experiment base = overridden(smallCheckerboard(), {"train.iterations=20", "train.weight_decay=1"}, "");
     const Sweep sweep = Sweep::plan(scratchFolder(), variantsOf(base, {"train.rate=0.1,1000"}), {4, 5});
     std::latch both(2);  // Neither job gets its device until the other has asked for one.
     const auto open = [&] {

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "engine/compile/device.h"
+#include "engine/models/logic_ca/rule.h"
+
+namespace kiln {
+
+/// The shrunk hard circuit of an automaton's cell or of a logic network.
+struct Circuit {
+  /// With `neededOnly`, channels that can never affect a shown one become 0.
+  static Circuit of(const logic_ca::Rule& rule, bool neededOnly);
+  /// Throws InputError, with the reason, if the model is not made of gates alone.
+  static Circuit of(const TensorFile& model, Device& device, bool neededOnly);
+
+  Netlist netlist;
+  std::vector<int> liveOutputs;
+  int totalGates = 0;
+  int activeGates = 0;  ///< Those that do more than pass an input on.
+  int neededGates = 0;  ///< Those left that can ever affect a scored output, with each kernel counted for each channel.
+
+  std::optional<logic_ca::Rule> rule;      ///< Of an automaton.
+  std::vector<std::string> inputMeanings;  ///< Of a network, such as "age > 40".
+  std::vector<std::string> groups;         ///< A network's outputs are summed in equal stretches, one for each of these.
+
+  [[nodiscard]] int inputCount() const { return rule ? netlist.channels * neighbourhood : static_cast<int>(inputMeanings.size()); }
+  /// Identifiers in any language, such as c0_nw, x3 or g17.
+  [[nodiscard]] std::string nodeName(uint32_t node) const;
+  [[nodiscard]] std::string outputName(int output) const;
+  /// For people.
+  [[nodiscard]] std::string inputLabel(uint32_t node) const;
+  [[nodiscard]] std::string outputLabel(int output) const;
+  [[nodiscard]] std::string counts() const;
+};
+
+/// Text that is safe inside a comment or a quoted string of any of the exports.
+std::string inert(std::string_view text);
+
+}  // namespace kiln

@@ -1,0 +1,154 @@
+#include "engine/models/logic_ca/proof.h"
+
+#include <fmt/format.h>
+
+#include "engine/base/numbers.h"
+#include "engine/base/text.h"
+#include "engine/circuit/life_rule.h"
+#include "engine/circuit/sat.h"
+#include "engine/models/logic_ca/target.h"
+
+namespace kiln::logic_ca {
+namespace {
+
+constexpr size_t mostNodes = 12'000'000;
+
+/// Unrolls the steps into one circuit whose inputs are the start. A rule that works forgets its start as it goes, so
+/// after each step the cells that are proved constant become constants, which keeps every question small.
+class Prover {
+ public:
+  Prover(const Netlist& netlist, const TaskSettings& task, double seconds, std::stop_token stop)
+      : netlist_(netlist), task_(task), grid_{1, task.height, task.width, task.boundary}, cells_(task.height * task.width),
+        seconds_(seconds), stop_(std::move(stop)),
+        builder_(static_cast<int>(ceilDiv(int64_t{netlist.channels} * cells_, neighbourhood))),
+        sat_(builder_.netlist(), [this] { return stopped(); }) {
+    Random random(1);
+    for (std::vector<uint64_t>& samples : samples_) {
+      for (uint32_t node = 0; node < builder_.netlist().firstGate(); ++node) samples.push_back(node == 0 ? 0 : random.word());
+    }
+  }
+
+  Proof run() {
+    std::vector<Signal> state = builder_.netlist().ownInputs();
+    std::vector<Signal> wanted(state.begin(), state.begin() + cells_);
+    const std::optional<LifeRule> life = task_.goal == Goal::Life ? LifeRule::parse(task_.rule) : std::nullopt;
+    for (int step = 0; step < task_.steps; ++step) {
+      if (stopped()) return undecided();
+      if (builder_.netlist().nodeCount() + 2 * cells_ * netlist_.gates.size() > mostNodes)
+        return {Proof::Outcome::Undecided, "The unrolled circuit is too large to decide; try a smaller grid."};
+      state = advanced(netlist_, state);
+      if (life) wanted = advanced(life->netlist(), wanted);
+      if (step + 1 < task_.steps) settle(state);
+    }
+    if (!life) {
+      const Array target = makeTarget(task_);
+      wanted.assign(target.floats().begin(), target.floats().end());
+    }
+    return compare(state, wanted);
+  }
+
+ private:
+  [[nodiscard]] bool stopped() const { return stop_.stop_requested() || stopwatch_.seconds() > seconds_; }
+
+  [[nodiscard]] Proof undecided() const {
+    return {Proof::Outcome::Undecided, stop_.stop_requested() ? "It was cancelled." : "Neither a proof nor a failing start was found in " + formatDuration(seconds_) + "."};
+  }
+
+  /// States are [channels, cells].
+  std::vector<Signal> advanced(const Netlist& rule, const std::vector<Signal>& state) {
+    std::vector<Signal> next(static_cast<size_t>(rule.channels) * cells_);
+    std::vector<Signal> around(static_cast<size_t>(rule.channels) * neighbourhood);
+    for (int cell = 0; cell < cells_; ++cell) {
+      for (int input = 0; input < countOf(around); ++input) {
+        const int from = grid_.neighbour(cell, input % neighbourhood);
+        around[input] = from < 0 ? 0 : state[input / neighbourhood * cells_ + from];
+      }
+      const std::vector<Signal> outputs = builder_.include(rule, around);
+      for (int channel = 0; channel < rule.channels; ++channel) next[channel * cells_ + cell] = outputs[channel];
+    }
+    return next;
+  }
+
+  void simulate() {
+    for (std::vector<uint64_t>& samples : samples_) samples = builder_.netlist().evaluate(std::move(samples));
+  }
+
+  [[nodiscard]] bool seemsFalse(Signal signal) const {
+    return std::ranges::all_of(samples_, [&](const std::vector<uint64_t>& samples) { return wordOf(samples, signal) == 0; });
+  }
+
+  /// A start that the solver found joins the samples.
+  void keepExample() {
+    std::vector<uint64_t>& samples = samples_.front();
+    samples.resize(builder_.netlist().firstGate());
+    for (uint32_t node = 1; node < samples.size(); ++node) samples[node] = samples[node] << 1 | uint64_t{sat_.valueOf(node)};
+    simulate();
+  }
+
+  void settle(std::vector<Signal>& state) {
+    constexpr int conflicts = 1000;
+    simulate();
+    for (Signal& bit : state) {
+      const Signal usual = wordOf(samples_.back(), bit) & 1U;
+      if (bit <= 1 || !seemsFalse(bit ^ usual) || stopped()) continue;
+      const Sat::Answer answer = sat_.canBeTrue(bit ^ usual, conflicts);
+      if (answer == Sat::Answer::Never) bit = usual;
+      if (answer == Sat::Answer::Sometimes) keepExample();
+    }
+  }
+
+  [[nodiscard]] Proof refutation(int at, const std::function<bool(uint32_t)>& inputAt) const {
+    Proof proof{Proof::Outcome::Refuted, fmt::format("From one start, the cell in column {} and row {} is wrong after step {}.", at % task_.width, at % cells_ / task_.width, task_.steps),
+                BitPlanes(netlist_.channels, cells_)};
+    for (int bit = 0; bit < netlist_.channels * cells_; ++bit) {
+      if (inputAt(1 + bit)) proof.start.set(bit / cells_, bit % cells_);
+    }
+    return proof;
+  }
+
+  Proof compare(const std::vector<Signal>& state, std::vector<Signal> wrong) {
+    for (size_t at = 0; at < wrong.size(); ++at) wrong[at] = builder_.join(true, state[at], wrong[at]);
+    simulate();
+    for (const std::vector<uint64_t>& samples : samples_) {
+      for (int at = 0; at < countOf(wrong); ++at) {
+        if (const uint64_t starts = wordOf(samples, wrong[at]); starts != 0)
+          return refutation(at, [&](uint32_t node) { return (samples[node] >> std::countr_zero(starts) & 1U) != 0; });
+      }
+    }
+    // Every cell gets a short try before any gets a long one, so that one hard question cannot hide an easy failure.
+    for (const int conflicts : {1000, 30'000, Sat::noLimit}) {
+      for (int at = 0; at < countOf(wrong); ++at) {
+        if (wrong[at] != 0 && stopped()) return undecided();
+        const Sat::Answer answer = sat_.canBeTrue(wrong[at], conflicts);
+        if (answer == Sat::Answer::Sometimes) return refutation(at, [&](uint32_t node) { return sat_.valueOf(node); });
+        if (answer == Sat::Answer::Never) wrong[at] = 0;
+      }
+    }
+    if (std::ranges::max(wrong) != 0) return undecided();
+    return {Proof::Outcome::Proved, fmt::format("The rule is right after step {} from all 2^{} starts of the {}×{} grid.", task_.steps, netlist_.channels * cells_, task_.width, task_.height)};
+  }
+
+  const Netlist& netlist_;
+  const TaskSettings& task_;
+  Grid grid_;
+  int cells_;
+  double seconds_;
+  std::stop_token stop_;
+  Stopwatch stopwatch_;
+  NetlistBuilder builder_;
+  Sat sat_;
+  std::array<std::vector<uint64_t>, 4> samples_;  // Each holds every node's values for 64 starts.
+};
+
+}  // namespace
+
+bool canProve(const TaskSettings& task) { return task.start == Start::Random && !task.asynchronous(); }
+
+Proof prove(const Netlist& netlist, const TaskSettings& task, double seconds, const std::stop_token& stop) {
+  if (!canProve(task)) throw Error("only a synchronous task with a random start can be proved");
+  if (int64_t{netlist.channels} * task.width * task.height > int64_t{mostNodes})
+    return {Proof::Outcome::Undecided, "The grid is too large to decide."};
+  return Prover(netlist, task, seconds, stop).run();
+}
+
+}  // namespace kiln::logic_ca

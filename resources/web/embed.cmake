@@ -1,0 +1,13 @@
+# Writes OUTPUT, a header with a string for each of FILES: some.js becomes someJs.
+set(header "#pragma once\n#include <string_view>\nnamespace kiln::web {\n")
+foreach(file IN LISTS FILES)
+  cmake_path(GET file FILENAME name)
+  string(REGEX MATCH "^([a-z]+)\\.(.)(.*)$" name ${name})
+  string(TOUPPER ${CMAKE_MATCH_2} initial)
+  set(name ${CMAKE_MATCH_1}${initial}${CMAKE_MATCH_3})
+  file(SIZE ${file} size)
+  file(READ ${file} bytes HEX)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
+  string(APPEND header "inline constexpr std::string_view ${name}{\"${bytes}\", ${size}};\n")
+endforeach()
+file(WRITE ${OUTPUT} "${header}}\n")

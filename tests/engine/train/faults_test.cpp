@@ -1,0 +1,131 @@
+#include <sys/resource.h>
+
+#include <QScopeGuard>
+#include <QTest>
+#include <cmath>
+#include <csignal>
+
+#include "engine/cpu/cpu_backend.h"
+#include "tests/support/devices.h"
+#include "tests/support/experiments.h"
+#include "tests/support/suite.h"
+
+namespace kiln::test {
+namespace {
+
+using Fault = std::function<void()>;
+
+/// The CPU, but each run of a program first calls the fault, if one is set.
+class FaultyBackend final : public Backend {
+ public:
+  explicit FaultyBackend(const Fault& fault) : fault_(fault), real_(makeCpuBackend(1, builtinKernels().cpu)) {}
+
+  [[nodiscard]] const DeviceInfo& info() const override { return real_->info(); }
+  [[nodiscard]] Counters counters() const override { return real_->counters(); }
+  std::shared_ptr<Buffer> allocate(int64_t bytes) override { return real_->allocate(bytes); }
+  void write(Buffer& buffer, std::span<const std::byte> bytes) override { real_->write(buffer, bytes); }
+  void read(const Buffer& buffer, std::span<std::byte> bytes) override { real_->read(buffer, bytes); }
+  std::unique_ptr<Executable> prepare(const Plan& plan) override { return std::make_unique<Faulty>(fault_, real_->prepare(plan)); }
+
+ private:
+  struct Faulty final : Executable {
+    Faulty(const Fault& watched, std::unique_ptr<Executable> wrapped) : fault(watched), real(std::move(wrapped)) {}
+    double run() override {
+      if (fault) fault();
+      return real->run();
+    }
+    const Fault& fault;
+    std::unique_ptr<Executable> real;
+  };
+
+  const Fault& fault_;
+  std::shared_ptr<Backend> real_;
+};
+
+Experiment shortRun() { return overridden(smallCheckerboard(), {"train.iterations=20", "train.checkpoint_seconds=0"}, ""); }
+
+}  // namespace
+
+class FaultsTest : public QObject {
+  Q_OBJECT
+
+ private Q_SLOTS:
+  void aFaultLeavesAStatusAndACheckpointThatResumes_data() {
+    QTest::addColumn<QString>("fault");
+    QTest::addColumn<QString>("message");
+    QTest::newRow("memory") << "memory" << "not enough free memory";
+    QTest::newRow("lost device") << "device" << "was lost";
+    QTest::newRow("disk fills in a checkpoint") << "disk" << "cannot write";
+    QTest::newRow("folder goes away") << "folder" << "cannot write";
+  }
+
+  void aFaultLeavesAStatusAndACheckpointThatResumes() {
+    QFETCH(QString, fault);
+    QFETCH(QString, message);
+    const RunFolder run(scratchFolder() / "run");
+    const Path away = run.path().parent_path() / "away";
+    Fault injected;
+    const auto trainer = startRun(shortRun(), Device(std::make_shared<FaultyBackend>(injected)), run.path());
+    for (int i = 0; i < 7; ++i) trainer->advance();
+    {
+      rlimit limit{};
+      getrlimit(RLIMIT_FSIZE, &limit);
+      const auto restore = qScopeGuard([limit] { setrlimit(RLIMIT_FSIZE, &limit); });
+      std::signal(SIGXFSZ, SIG_IGN);
+      limit.rlim_cur = std::filesystem::file_size(run.checkpointFile()) / 2;
+      if (fault == "disk") setrlimit(RLIMIT_FSIZE, &limit);
+      if (fault == "memory") injected = [] { throw std::bad_alloc(); };
+      if (fault == "device") injected = [] { throw Error("the GPU was lost"); };
+      if (fault == "folder") std::filesystem::rename(run.path(), away);
+      trainToEnd(*trainer);
+    }
+    QCOMPARE(trainer->summary().status, RunStatus::Failed);
+    VERIFY_CONTAINS(trainer->summary().error.c_str(), message);
+    if (fault == "folder") std::filesystem::rename(away, run.path());
+    QCOMPARE(run.readSummary().status, fault == "folder" ? RunStatus::Interrupted : RunStatus::Failed);
+    QCOMPARE(TensorFile::read(run.checkpointFile()).text("iteration"), "7");
+
+    trainToEnd(*resumeRun(run.path(), {}, newDevice("cpu")));
+    const RunFolder whole(scratchFolder());
+    trainToEnd(*startRun(shortRun(), newDevice("cpu"), whole.path()));
+    QCOMPARE(readFile(run.modelFile()), readFile(whole.modelFile()));
+  }
+
+  void aCheckpointContinuesOnAnotherDevice() {
+    for (const Experiment& experiment : {shortRun(), loadExperiment(presetFile("forecast"), {"train.iterations=20"})}) {
+      const Metrics expected = trainToEnd(*startRun(experiment, newDevice("cpu"), scratchFolder()));
+      const Path folder = scratchFolder();
+      auto first = startRun(experiment, sharedDevice(deviceNames().back()).sibling(), folder);
+      for (int i = 0; i < 10; ++i) first->advance();
+      first->interrupt();
+      QVERIFY(std::abs(trainToEnd(*resumeRun(folder, {}, newDevice("cpu"))).column("loss").at(19) / expected.column("loss").at(19) - 1) < 1e-2);
+    }
+  }
+
+  void aForkKeepsTheHistoryAndLeavesItsSourceAlone() {
+    const RunFolder source(scratchFolder());
+    const Metrics before = trainToEnd(*startRun(shortRun(), newDevice("cpu"), source.path()));
+    const std::string checkpoint = readFile(source.checkpointFile());
+    const auto forked = [&](const std::vector<std::string>& changes, const Path& folder) {
+      return trainToEnd(*forkRun(source.path(), overridden(shortRun(), changes, ""), newDevice("cpu"), folder));
+    };
+    const Metrics straight = trainToEnd(*startRun(overridden(shortRun(), {"train.iterations=30"}, ""), newDevice("cpu"), scratchFolder()));
+    QCOMPARE(forked({"train.iterations=30"}, scratchFolder()).column("loss").back(), straight.column("loss").back());
+
+    const RunFolder fork(scratchFolder());
+    const Metrics after = forked({"train.iterations=30", "train.batch=5", "train.pool=9", "task.width=8"}, fork.path());
+    QCOMPARE(static_cast<float>(after.column("loss")[19]), static_cast<float>(before.column("loss")[19]));
+    QVERIFY(after.column("loss")[20] > 2 * after.column("loss")[19] && fork.readSummary().bestIteration > 20);
+    VERIFY_CONTAINS(fork.readEvents().at(0).text.c_str(), "forked, width 6 → 8");
+    QVERIFY(readFile(source.checkpointFile()) == checkpoint);
+    const QString refusal = messageOf<InputError>([&] { forked({"model.kernels=5"}, scratchFolder()); });
+    VERIFY_CONTAINS(refusal, "model.kernels: cannot change in a fork");
+    VERIFY_CONTAINS(refusal, "must be above the 20");
+  }
+};
+
+KILN_SUITE(FaultsTest);
+
+}  // namespace kiln::test
+
+#include "faults_test.moc"

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <vector>
+
+#include "engine/export/circuit.h"
+
+namespace kiln::ui {
+
+/// A circuit in columns, with wires only from one column to the next. A gate is one unit high.
+struct SchematicLayout {
+  struct Item {
+    enum class Kind : uint8_t { Input, Gate, Wire, Output };
+    Kind kind;
+    Signal signal;                      ///< What it carries.
+    std::array<int, 2> from{-1, -1};  ///< Items of the column before.
+    int output = 0;
+    double y = 0;
+  };
+
+  explicit SchematicLayout(Circuit shown);
+
+  Circuit circuit;
+  std::vector<std::vector<Item>> columns;
+  double height = 1;
+};
+
+}  // namespace kiln::ui
