@@ -11,7 +11,9 @@ namespace kiln::cli {
 int exportModel(const ExportArguments& arguments, int threads) {
   const auto* format = std::ranges::find(modelFormats, arguments.format, &ModelFormatInfo::name);
   Device cpu = DeviceArguments{"cpu", threads}.open();
-  fmt::print("{}\n", kiln::exportModel(readModel(arguments.model), cpu, static_cast<ModelFormat>(format - modelFormats.begin()), arguments.neededOnly, arguments.out));
+  fmt::print("{}\n",
+             kiln::exportModel(readModel(arguments.model), cpu, static_cast<ModelFormat>(format - modelFormats.begin()),
+                               arguments.neededOnly, arguments.out));
   return 0;
 }
 

@@ -17,7 +17,8 @@ constexpr int failedStatus = 1;
 constexpr int badInputStatus = 2;
 
 int run(int argc, char** argv) {
-  CLI::App app("Trains, runs and times differentiable logic cellular automata, LinOSS models and networks.", "kiln-cli");
+  CLI::App app("Trains, runs and times differentiable logic cellular automata, LinOSS models and networks.",
+               "kiln-cli");
   app.set_version_flag("--version", "kiln-cli " + version());
   app.require_subcommand(1);
   app.footer("Exit status: 0 done, 1 failed while running, 2 bad arguments or input.");
@@ -44,16 +45,19 @@ int run(int argc, char** argv) {
   CLI::App* fork = command("fork", "Start a new run from another's checkpoint, with changed settings");
   fork->add_option("run", training.source, "A run folder")->required();
   fork->add_option("--out", training.out, "The new run folder; by default one in runs/");
-  fork->add_option("--set", training.overrides, "Change a setting other than the model's: key=value")->allow_extra_args(false);
+  fork->add_option("--set", training.overrides, "Change a setting other than the model's: key=value")
+      ->allow_extra_args(false);
 
   cli::SweepArguments sweeping;
   CLI::App* sweep = command("sweep", "Train many seeds and settings, and print a table; run it again to finish it");
   sweep->add_option("experiment", sweeping.experiment, "A TOML file")->required();
   sweep->add_option("--seeds", sweeping.seeds, "Such as 1..16 or 1,5,9")->required();
   sweep->add_option("--out", sweeping.out, "The sweep's folder")->required();
-  sweep->add_option("--vary", sweeping.variations, "Try each value: key=a,b,c; lists go in brackets")->allow_extra_args(false);
+  sweep->add_option("--vary", sweeping.variations, "Try each value: key=a,b,c; lists go in brackets")
+      ->allow_extra_args(false);
   sweep->add_option("--set", sweeping.overrides, "Change a setting in every run: key=value")->allow_extra_args(false);
-  sweep->add_option("--jobs", sweeping.jobs, "Runs at a time; by default one for each core, or 2 on a GPU")->check(CLI::Range(1, 1024));
+  sweep->add_option("--jobs", sweeping.jobs, "Runs at a time; by default one for each core, or 2 on a GPU")
+      ->check(CLI::Range(1, 1024));
 
   sweep->add_flag("--slurm", sweeping.slurm, "Submit the runs as a Slurm job array instead");
   sweep->add_option("sbatch-options", sweeping.sbatchOptions, "After --, options for sbatch");
@@ -90,7 +94,9 @@ int run(int argc, char** argv) {
   for (const ModelFormatInfo& format : modelFormats) formats.emplace_back(format.name);
   CLI::App* exportModel = command("export", "Write a model as source code, a netlist, a Golly rule or a web page");
   exportModel->add_option("model", exporting.model, "A model file, a run folder, or a Logicars circuit")->required();
-  exportModel->add_option("--format", exporting.format)->required()->transform(CLI::IsMember(formats, CLI::ignore_case));
+  exportModel->add_option("--format", exporting.format)
+      ->required()
+      ->transform(CLI::IsMember(formats, CLI::ignore_case));
   exportModel->add_option("--out", exporting.out, "The file to write")->required();
   exportModel->add_flag("--needed", exporting.neededOnly, "Leave out the channels that never affect the picture");
 

@@ -94,8 +94,7 @@ int simulate(const SimulateArguments& arguments, const DeviceArguments& device) 
   const std::string format = suffixOf(arguments.out);
   if (std::ranges::count(std::array{".npy", ".png", ".gif", ".rle", ".cells"}, format) == 0)
     throw InputError("--out", "must name a .npy, .png, .gif, .rle or .cells file");
-  const Rule rule = Rule::fromFile(readModel(
-      arguments.model));
+  const Rule rule = Rule::fromFile(readModel(arguments.model));
   Start start = readStart(arguments.start, rule, arguments.soft);
   if (!arguments.size.empty()) start.state = enlarged(start.state, arguments.size);
   if (format != ".npy" && start.state.shape()[1] > 1) throw InputError("--out", "only a .npy file can hold a batch");

@@ -6,9 +6,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/slurm.h"
 #include "app/cli/stop_signals.h"
-
 #include "engine/base/text.h"
-
 #include "engine/experiment/sweep_runner.h"
 #include "engine/experiment/sweep_table.h"
 
@@ -19,7 +17,6 @@ namespace {
 bool trainHere(const Sweep& sweep, const std::vector<size_t>& places, int wantedJobs, DeviceArguments device) {
   if (places.empty()) return true;
   device = device.resolved();
-  
 
   int ended = 0;
   bool well = true;
@@ -32,7 +29,10 @@ bool trainHere(const Sweep& sweep, const std::vector<size_t>& places, int wanted
   catchStopSignals();
   std::stop_source stop;
   auto work = std::async(std::launch::async, [&] {
-    runSweep(sweep, places, {wantedJobs, device.threads, [&](int threads) { return DeviceArguments{device.name, threads}.open(); }, report}, stop.get_token());
+    runSweep(
+        sweep, places,
+        {wantedJobs, device.threads, [&](int threads) { return DeviceArguments{device.name, threads}.open(); }, report},
+        stop.get_token());
   });
   while (work.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready) {
     if (stopAsked()) stop.request_stop();
@@ -45,7 +45,8 @@ bool trainHere(const Sweep& sweep, const std::vector<size_t>& places, int wanted
 }  // namespace
 
 int sweep(const SweepArguments& arguments, const DeviceArguments& device) {
-  if (!arguments.slurm && !arguments.sbatchOptions.empty()) throw InputError(arguments.sbatchOptions[0], "is not expected; what follows -- goes to sbatch, with --slurm");
+  if (!arguments.slurm && !arguments.sbatchOptions.empty())
+    throw InputError(arguments.sbatchOptions[0], "is not expected; what follows -- goes to sbatch, with --slurm");
   const std::vector<int> seeds = parseSeeds(arguments.seeds);
   const Experiment base = loadExperiment(arguments.experiment, arguments.overrides, false);
   const Sweep sweep = Sweep::plan(arguments.out, variantsOf(base, arguments.variations), seeds);

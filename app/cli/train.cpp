@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-
 #include "app/cli/commands.h"
 #include "app/cli/progress_bar.h"
 #include "app/cli/stop_signals.h"
@@ -10,8 +9,6 @@
 
 namespace kiln::cli {
 namespace {
-
-
 
 int supervise(const Worker::Opener& open, const Path& folder, int iterations) {
   catchStopSignals();
@@ -55,7 +52,8 @@ int fork(const TrainArguments& arguments, const DeviceArguments& device) {
   from.requireRun();
   const Experiment experiment = loadExperiment(from.experimentFile(), arguments.overrides);
   const Path folder = arguments.out.empty() ? freshRunFolder("runs", experiment) : arguments.out;
-  return supervise([&] { return forkRun(from.path(), experiment, device.open(), folder); }, folder, experiment.train.iterations);
+  return supervise([&] { return forkRun(from.path(), experiment, device.open(), folder); }, folder,
+                   experiment.train.iterations);
 }
 
 int resume(const TrainArguments& arguments, const DeviceArguments& device) {

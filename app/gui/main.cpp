@@ -18,7 +18,8 @@ int main(int argc, char** argv) {
   parser.process(application);
 
   kiln::ui::MainWindow window(
-      {[] { return kiln::surveyDevices(); }, [](const std::string& name, int threads) { return kiln::openDevice(name, {.threads = threads}); }});
+      {[] { return kiln::surveyDevices(); },
+       [](const std::string& name, int threads) { return kiln::openDevice(name, {.threads = threads}); }});
   window.show();
   if (!parser.positionalArguments().isEmpty()) window.open(parser.positionalArguments().first());
   return QApplication::exec();

@@ -33,15 +33,15 @@ Device openVulkan([[maybe_unused]] int index, [[maybe_unused]] const DeviceOptio
 
 Kernels builtinKernels() {
   Kernels kernels;
-  for (const auto add :
-       {cpu::addElementwiseKernels, cpu::addReduceKernels, cpu::addScanKernels, cpu::addIndexingKernels,
-        cpu::addMatmulKernels, cpu::addFftKernels, logic_ca::addRolloutKernels, linoss::addOscillatorKernels, addHardStepsKernels}) {
+  for (const auto add : {cpu::addElementwiseKernels, cpu::addReduceKernels, cpu::addScanKernels,
+                         cpu::addIndexingKernels, cpu::addMatmulKernels, cpu::addFftKernels,
+                         logic_ca::addRolloutKernels, linoss::addOscillatorKernels, addHardStepsKernels}) {
     add(kernels.cpu);
   }
   if constexpr (withVulkan) {
-    for (const auto add :
-         {gpu::addElementwiseKernels, gpu::addReduceKernels, gpu::addScanKernels, gpu::addIndexingKernels,
-          gpu::addMatmulKernels, gpu::addFftKernels, gpu::addRolloutKernels, gpu::addOscillatorKernels, gpu::addHardStepsKernels}) {
+    for (const auto add : {gpu::addElementwiseKernels, gpu::addReduceKernels, gpu::addScanKernels,
+                           gpu::addIndexingKernels, gpu::addMatmulKernels, gpu::addFftKernels, gpu::addRolloutKernels,
+                           gpu::addOscillatorKernels, gpu::addHardStepsKernels}) {
       add(kernels.vulkan);
     }
   }

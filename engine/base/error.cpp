@@ -12,7 +12,9 @@ std::string joinLines(const Problems& problems) {
 }  // namespace
 
 std::string messageOf(const std::exception& error) {
-  return dynamic_cast<const std::bad_alloc*>(&error) ? "there is not enough free memory; close other programs, or use a smaller batch" : error.what();
+  return dynamic_cast<const std::bad_alloc*>(&error)
+             ? "there is not enough free memory; close other programs, or use a smaller batch"
+             : error.what();
 }
 
 std::string Problem::text() const {

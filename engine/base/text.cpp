@@ -83,8 +83,10 @@ std::optional<std::string> nearestWord(std::string_view word, const std::vector<
 std::string slug(std::string_view text, std::string_view otherwise) {
   std::string name;
   for (const char letter : lowerCase(text)) {
-    if ((letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9')) name += letter;
-    else if (!name.empty() && name.back() != '-') name += '-';
+    if ((letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9'))
+      name += letter;
+    else if (!name.empty() && name.back() != '-')
+      name += '-';
   }
   name = name.substr(0, 60);
   if (name.ends_with('-')) name.pop_back();

@@ -38,7 +38,8 @@ std::vector<uint64_t> Netlist::evaluate(std::vector<uint64_t> values) const {
   return values;
 }
 
-std::vector<Signal> Netlist::copyGates(const std::vector<Signal>& inputs, const std::function<Signal(bool, Signal, Signal)>& join) const {
+std::vector<Signal> Netlist::copyGates(const std::vector<Signal>& inputs,
+                                       const std::function<Signal(bool, Signal, Signal)>& join) const {
   std::vector<Signal> copies{0};
   copies.insert(copies.end(), inputs.begin(), inputs.end());
   const auto copyOf = [&](Signal signal) { return copies[signal / 2] ^ (signal & 1U); };

@@ -19,7 +19,9 @@ struct Netlist {
     Signal a;
     Signal b;
 
-    [[nodiscard]] uint64_t apply(uint64_t first, uint64_t second) const { return isXor ? first ^ second : first & second; }
+    [[nodiscard]] uint64_t apply(uint64_t first, uint64_t second) const {
+      return isXor ? first ^ second : first & second;
+    }
   };
 
   int channels = 0;
@@ -39,10 +41,13 @@ struct Netlist {
   /// From words for the first nodes, all inputs among them, to a word for every node: 64 cases at once.
   [[nodiscard]] std::vector<uint64_t> evaluate(std::vector<uint64_t> values) const;
   /// Rebuilds the gates with `join` on other inputs, and returns the outputs.
-  std::vector<Signal> copyGates(const std::vector<Signal>& inputs, const std::function<Signal(bool isXor, Signal a, Signal b)>& join) const;
+  std::vector<Signal> copyGates(const std::vector<Signal>& inputs,
+                                const std::function<Signal(bool isXor, Signal a, Signal b)>& join) const;
 };
 
-inline uint64_t wordOf(const std::vector<uint64_t>& values, Signal signal) { return values[signal / 2] ^ -uint64_t{signal & 1U}; }
+inline uint64_t wordOf(const std::vector<uint64_t>& values, Signal signal) {
+  return values[signal / 2] ^ -uint64_t{signal & 1U};
+}
 
 /// Builds a netlist, folding constants and pass-through gates and merging duplicates as it goes.
 class NetlistBuilder {

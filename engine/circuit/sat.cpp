@@ -19,7 +19,8 @@ struct Sat::Solver final : CaDiCaL::Terminator {
   CaDiCaL::Solver cadical;
 };
 
-Sat::Sat(const Netlist& netlist, std::function<bool()> stopped) : netlist_(netlist), solver_(std::make_unique<Solver>(std::move(stopped))) {}
+Sat::Sat(const Netlist& netlist, std::function<bool()> stopped)
+    : netlist_(netlist), solver_(std::make_unique<Solver>(std::move(stopped))) {}
 Sat::~Sat() = default;
 
 int Sat::literal(Signal signal) const { return (signal & 1U) != 0 ? -variables_[signal / 2] : variables_[signal / 2]; }
@@ -66,6 +67,8 @@ Sat::Answer Sat::canBeTrue(Signal signal, int conflicts) {
   return result == satisfiable ? Answer::Sometimes : result == unsatisfiable ? Answer::Never : Answer::Unknown;
 }
 
-bool Sat::valueOf(uint32_t node) const { return node < variables_.size() && variables_[node] != 0 && solver_->cadical.val(variables_[node]) > 0; }
+bool Sat::valueOf(uint32_t node) const {
+  return node < variables_.size() && variables_[node] != 0 && solver_->cadical.val(variables_[node]) > 0;
+}
 
 }  // namespace kiln

@@ -19,7 +19,11 @@ constexpr int proofConflicts = 200'000;
 /// Copies gates into a builder, replacing each new one by an earlier node that is proved equal to it or its inverse.
 class Merger {
  public:
-  explicit Merger(int channels) : builder_(channels), sat_(builder_.netlist()), signatures_(builder_.netlist().firstGate()), examples_(signatures_.size()) {
+  explicit Merger(int channels)
+      : builder_(channels),
+        sat_(builder_.netlist()),
+        signatures_(builder_.netlist().firstGate()),
+        examples_(signatures_.size()) {
     Random random(1);
     for (uint32_t node = 0; node < signatures_.size(); ++node) {
       for (uint64_t& word : signatures_[node]) word = node == 0 ? 0 : random.word();
@@ -40,7 +44,9 @@ class Merger {
   using Signature = std::array<uint64_t, 16>;
 
   /// The polarity that is false on the first random input.
-  [[nodiscard]] Signal normal(Signal signal) const { return (signal & ~1U) | static_cast<Signal>(signatures_[signal / 2][0] & 1U); }
+  [[nodiscard]] Signal normal(Signal signal) const {
+    return (signal & ~1U) | static_cast<Signal>(signatures_[signal / 2][0] & 1U);
+  }
 
   [[nodiscard]] Signature signatureOf(Signal signal) const {
     Signature words = signatures_[signal / 2];
@@ -64,7 +70,8 @@ class Merger {
   /// The last 64 inputs that told two nodes apart tend to tell others apart too.
   void keepExample() {
     examples_.resize(builder_.netlist().firstGate());
-    for (uint32_t node = 1; node < examples_.size(); ++node) examples_[node] = examples_[node] << 1 | uint64_t{sat_.valueOf(node)};
+    for (uint32_t node = 1; node < examples_.size(); ++node)
+      examples_[node] = examples_[node] << 1 | uint64_t{sat_.valueOf(node)};
     examples_ = builder_.netlist().evaluate(std::move(examples_));
   }
 
@@ -96,7 +103,8 @@ class Merger {
 
 Netlist merged(const Netlist& netlist, int wanted) {
   Merger merger(netlist.channels);
-  std::vector<Signal> outputs = netlist.copyGates(netlist.ownInputs(), [&](bool isXor, Signal a, Signal b) { return merger.add(isXor, a, b); });
+  std::vector<Signal> outputs =
+      netlist.copyGates(netlist.ownInputs(), [&](bool isXor, Signal a, Signal b) { return merger.add(isXor, a, b); });
   return merger.builder().finish(std::move(outputs), wanted);
 }
 
@@ -107,13 +115,16 @@ bool provedEqual(const Netlist& first, const Netlist& second, const std::vector<
   const std::vector<Signal> ofFirst = both.include(first, first.ownInputs());
   const std::vector<Signal> ofSecond = both.include(second, first.ownInputs());
   Sat sat(both.netlist());
-  return std::ranges::all_of(outputs, [&](int output) { return sat.canBeTrue(both.join(true, ofFirst[output], ofSecond[output]), proofConflicts) == Sat::Answer::Never; });
+  return std::ranges::all_of(outputs, [&](int output) {
+    return sat.canBeTrue(both.join(true, ofFirst[output], ofSecond[output]), proofConflicts) == Sat::Answer::Never;
+  });
 }
 
 Netlist shrunk(const Netlist& netlist, int wanted) {
   Netlist best = merged(netlist, wanted);
   if (wanted != NetlistBuilder::noFeedback) {
-    if (Netlist other = merged(resynthesised(best), wanted); other.gates.size() < best.gates.size()) best = std::move(other);
+    if (Netlist other = merged(resynthesised(best), wanted); other.gates.size() < best.gates.size())
+      best = std::move(other);
   }
   return provedEqual(netlist, best, best.liveOutputs(wanted)) ? best : netlist;
 }

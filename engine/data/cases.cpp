@@ -28,10 +28,13 @@ std::span<const float> Cases::targetsOf(int index) const {
   return std::span(targets).subspan(index * each, each);
 }
 
-int64_t Cases::gaps() const { return std::ranges::count_if(values, [](float value) { return std::isnan(value); }); }
+int64_t Cases::gaps() const {
+  return std::ranges::count_if(values, [](float value) { return std::isnan(value); });
+}
 
 void Cases::add(std::span<const float> series, std::string label, std::span<const float> wanted) {
-  if (std::ssize(values) + std::ssize(series) > mostValues) throw InputError("data", "has more than the limit of 536 million values");
+  if (std::ssize(values) + std::ssize(series) > mostValues)
+    throw InputError("data", "has more than the limit of 536 million values");
   values.insert(values.end(), series.begin(), series.end());
   ends.push_back(std::ssize(values) / channels);
   labels.push_back(std::move(label));

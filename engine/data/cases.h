@@ -12,15 +12,17 @@ inline constexpr int64_t mostValues = int64_t{1} << 29;
 /// Series of any lengths, each with what is to be learned about it. A table's row is a series of one step.
 struct Cases {
   int channels = 1;
-  std::vector<float> values{};       ///< [steps, channels], case after case. A gap is NaN.
-  std::vector<int64_t> ends{};       ///< In steps.
-  std::vector<std::string> labels{}; ///< As spelled: one for each case, empty where unknown.
-  std::vector<float> targets{};      ///< The same number for each case, if any. Unknown ones are NaN.
-  bool labelsAreNumbers = false;     ///< Whether the file says that they are to be regressed.
-  double rate = 0;                   ///< Samples a second, where known.
+  std::vector<float> values{};        ///< [steps, channels], case after case. A gap is NaN.
+  std::vector<int64_t> ends{};        ///< In steps.
+  std::vector<std::string> labels{};  ///< As spelled: one for each case, empty where unknown.
+  std::vector<float> targets{};       ///< The same number for each case, if any. Unknown ones are NaN.
+  bool labelsAreNumbers = false;      ///< Whether the file says that they are to be regressed.
+  double rate = 0;                    ///< Samples a second, where known.
 
   [[nodiscard]] int count() const { return static_cast<int>(ends.size()); }
-  [[nodiscard]] int length(int index) const { return static_cast<int>(ends[index] - (index == 0 ? 0 : ends[index - 1])); }
+  [[nodiscard]] int length(int index) const {
+    return static_cast<int>(ends[index] - (index == 0 ? 0 : ends[index - 1]));
+  }
   [[nodiscard]] int longest() const;
   [[nodiscard]] int shortest() const;
   [[nodiscard]] std::span<const float> series(int index) const;

@@ -17,7 +17,7 @@ struct Dataset {
   Part train{"train", {}};
   Part validation{"validation", {}};  ///< It may be empty, as may the test part.
   Part test{"test", {}};
-  int64_t gaps = 0;                 ///< In the training file.
+  int64_t gaps = 0;                ///< In the training file.
   std::vector<std::string> notes;  ///< What was decided or left out.
 
   /// Such as "estimate price from 12 columns, with 600 cases to train, ...".

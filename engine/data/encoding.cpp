@@ -36,7 +36,8 @@ std::vector<float> cutsOf(std::vector<float> values, int levels) {
 /// One channel of a case. A forecast sees its window less the window's mean, so that a trend leaves it in range.
 std::vector<float> channelOf(const Cases& cases, const Schema& schema, int index, int channel) {
   std::vector<float> values(cases.length(index));
-  for (size_t step = 0; step < values.size(); ++step) values[step] = cases.series(index)[step * cases.channels + channel];
+  for (size_t step = 0; step < values.size(); ++step)
+    values[step] = cases.series(index)[step * cases.channels + channel];
   if (!schema.channels[channel].words.empty()) return values;
   fillGaps(values);
   if (schema.goal != Goal::Forecast) return values;
@@ -68,7 +69,8 @@ void fit(Schema& schema, const Cases& training, int levels) {
     if (!channel.words.empty()) continue;
     std::vector<float> values;
     for (int item = 0; item < training.count(); ++item)
-      std::ranges::copy_if(channelOf(training, schema, item, index), std::back_inserter(values), [](float value) { return !std::isnan(value); });
+      std::ranges::copy_if(channelOf(training, schema, item, index), std::back_inserter(values),
+                           [](float value) { return !std::isnan(value); });
     std::tie(channel.mean, channel.deviation) = momentsOf(values);
     if (schema.encoding != Encoding::Scaled) channel.cuts = cutsOf(std::move(values), levels);
   }
@@ -78,7 +80,8 @@ void fit(Schema& schema, const Cases& training, int levels) {
   }
   std::vector<float> changes;
   for (int item = 0; item < training.count(); ++item) {
-    for (const float target : training.targetsOf(item)) changes.push_back(static_cast<float>(target - originOf(schema, training, item)));
+    for (const float target : training.targetsOf(item))
+      changes.push_back(static_cast<float>(target - originOf(schema, training, item)));
   }
   const auto [mean, deviation] = momentsOf(changes);
   schema.targetMean = schema.goal == Goal::Forecast ? 0 : mean;
@@ -94,17 +97,20 @@ Cases encode(const Cases& cases, const Schema& schema) {
       const std::vector<float> values = channelOf(cases, schema, index, channel);
       for (size_t step = 0; step < values.size(); ++step) {
         for (int feature = 0; feature < schema.featuresOf(schema.channels[channel]); ++feature)
-          series[step * encoded.channels + first + feature] = featureOf(schema, schema.channels[channel], feature, values[step]);
+          series[step * encoded.channels + first + feature] =
+              featureOf(schema, schema.channels[channel], feature, values[step]);
       }
     }
     std::vector<float> targets;
     const std::string& label = cases.labels[index];
     if (schema.goal == Goal::Classify && !classOf.contains(label)) {
-      const auto found = std::ranges::find_if(schema.classes, [&](const std::string& name) { return sameLabel(name, label); });
+      const auto found =
+          std::ranges::find_if(schema.classes, [&](const std::string& name) { return sameLabel(name, label); });
       classOf[label] = found == schema.classes.end() ? -1 : static_cast<float>(found - schema.classes.begin());
     }
     if (schema.goal == Goal::Classify) targets.push_back(classOf[label]);
-    for (const float target : cases.targetsOf(index)) targets.push_back(static_cast<float>((target - originOf(schema, cases, index)) / schema.targetDeviation));
+    for (const float target : cases.targetsOf(index))
+      targets.push_back(static_cast<float>((target - originOf(schema, cases, index)) / schema.targetDeviation));
     encoded.add(series, label, targets);
   }
   return encoded;

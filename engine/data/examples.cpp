@@ -45,10 +45,11 @@ Source exampleSource(Example example) {
   Random random(1);
   if (example == Example::Tones) return {"tones", tones(random)};
   if (example == Example::Beats) {
-    return {"beats", tableOf(1200, {"level"}, [&](int index) {
-              const auto time = static_cast<float>(index);
-              return std::array{std::sin(turn * time / 12) + 0.8F * std::sin(turn * time / 14.3F) + 0.15F * noise(random)};
-            })};
+    return {
+        "beats", tableOf(1200, {"level"}, [&](int index) {
+          const auto time = static_cast<float>(index);
+          return std::array{std::sin(turn * time / 12) + 0.8F * std::sin(turn * time / 14.3F) + 0.15F * noise(random)};
+        })};
   }
   if (example == Example::Spirals) {
     return {"spirals", tableOf(900, {"x", "y", "arm"}, [&](int index) {
@@ -59,9 +60,11 @@ Source exampleSource(Example example) {
             })};
   }
   // Three bits choose one of eight others.
-  return {"multiplexer", tableOf(2048, {"s0", "s1", "s2", "d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7", "out"}, [](int index) {
+  return {"multiplexer",
+          tableOf(2048, {"s0", "s1", "s2", "d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7", "out"}, [](int index) {
             std::array<float, 12> bits{};
-            for (int bit = 0; bit < 12; ++bit) bits.at(bit) = static_cast<float>(index >> (bit < 11 ? bit : 3 + index % 8) & 1);
+            for (int bit = 0; bit < 12; ++bit)
+              bits.at(bit) = static_cast<float>(index >> (bit < 11 ? bit : 3 + index % 8) & 1);
             return bits;
           })};
 }

@@ -1,9 +1,9 @@
 #include "engine/data/schema.h"
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "engine/base/numbers.h"
 
@@ -26,10 +26,12 @@ Enum named(const std::vector<std::string>& names, const Json& name, const std::s
 bool isSound(const Schema& schema) {
   const auto spread = [](const Schema::Channel& channel) { return channel.deviation > 0; };
   const size_t channels = schema.rowsAreSeries ? 1 : schema.columns.size();
-  return schema.goal != Goal::Auto && schema.length >= 1 && schema.length <= mostValues && schema.horizon >= 1 && schema.horizon <= 10'000 &&
-         schema.outputs() >= 1 && schema.features() >= 1 && schema.targetDeviation > 0 && schema.rate >= 0 && schema.rate <= 1e6 &&
-         std::ranges::all_of(schema.channels, spread) && (schema.columns.empty() ? !schema.rowsAreSeries : schema.channels.size() == channels) &&
-         (schema.goal == Goal::Forecast ? schema.targetChannel() < countOf(schema.channels) && !schema.rowsAreSeries : schema.horizon == 1);
+  return schema.goal != Goal::Auto && schema.length >= 1 && schema.length <= mostValues && schema.horizon >= 1 &&
+         schema.horizon <= 10'000 && schema.outputs() >= 1 && schema.features() >= 1 && schema.targetDeviation > 0 &&
+         schema.rate >= 0 && schema.rate <= 1e6 && std::ranges::all_of(schema.channels, spread) &&
+         (schema.columns.empty() ? !schema.rowsAreSeries : schema.channels.size() == channels) &&
+         (schema.goal == Goal::Forecast ? schema.targetChannel() < countOf(schema.channels) && !schema.rowsAreSeries
+                                        : schema.horizon == 1);
 }
 
 }  // namespace
@@ -51,32 +53,59 @@ std::vector<std::string> Schema::featureNames() const {
   for (const Channel& channel : channels) {
     const std::vector<float>& cuts = channel.cuts;
     for (int i = 0; i < featuresOf(channel); ++i) {
-      if (!channel.words.empty()) names.push_back(fmt::format("{} = {}", channel.name, channel.words[i]));
-      else if (encoding == Encoding::Scaled) names.push_back(channel.name);
-      else if (encoding == Encoding::Thermometer) names.push_back(fmt::format("{} > {}", channel.name, cuts[i]));
-      else if (i == countOf(cuts)) names.push_back(fmt::format("{} > {}", channel.name, cuts.back()));
-      else names.push_back(fmt::format("{}{} <= {}", i == 0 ? "" : fmt::format("{} < ", cuts[i - 1]), channel.name, cuts[i]));
+      if (!channel.words.empty())
+        names.push_back(fmt::format("{} = {}", channel.name, channel.words[i]));
+      else if (encoding == Encoding::Scaled)
+        names.push_back(channel.name);
+      else if (encoding == Encoding::Thermometer)
+        names.push_back(fmt::format("{} > {}", channel.name, cuts[i]));
+      else if (i == countOf(cuts))
+        names.push_back(fmt::format("{} > {}", channel.name, cuts.back()));
+      else
+        names.push_back(
+            fmt::format("{}{} <= {}", i == 0 ? "" : fmt::format("{} < ", cuts[i - 1]), channel.name, cuts[i]));
     }
   }
   return names;
 }
 
-int Schema::targetChannel() const { return static_cast<int>(std::ranges::find(channels, target, &Channel::name) - channels.begin()); }
+int Schema::targetChannel() const {
+  return static_cast<int>(std::ranges::find(channels, target, &Channel::name) - channels.begin());
+}
 
 std::string Schema::toJson() const {
-  return Json{{"goal", goalNames().at(static_cast<size_t>(goal))}, {"encoding", encodingNames().at(static_cast<size_t>(encoding))},
-              {"columns", columns}, {"table_width", tableWidth}, {"rows_are_series", rowsAreSeries}, {"target", target},
-              {"channels", channels}, {"classes", classes}, {"target_mean", targetMean}, {"target_deviation", targetDeviation},
-              {"length", length}, {"horizon", horizon}, {"rate", rate}}
+  return Json{{"goal", goalNames().at(static_cast<size_t>(goal))},
+              {"encoding", encodingNames().at(static_cast<size_t>(encoding))},
+              {"columns", columns},
+              {"table_width", tableWidth},
+              {"rows_are_series", rowsAreSeries},
+              {"target", target},
+              {"channels", channels},
+              {"classes", classes},
+              {"target_mean", targetMean},
+              {"target_deviation", targetDeviation},
+              {"length", length},
+              {"horizon", horizon},
+              {"rate", rate}}
       .dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 Schema Schema::fromJson(const std::string& text, const std::string& source) {
   try {
     const Json json = Json::parse(text);
-    Schema schema{named<Goal>(goalNames(), json.at("goal"), source), named<Encoding>(encodingNames(), json.at("encoding"), source),
-                  json.at("columns"), json.at("table_width"), json.at("rows_are_series"), json.at("target"), json.at("channels"),
-                  json.at("classes"), json.at("target_mean"), json.at("target_deviation"), json.at("length"), json.at("horizon"), json.at("rate")};
+    Schema schema{named<Goal>(goalNames(), json.at("goal"), source),
+                  named<Encoding>(encodingNames(), json.at("encoding"), source),
+                  json.at("columns"),
+                  json.at("table_width"),
+                  json.at("rows_are_series"),
+                  json.at("target"),
+                  json.at("channels"),
+                  json.at("classes"),
+                  json.at("target_mean"),
+                  json.at("target_deviation"),
+                  json.at("length"),
+                  json.at("horizon"),
+                  json.at("rate")};
     if (!isSound(schema)) throw InputError(source, "has a schema that contradicts itself");
     return schema;
   } catch (const Json::exception& error) {

@@ -17,7 +17,8 @@ std::vector<float> resampled(const std::vector<float>& samples, double ratio) {
   const auto sinc = [](double x) { return x == 0 ? 1 : std::sin(std::numbers::pi * x) / (std::numbers::pi * x); };
   const double cutoff = std::min(1.0, ratio);
   const double length = std::max(1.0, std::round(static_cast<double>(samples.size()) * ratio));
-  if (length > mostValues) throw InputError("data.sample_rate", "makes a sound longer than the limit of 536 million samples");
+  if (length > mostValues)
+    throw InputError("data.sample_rate", "makes a sound longer than the limit of 536 million samples");
   std::vector<float> result(static_cast<size_t>(length));
   for (size_t i = 0; i < result.size(); ++i) {
     const double centre = static_cast<double>(i) / ratio;
@@ -37,7 +38,8 @@ std::vector<Path> soundFiles(const Path& path) {
   if (!std::filesystem::is_directory(path, code)) return {path};
   std::vector<Path> files;
   using std::filesystem::directory_options;
-  for (std::filesystem::recursive_directory_iterator entry(path, directory_options::follow_directory_symlink, code), end;
+  for (std::filesystem::recursive_directory_iterator entry(path, directory_options::follow_directory_symlink, code),
+       end;
        !code && entry != end; entry.increment(code)) {
     const bool hidden = entry->path().filename().string().starts_with('.');
     if (hidden || entry.depth() >= 3) entry.disable_recursion_pending();
@@ -63,7 +65,8 @@ Cases readSounds(const Path& path, double rate) {
     const Recording sound = readRecording(file);
     std::vector<float> mixed(sound.channels[0].values.size());
     for (const Recording::Channel& channel : sound.channels) {
-      for (size_t i = 0; i < mixed.size(); ++i) mixed[i] += channel.values[i] / static_cast<float>(sound.channels.size());
+      for (size_t i = 0; i < mixed.size(); ++i)
+        mixed[i] += channel.values[i] / static_cast<float>(sound.channels.size());
     }
     const Path below = file.lexically_relative(path);
     own.add(mixed, below.has_parent_path() ? below.begin()->string() : "");
@@ -71,7 +74,8 @@ Cases readSounds(const Path& path, double rate) {
   }
   Cases cases{.rate = rate > 0 ? rate : std::ranges::min(rates)};
   for (int index = 0; index < own.count(); ++index)
-    cases.add(resampled({own.series(index).begin(), own.series(index).end()}, cases.rate / rates[index]), own.labels[index]);
+    cases.add(resampled({own.series(index).begin(), own.series(index).end()}, cases.rate / rates[index]),
+              own.labels[index]);
   return cases;
 }
 

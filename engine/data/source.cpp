@@ -16,17 +16,22 @@ std::variant<Table, Cases> readArray(const Path& path) {
   const Array array = readNpy(path).to(DType::F32);
   const Shape& shape = array.shape();
   if (shape.empty() || shape.size() > 3 || array.size() == 0) {
-    throw InputError(path.string(), fmt::format("has the shape {}, not [rows], [rows, columns] or [cases, steps, channels]", toString(shape)));
+    throw InputError(
+        path.string(),
+        fmt::format("has the shape {}, not [rows], [rows, columns] or [cases, steps, channels]", toString(shape)));
   }
-  if (std::ranges::any_of(array.floats(), [](float value) { return std::isinf(value); })) throw InputError(path.string(), "holds infinity");
+  if (std::ranges::any_of(array.floats(), [](float value) { return std::isinf(value); }))
+    throw InputError(path.string(), "holds infinity");
   if (shape.size() < 3) return Table::of(array);
   Cases cases{.channels = static_cast<int>(shape[2])};
-  for (int64_t index = 0; index < shape[0]; ++index) cases.add(array.floats().subspan(index * shape[1] * shape[2], shape[1] * shape[2]));
+  for (int64_t index = 0; index < shape[0]; ++index)
+    cases.add(array.floats().subspan(index * shape[1] * shape[2], shape[1] * shape[2]));
   return cases;
 }
 
 std::variant<Table, Cases> readContent(const Path& path, double rate) {
-  if (std::error_code ignored; std::filesystem::is_directory(path, ignored) || isSoundFile(path)) return readSounds(path, rate);
+  if (std::error_code ignored; std::filesystem::is_directory(path, ignored) || isSoundFile(path))
+    return readSounds(path, rate);
   const std::string suffix = lowerCase(path.extension().string());
   if (suffix == ".npy") return readArray(path);
   std::string text = readFile(path, 1 << 30);
@@ -39,15 +44,19 @@ std::variant<Table, Cases> readContent(const Path& path, double rate) {
 
 void attachLabels(Source& source, const Path& file) {
   const Source read = readSource(file);
-  if (!read.table() || read.table()->columns.size() != 1) throw InputError(file.string(), "must hold one column of labels");
+  if (!read.table() || read.table()->columns.size() != 1)
+    throw InputError(file.string(), "must hold one column of labels");
   Table::Column labels = read.table()->columns[0];
   auto* cases = std::get_if<Cases>(&source.content);
   const size_t wanted = cases ? cases->ends.size() : source.table()->rows();
   if (labels.cells.size() != wanted)
-    throw InputError(file.string(), fmt::format("has {} labels for the {} cases of {}", labels.cells.size(), wanted, source.name));
+    throw InputError(file.string(),
+                     fmt::format("has {} labels for the {} cases of {}", labels.cells.size(), wanted, source.name));
   labels.name = "label";
-  if (cases) cases->labels = std::move(labels.cells);
-  else std::get<Table>(source.content).columns.push_back(std::move(labels));
+  if (cases)
+    cases->labels = std::move(labels.cells);
+  else
+    std::get<Table>(source.content).columns.push_back(std::move(labels));
 }
 
 }  // namespace

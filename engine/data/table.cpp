@@ -61,17 +61,22 @@ std::pair<size_t, bool> findStart(Rows rows, const std::vector<size_t>& numeric)
   const size_t width = rows[rows.size() / 2].cells.size();
   const auto isTitle = [&](const TextRow& row) { return width > 1 && row.cells.size() == 1 && !numberIn(row.at(0)); };
   const auto isData = [&](const TextRow& row) {
-    return !isTitle(row) && (numeric.empty() || std::ranges::any_of(numeric, [&](size_t at) { return numberIn(row.at(at)).has_value(); })) &&
+    return !isTitle(row) &&
+           (numeric.empty() ||
+            std::ranges::any_of(numeric, [&](size_t at) { return numberIn(row.at(at)).has_value(); })) &&
            std::ranges::all_of(numeric, [&](size_t at) { return numberIn(row.at(at)) || isMissing(row.at(at)); });
   };
   auto first = static_cast<size_t>(std::ranges::find_if(rows, isData) - rows.begin());
-  const auto holdsNumbers = [&](const TextRow& row) { return std::ranges::any_of(numeric, [&](size_t at) { return numberIn(row.at(at)).has_value(); }); };
+  const auto holdsNumbers = [&](const TextRow& row) {
+    return std::ranges::any_of(numeric, [&](size_t at) { return numberIn(row.at(at)).has_value(); });
+  };
   // A damaged first row must be reported, not taken for the headings.
   while (first > 0 && holdsNumbers(rows[first - 1]) &&
          (!couldBeHeadings(rows[first - 1], numeric) || (first > 1 && rows[first - 2].cells.size() == width)))
     --first;
   if (first > 0 && !isTitle(rows[first - 1])) return {first, true};
-  const bool headed = first < rows.size() && couldBeHeadings(rows[first], numeric) && standsOut(rows.subspan(first), numeric);
+  const bool headed =
+      first < rows.size() && couldBeHeadings(rows[first], numeric) && standsOut(rows.subspan(first), numeric);
   return {first + (headed ? 1 : 0), headed};
 }
 
@@ -100,8 +105,11 @@ Table Table::parse(std::string text, const std::string& source) {
   const Rows rows = Rows(all).subspan(first);
   if (rows.empty()) throw InputError(source, "has no row of data");
   const TextRow& widest = *std::ranges::max_element(rows, {}, [](const TextRow& row) { return row.cells.size(); });
-  if (headed && widest.cells.size() > all[first - 1].cells.size() && widest.cells.size() > rows[rows.size() / 2].cells.size()) {
-    throw InputError({{"", fmt::format("has {} cells, but there are {} headings", widest.cells.size(), all[first - 1].cells.size()), source, widest.line}});
+  if (headed && widest.cells.size() > all[first - 1].cells.size() &&
+      widest.cells.size() > rows[rows.size() / 2].cells.size()) {
+    throw InputError(
+        {{"", fmt::format("has {} cells, but there are {} headings", widest.cells.size(), all[first - 1].cells.size()),
+          source, widest.line}});
   }
   if (static_cast<double>(rows.size()) * static_cast<double>(widest.cells.size()) > 1e8)
     throw InputError(source, "has more than the limit of 100 million cells");
@@ -110,7 +118,8 @@ Table Table::parse(std::string text, const std::string& source) {
   for (size_t index = 0; index < widest.cells.size(); ++index) {
     Column column{std::string(headed ? all[first - 1].at(index) : ""), {}, {}};
     if (column.name.empty()) column.name = std::to_string(index + 1);
-    if (std::ranges::count(table.columns, column.name, &Column::name) > 0) column.name += fmt::format(" ({})", index + 1);
+    if (std::ranges::count(table.columns, column.name, &Column::name) > 0)
+      column.name += fmt::format(" ({})", index + 1);
     if (std::ranges::binary_search(numeric, index)) column.numbers = readColumn(rows, index, source);
     for (const TextRow& row : rows) {
       // Among words, "NA" or "-" may well be one.
@@ -138,7 +147,8 @@ Table Table::of(const Array& values) {
 const Table::Column* Table::find(std::string_view name) const {
   if (const auto exact = std::ranges::find(columns, name, &Column::name); exact != columns.end()) return &*exact;
   const std::string wanted = lowerCase(trimmed(name));
-  const auto found = std::ranges::find_if(columns, [&](const Column& column) { return lowerCase(column.name) == wanted; });
+  const auto found =
+      std::ranges::find_if(columns, [&](const Column& column) { return lowerCase(column.name) == wanted; });
   if (found != columns.end()) return &*found;
   const int64_t number = parseInteger(name).value_or(0);
   return number >= 1 && number <= std::ssize(columns) ? &columns[number - 1] : nullptr;

@@ -20,8 +20,10 @@ class TsParser {
       ++line_;
       const std::string_view line = trimmed(raw);
       if (line.empty() || line.starts_with('#') || line.starts_with('%')) continue;
-      if (header_.contains("data")) readCase(line);
-      else readHeader(line);
+      if (header_.contains("data"))
+        readCase(line);
+      else
+        readHeader(line);
     }
     if (cases_.count() == 0) throw InputError(source_, "has no case after a line @data");
     cases_.labelsAreNumbers = says("targetlabel", "true");
@@ -51,7 +53,8 @@ class TsParser {
 
   void requireAsStated(const std::string& key, size_t found, std::string_view what) const {
     const auto stated = header_.find(key);
-    if (stated != header_.end() && !stated->second.empty() && parseInteger(stated->second[0]) != static_cast<int64_t>(found))
+    if (stated != header_.end() && !stated->second.empty() &&
+        parseInteger(stated->second[0]) != static_cast<int64_t>(found))
       fail(fmt::format("has {} {}, but the header says {}", found, what, stated->second[0]));
   }
 
@@ -65,10 +68,13 @@ class TsParser {
     if (!classes && !parseReal(label)) fail(fmt::format("the target \"{}\" is not a number", label.substr(0, 40)));
     const std::vector<std::string>& listed = header_["classlabel"];
     if (!classes || listed.size() < 2) return label;
-    auto known = std::find_if(listed.begin() + 1, listed.end(), [&](const std::string& name) { return sameLabel(name, label); });
+    auto known =
+        std::find_if(listed.begin() + 1, listed.end(), [&](const std::string& name) { return sameLabel(name, label); });
     if (known == listed.end())
-      known = std::find_if(listed.begin() + 1, listed.end(), [&](const std::string& name) { return lowerCase(name) == lowerCase(label); });
-    if (known == listed.end()) fail(fmt::format("the label \"{}\" is not among those of @classLabel", label.substr(0, 40)));
+      known = std::find_if(listed.begin() + 1, listed.end(),
+                           [&](const std::string& name) { return lowerCase(name) == lowerCase(label); });
+    if (known == listed.end())
+      fail(fmt::format("the label \"{}\" is not among those of @classLabel", label.substr(0, 40)));
     return *known;
   }
 
@@ -76,20 +82,24 @@ class TsParser {
     std::vector<std::string_view> parts = split(line, ':');
     std::string label = takeLabel(parts);
     requireAsStated("dimensions", parts.size(), "channels");
-    if (says("univariate", "true") && parts.size() > 1) fail(fmt::format("has {} channels, but the header says it is univariate", parts.size()));
+    if (says("univariate", "true") && parts.size() > 1)
+      fail(fmt::format("has {} channels, but the header says it is univariate", parts.size()));
     if (cases_.count() == 0) cases_.channels = static_cast<int>(parts.size());
-    if (std::ssize(parts) != cases_.channels) fail(fmt::format("has {} channels, but earlier cases have {}", parts.size(), cases_.channels));
+    if (std::ssize(parts) != cases_.channels)
+      fail(fmt::format("has {} channels, but earlier cases have {}", parts.size(), cases_.channels));
 
     const size_t length = std::ranges::count(parts[0], ',') + 1;
     if (!says("equallength", "false")) requireAsStated("serieslength", length, "steps");
     if (says("equallength", "true") && cases_.count() > 0 && static_cast<int>(length) != cases_.length(0))
-      fail(fmt::format("has {} steps after cases of {}, but the header says their lengths are equal", length, cases_.length(0)));
+      fail(fmt::format("has {} steps after cases of {}, but the header says their lengths are equal", length,
+                       cases_.length(0)));
     if (length * parts.size() > line.size() + 1) fail("has channels of different lengths");
     std::vector<float> series(length * parts.size());
     for (size_t channel = 0; channel < parts.size(); ++channel) {
       const std::vector<std::string_view> cells = split(parts[channel], ',');
       if (cells.size() != length) fail("has channels of different lengths");
-      for (size_t step = 0; step < length; ++step) series[step * parts.size() + channel] = valueOf(trimmed(cells[step]));
+      for (size_t step = 0; step < length; ++step)
+        series[step * parts.size() + channel] = valueOf(trimmed(cells[step]));
     }
     cases_.add(series, std::move(label));
   }

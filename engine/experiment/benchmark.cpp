@@ -31,7 +31,8 @@ struct SeriesShape {
   const char* name;
   int batch, length, inputs, hidden, oscillators, classes;
 };
-constexpr std::array seriesShapes{SeriesShape{"linoss_small", 16, 150, 2, 32, 32, 2}, SeriesShape{"linoss_long", 4, 17984, 7, 128, 64, 5}};
+constexpr std::array seriesShapes{SeriesShape{"linoss_small", 16, 150, 2, 32, 32, 2},
+                                  SeriesShape{"linoss_long", 4, 17984, 7, 128, 64, 5}};
 
 double timeSeries(const SeriesShape& shape, Device device) {
   Experiment experiment = defaultExperiment(ModelKind::Linoss);
@@ -46,8 +47,9 @@ double timeSeries(const SeriesShape& shape, Device device) {
     for (float& value : series) value = random.uniform();
     cases.add(series, std::to_string(index % shape.classes));
   }
-  const auto task = supervised::makeTask(std::move(device), experiment.linoss,
-                                         data::makeDataset({shape.name, cases}, nullptr, experiment.data, {}), experiment.train);
+  const auto task =
+      supervised::makeTask(std::move(device), experiment.linoss,
+                           data::makeDataset({shape.name, cases}, nullptr, experiment.data, {}), experiment.train);
   return secondsPerStep(*task, experiment.train, 1);
 }
 

@@ -15,7 +15,8 @@ supervised::Architecture Experiment::architecture() const {
 }
 
 bool Experiment::hasGates() const {
-  return kind == ModelKind::Network ? lowerCase(network.layers).find("logic") != std::string::npos : kind == ModelKind::LogicCa;
+  return kind == ModelKind::Network ? lowerCase(network.layers).find("logic") != std::string::npos
+                                    : kind == ModelKind::LogicCa;
 }
 
 Experiment defaultExperiment(ModelKind kind) {
@@ -23,8 +24,15 @@ Experiment defaultExperiment(ModelKind kind) {
   experiment.kind = kind;
   if (kind == ModelKind::LogicCa) return experiment;
   experiment.data.example = kind == ModelKind::Linoss ? data::Example::Tones : data::Example::Spirals;
-  experiment.train = {.iterations = 1500, .batch = kind == ModelKind::Linoss ? 16 : 64, .rate = kind == ModelKind::Linoss ? 0.001 : 0.003,
-                      .beta2 = 0.999, .weightDecay = 0, .normaliseGradient = false, .harden = false, .rescue = false, .checkEvery = 50};
+  experiment.train = {.iterations = 1500,
+                      .batch = kind == ModelKind::Linoss ? 16 : 64,
+                      .rate = kind == ModelKind::Linoss ? 0.001 : 0.003,
+                      .beta2 = 0.999,
+                      .weightDecay = 0,
+                      .normaliseGradient = false,
+                      .harden = false,
+                      .rescue = false,
+                      .checkEvery = 50};
   return experiment;
 }
 
@@ -32,7 +40,8 @@ Fields describe(Experiment& experiment) {
   Fields fields{
       Field::text({"name", "Name", "Shown on figures and in lists."}, experiment.name),
       Field::text({"description", "Description", "One line about the experiment."}, experiment.description),
-      Field::choice({"model.kind", "Model", "The family of model."}, experiment.kind, {"logic_ca", "linoss", "network"}),
+      Field::choice({"model.kind", "Model", "The family of model."}, experiment.kind,
+                    {"logic_ca", "linoss", "network"}),
   };
   const auto add = [&](Fields more, bool applies, const std::string& needs) {
     for (Field& field : more) fields.push_back(applies ? std::move(field) : std::move(field).when(false, needs));
@@ -45,7 +54,11 @@ Fields describe(Experiment& experiment) {
   // Keys of one table stand together, in the order in which one designs an experiment.
   const auto rank = [](const Field& field) {
     const std::string& key = field.about.key;
-    return key.starts_with("train.") ? 4 : key.starts_with("model.") ? 3 : key.starts_with("data.") ? 2 : key.starts_with("task.") ? 1 : 0;
+    return key.starts_with("train.")   ? 4
+           : key.starts_with("model.") ? 3
+           : key.starts_with("data.")  ? 2
+           : key.starts_with("task.")  ? 1
+                                       : 0;
   };
   std::ranges::stable_sort(fields, {}, rank);
   return fields;
@@ -63,9 +76,11 @@ Experiment relocated(Experiment experiment, const Path& folder) {
     const Path original = toString(field.get());
     if (field.kind != Field::Kind::File || !field.applies || original.empty()) continue;
     constexpr uintmax_t largestCopy = 64 << 20;
-    const Path moved = std::filesystem::absolute(folder).lexically_normal() / (field.about.key + original.extension().string());
+    const Path moved =
+        std::filesystem::absolute(folder).lexically_normal() / (field.about.key + original.extension().string());
     // A folder has no size, and so stays where it is too.
-    if (std::error_code ignored; std::filesystem::exists(moved, ignored) || std::filesystem::file_size(original, ignored) <= largestCopy)
+    if (std::error_code ignored;
+        std::filesystem::exists(moved, ignored) || std::filesystem::file_size(original, ignored) <= largestCopy)
       field.put(moved.string());
   }
   return experiment;
@@ -100,8 +115,9 @@ Path presetFile(const std::string& name) { return dataFolder() / "experiments" /
 
 std::vector<Path> presetFiles() {
   std::vector<Path> files;
-  for (const char* name : {"checkerboard", "life", "checkerboard_async", "growth", "colour", "self_healing", "linoss", "forecast", "network", "logic_network",
-                           "paper/checkerboard", "paper/life", "paper/checkerboard_async", "paper/growth", "paper/colour"})
+  for (const char* name : {"checkerboard", "life", "checkerboard_async", "growth", "colour", "self_healing", "linoss",
+                           "forecast", "network", "logic_network", "paper/checkerboard", "paper/life",
+                           "paper/checkerboard_async", "paper/growth", "paper/colour"})
     files.push_back(presetFile(name));
   return files;
 }
@@ -115,16 +131,19 @@ std::string referencePage() {
       "A *live* key can change in mid-run, in the workbench or with `kiln-cli resume --set`.\n\n"
       "This page is the output of `kiln-cli keys`.\n\n"
       "| key | value | default | meaning |\n|---|---|---|---|\n";
-  std::array defaults{defaultExperiment(ModelKind::LogicCa), defaultExperiment(ModelKind::Linoss), defaultExperiment(ModelKind::Network)};
+  std::array defaults{defaultExperiment(ModelKind::LogicCa), defaultExperiment(ModelKind::Linoss),
+                      defaultExperiment(ModelKind::Network)};
   const std::array all{describe(defaults[0]), describe(defaults[1]), describe(defaults[2])};
   for (size_t i = 0; i < all[0].size(); ++i) {
     const Field& field = all[0][i];
     const auto quoted = [&](size_t kind) { return "`" + toString(all.at(kind)[i].get()) + "`"; };
     std::string value = quoted(0) == "``" ? "" : quoted(0);
     if (field.about.key != "model.kind" && all[1][i].applies && (quoted(1) != quoted(0) || quoted(2) != quoted(0)))
-      value = fmt::format("{}linoss {}, network {}", field.applies || field.needs.empty() ? value + "; " : "", quoted(1), quoted(2));
-    page += fmt::format("| `{}`{} | {} | {} | {}{} |\n", field.about.key, field.isLive ? " (live)" : "", field.expectation(), value,
-                        field.about.help, field.needs.empty() ? "" : " Needs `" + field.needs + "`.");
+      value = fmt::format("{}linoss {}, network {}", field.applies || field.needs.empty() ? value + "; " : "",
+                          quoted(1), quoted(2));
+    page += fmt::format("| `{}`{} | {} | {} | {}{} |\n", field.about.key, field.isLive ? " (live)" : "",
+                        field.expectation(), value, field.about.help,
+                        field.needs.empty() ? "" : " Needs `" + field.needs + "`.");
   }
   return page;
 }

@@ -41,7 +41,8 @@ Problems check(const Experiment& experiment);
 Experiment loadExperiment(const Path& file, const std::vector<std::string>& overrides = {}, bool checked = true);
 
 /// The same for an experiment in memory. `source` is what messages blame.
-Experiment overridden(const Experiment& experiment, const std::vector<std::string>& overrides, const std::string& source);
+Experiment overridden(const Experiment& experiment, const std::vector<std::string>& overrides,
+                      const std::string& source);
 /// The experiment as TOML, with file names relative to a folder where they are near it.
 std::string toToml(const Experiment& experiment, const Path& folder);
 void saveExperiment(const Experiment& experiment, const Path& file);

@@ -12,13 +12,16 @@ namespace {
 void reviewData(const Experiment& experiment, Review& review) {
   try {
     if (!check(experiment.data).empty()) return;
-    review.data = std::make_shared<data::Dataset>(loadDataset(experiment.data, supervised::formOf(experiment.architecture())));
+    review.data =
+        std::make_shared<data::Dataset>(loadDataset(experiment.data, supervised::formOf(experiment.architecture())));
     if (!review.problems.empty()) return;
     const supervised::Model model(experiment.architecture(), review.data->schema, 0);
-    const supervised::Feeder feeder(model, review.data->train.encoded, std::min(experiment.train.batch, review.data->train.count()));
+    const supervised::Feeder feeder(model, review.data->train.encoded,
+                                    std::min(experiment.train.batch, review.data->train.count()));
     review.parameters = model.parameterCount();
     review.trainingBytes = 4 * (5 * review.parameters + feeder.batch() * model.activationsFor(model.schema().length));
-    if (model.hasGates() && experiment.train.rate < 0.01) review.advice.push_back({"train.rate", "logic gates need a high rate, such as 0.05"});
+    if (model.hasGates() && experiment.train.rate < 0.01)
+      review.advice.push_back({"train.rate", "logic gates need a high rate, such as 0.05"});
   } catch (const InputError& error) {
     for (const Problem& problem : error.problems())
       review.problems.push_back(problem.key.empty() ? Problem{"data.train", problem.text()} : problem);
@@ -66,7 +69,8 @@ Experiment blankExperiment() {
 }
 
 double estimateStepSeconds(Experiment experiment, Device device) {
-  if (experiment.learnsFromData()) return secondsPerStep(*makeTask(experiment, std::move(device)), experiment.train, 0.1);
+  if (experiment.learnsFromData())
+    return secondsPerStep(*makeTask(experiment, std::move(device)), experiment.train, 0.1);
   logic_ca::TaskSettings& task = experiment.automaton.task;
   const auto work = [&] {
     return static_cast<double>(experiment.automaton.model.gatesPerCell()) * task.width * task.height * task.steps *

@@ -9,8 +9,8 @@ namespace kiln {
 struct Review {
   Problems problems;
   Problems advice;
-  Array start;   ///< An example, shaped like the target.
-  Array target;  ///< [scored channels, height, width]; empty if it cannot be made.
+  Array start;                                  ///< An example, shaped like the target.
+  Array target;                                 ///< [scored channels, height, width]; empty if it cannot be made.
   std::shared_ptr<const data::Dataset> data{};  ///< Of a model that learns from data, if it can be read.
   int64_t parameters = 0;
   int64_t trainingBytes = 0;

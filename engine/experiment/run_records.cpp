@@ -18,7 +18,8 @@ void findRuns(const Path& folder, int levels, std::set<Path>& found) {
     found.insert(folder);
     return;
   }
-  for (std::filesystem::directory_iterator entry(folder, code), end; levels > 0 && !code && entry != end; entry.increment(code)) {
+  for (std::filesystem::directory_iterator entry(folder, code), end; levels > 0 && !code && entry != end;
+       entry.increment(code)) {
     if (std::error_code ignored; entry->is_directory(ignored)) findRuns(entry->path(), levels - 1, found);
   }
 }
@@ -36,7 +37,9 @@ void readCurves(RunRecord& record) {
     const bool last = line + 1 == lines.size();
     if (!last && names.size() > lossColumn && line < due[lossColumn] && lines[line].ends_with(',')) continue;
     const std::optional<MetricRow> row = parseMetricRow(lines[line], names.size());
-    if (!row) throw InputError({{"", "is damaged", RunFolder(record.folder).metricsFile().string(), static_cast<int>(line + 1)}});
+    if (!row)
+      throw InputError(
+          {{"", "is damaged", RunFolder(record.folder).metricsFile().string(), static_cast<int>(line + 1)}});
     for (size_t column = lossColumn; column < names.size(); ++column) {
       if (!std::isfinite((*row)[column]) || (line < due[column] && !last)) continue;
       RunRecord::Curve& curve = record.curves[std::string(names[column])];
@@ -66,7 +69,9 @@ std::shared_ptr<const RunRecord> readRun(const Path& folder, const std::shared_p
   try {
     record->written = std::filesystem::last_write_time(run.summaryFile());
     // A trainer may die without a word, so only the summary of a run that has ended can be trusted to stay.
-    if (before && before->written == record->written && (before->summary.status != RunStatus::Running || run.readSummary().status == RunStatus::Running)) return before;
+    if (before && before->written == record->written &&
+        (before->summary.status != RunStatus::Running || run.readSummary().status == RunStatus::Running))
+      return before;
     record->summary = run.readSummary();
     readSettings(*record);
     readCurves(*record);
@@ -114,7 +119,8 @@ Comparison::Comparison(RunRecords all) : runs(std::move(all)) {
       if (key != "train.seed" && byName[{name, key}].size() > 1 && run->settings.contains(key))
         parts.push_back(key.substr(key.find('.') + 1) + " " + run->settings.at(key));
     }
-    if (parts.empty() || values["name"].size() > 1) parts.insert(parts.begin(), run->settings.empty() ? "unreadable" : name);
+    if (parts.empty() || values["name"].size() > 1)
+      parts.insert(parts.begin(), run->settings.empty() ? "unreadable" : name);
     const std::string label = joined(parts, ", ");
     groupOf.push_back(std::ranges::find(groups, label, &RunGroup::label) - groups.begin());
     if (groupOf.back() == groups.size()) groups.push_back({label, {}});
@@ -131,9 +137,11 @@ std::vector<std::vector<std::string>> Comparison::table(const Path& root) const 
   if (troubled) rows[0].emplace_back("error");
   for (const auto& run : runs) {
     const RunSummary& summary = run->summary;
-    std::vector<std::string> row{run->folder.string().substr(run->folder == root ? 0 : root.string().size() + 1), statusName(summary.status),
-                                 std::to_string(summary.iterations), tableCell(summary.seconds)};
-    for (const std::string& measure : measures) row.push_back(summary.best.contains(measure) ? tableCell(summary.best.at(measure)) : "");
+    std::vector<std::string> row{run->folder.string().substr(run->folder == root ? 0 : root.string().size() + 1),
+                                 statusName(summary.status), std::to_string(summary.iterations),
+                                 tableCell(summary.seconds)};
+    for (const std::string& measure : measures)
+      row.push_back(summary.best.contains(measure) ? tableCell(summary.best.at(measure)) : "");
     for (const std::string& key : differingKeys) row.push_back(settingOf(*run, key));
     if (troubled) row.push_back(summary.error);
     rows.push_back(std::move(row));
@@ -150,7 +158,8 @@ Band bandOf(const RunRecords& runs, const std::string& column) {
   }
   Band band;
   if (curves.empty()) return band;
-  const std::vector<float>& grid = std::ranges::max(curves, {}, [](const auto& curve) { return curve.first->iterations.back(); }).first->iterations;
+  const std::vector<float>& grid =
+      std::ranges::max(curves, {}, [](const auto& curve) { return curve.first->iterations.back(); }).first->iterations;
   const size_t points = std::min<size_t>(grid.size(), 300);
   std::vector<float> values;
   for (size_t point = 0; point < points; ++point) {

@@ -1,21 +1,23 @@
 #include "engine/experiment/runs.h"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <limits>
 
 #include "engine/base/text.h"
 #include "engine/models/logic_ca/task.h"
 #include "engine/models/supervised/task.h"
 #include "engine/train/follower.h"
-#include <fmt/format.h>
-#include <limits>
 
 namespace kiln {
-
 
 std::unique_ptr<Task> makeTask(const Experiment& experiment, Device device, const TensorFile* stored) {
   if (experiment.learnsFromData()) {
     const supervised::Architecture architecture = experiment.architecture();
-    return supervised::makeTask(std::move(device), architecture, loadDataset(experiment.data, supervised::formOf(architecture)), experiment.train, stored);
+    return supervised::makeTask(std::move(device), architecture,
+                                loadDataset(experiment.data, supervised::formOf(architecture)), experiment.train,
+                                stored);
   }
   return logic_ca::makeTask(std::move(device), experiment.automaton, experiment.train, stored);
 }
@@ -45,7 +47,8 @@ std::unique_ptr<Trainer> resumeRun(const Path& folder, const std::vector<std::st
   run.sweepUp();
   if (!std::filesystem::exists(run.checkpointFile())) {  // It was cut off before its first one.
     saveExperiment(wanted, run.experimentFile());
-    return std::make_unique<Trainer>(makeTask(wanted, std::move(device)), wanted.train, Trainer::Storage{run, std::move(lock)});
+    return std::make_unique<Trainer>(makeTask(wanted, std::move(device)), wanted.train,
+                                     Trainer::Storage{run, std::move(lock)});
   }
   const TensorFile checkpoint = TensorFile::read(run.checkpointFile());
   const std::optional<Reconfiguration> change = liveChange(stored, wanted, folder);
@@ -64,14 +67,16 @@ std::unique_ptr<Trainer> forkRun(const Path& from, const Experiment& experiment,
       problems.push_back({difference.key, "cannot change in a fork, which keeps the model; train a new run with it"});
     changes.push_back(difference.text.substr(0, std::min(difference.text.find('\n'), difference.text.find('/'))));
   }
-  if (const int reached = checkpoint.integer("iteration", 0, std::numeric_limits<int>::max()); experiment.train.iterations <= reached)
+  if (const int reached = checkpoint.integer("iteration", 0, std::numeric_limits<int>::max());
+      experiment.train.iterations <= reached)
     problems.push_back({"train.iterations", fmt::format("must be above the {} that the run has reached", reached)});
   if (!problems.empty()) throw InputError(problems);
 
   std::unique_ptr<Task> task = makeTask(experiment, std::move(device), &checkpoint);
   // State that the new settings give another shape, such as a pool, starts afresh.
   for (auto& [name, fresh] : task->state().tensors) {
-    if (StoredTensor& old = checkpoint.tensors[name]; old.dtype.empty() || old.shape != fresh.shape) old = std::move(fresh);
+    if (StoredTensor& old = checkpoint.tensors[name]; old.dtype.empty() || old.shape != fresh.shape)
+      old = std::move(fresh);
   }
   const RunFolder run(folder);
   auto lock = run.create();
@@ -79,7 +84,8 @@ std::unique_ptr<Trainer> forkRun(const Path& from, const Experiment& experiment,
   replaceFile(run.metricsFile(), readFile(source.metricsFile()));
   run.writeEvents(source.readEvents());
   const Reconfiguration change{experiment.train, joined(changes, ", "), readFile(run.experimentFile())};
-  return std::make_unique<Trainer>(std::move(task), experiment.train, Trainer::Storage{run, std::move(lock)}, Trainer::Resumption{checkpoint, change, true});
+  return std::make_unique<Trainer>(std::move(task), experiment.train, Trainer::Storage{run, std::move(lock)},
+                                   Trainer::Resumption{checkpoint, change, true});
 }
 
 std::unique_ptr<Run> followRun(const Path& folder, Device device) {

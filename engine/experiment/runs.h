@@ -20,8 +20,8 @@ std::unique_ptr<Task> makeTask(const Experiment& experiment, Device device, cons
 std::unique_ptr<Trainer> startRun(const Experiment& experiment, Device device, const Path& folder);
 /// Continues from the folder's checkpoint. The overrides may change only live settings.
 std::unique_ptr<Trainer> resumeRun(const Path& folder, const std::vector<std::string>& overrides, Device device);
-/// Starts a run in a new folder with another's checkpoint and history. Any setting may differ but those that decide what
-/// the parameters are. The best model is chosen anew.
+/// Starts a run in a new folder with another's checkpoint and history. Any setting may differ but those that decide
+/// what the parameters are. The best model is chosen anew.
 std::unique_ptr<Trainer> forkRun(const Path& from, const Experiment& experiment, Device device, const Path& folder);
 
 std::unique_ptr<Run> followRun(const Path& folder, Device device);

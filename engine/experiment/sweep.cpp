@@ -1,10 +1,10 @@
 #include "engine/experiment/sweep.h"
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <limits>
-#include <nlohmann/json.hpp>
 #include <set>
 
 #include "engine/base/text.h"
@@ -23,8 +23,10 @@ std::vector<std::string> splitOutsideBrackets(std::string_view text) {
   int depth = 0;
   for (const char letter : text) {
     depth += int{letter == '['} - int{letter == ']'};
-    if (letter == ',' && depth == 0) parts.emplace_back();
-    else parts.back() += letter;
+    if (letter == ',' && depth == 0)
+      parts.emplace_back();
+    else
+      parts.back() += letter;
   }
   for (std::string& part : parts) part = std::string(trimmed(part));
   return parts;
@@ -82,7 +84,8 @@ std::vector<SweepVariant> variantsOf(const Experiment& base, const std::vector<s
   std::vector<SweepVariant> variants;
   variants.reserve(combinations.size());
   for (const std::vector<std::string>& combination : combinations)
-    variants.push_back({combination.empty() ? base.name : joined(combination, " "), overridden(base, combination, "--vary")});
+    variants.push_back(
+        {combination.empty() ? base.name : joined(combination, " "), overridden(base, combination, "--vary")});
   return variants;
 }
 
@@ -146,7 +149,8 @@ std::string Sweep::admit(const SweepVariant& variant) {
 
 void Sweep::write() const {
   Json runs = Json::array();
-  for (const Entry& entry : entries_) runs.push_back({{"variant", entry.variant}, {"folder", entry.folder}, {"seed", entry.seed}});
+  for (const Entry& entry : entries_)
+    runs.push_back({{"variant", entry.variant}, {"folder", entry.folder}, {"seed", entry.seed}});
   const Json json{{"format", sweepFormat}, {"runs", runs}};
   replaceFile(manifestOf(folder_), json.dump(1, ' ', false, Json::error_handler_t::replace) + "\n");
 }

@@ -38,7 +38,8 @@ RunSummary failedToBegin(const RunFolder& run, const std::string& why) {
 
 }  // namespace
 
-void runSweep(const Sweep& sweep, const std::vector<size_t>& places, const SweepJobs& jobs, const std::stop_token& stop) {
+void runSweep(const Sweep& sweep, const std::vector<size_t>& places, const SweepJobs& jobs,
+              const std::stop_token& stop) {
   if (places.empty()) return;
   // Whole runs share cores better than the parts of one step do. On a GPU, a second run fills the first one's waits.
   const int cores = jobs.threads > 0 ? jobs.threads : availableCores();

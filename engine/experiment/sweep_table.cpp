@@ -12,9 +12,10 @@
 namespace kiln {
 namespace {
 
-
 std::string medianCell(const std::vector<double>& values) { return values.empty() ? "" : tableCell(median(values)); }
-std::string largestCell(const std::vector<double>& values) { return values.empty() ? "" : tableCell(std::ranges::max(values)); }
+std::string largestCell(const std::vector<double>& values) {
+  return values.empty() ? "" : tableCell(std::ranges::max(values));
+}
 
 std::vector<std::string> rowOf(const RunGroup& group, const std::set<std::string>& measures) {
   std::vector<double> iterations, seconds, allSeconds;
@@ -25,8 +26,13 @@ std::vector<std::string> rowOf(const RunGroup& group, const std::set<std::string
     seconds.push_back(run.seconds);
   }
   const auto failed = std::ranges::count_if(group.runs, [](const RunSummary& run) { return !run.error.empty(); });
-  std::vector row{group.label, std::to_string(group.runs.size()), std::to_string(iterations.size()), std::to_string(failed),
-                  medianCell(iterations), medianCell(seconds), largestCell(allSeconds)};
+  std::vector row{group.label,
+                  std::to_string(group.runs.size()),
+                  std::to_string(iterations.size()),
+                  std::to_string(failed),
+                  medianCell(iterations),
+                  medianCell(seconds),
+                  largestCell(allSeconds)};
   for (const std::string& measure : measures) {
     std::vector<double> values;
     for (const RunSummary& run : group.runs) {
@@ -39,7 +45,9 @@ std::vector<std::string> rowOf(const RunGroup& group, const std::set<std::string
 
 }  // namespace
 
-std::string tableCell(double value) { return value >= 1000 ? fmt::format("{:.0f}", value) : fmt::format("{:.4g}", value); }
+std::string tableCell(double value) {
+  return value >= 1000 ? fmt::format("{:.0f}", value) : fmt::format("{:.4g}", value);
+}
 
 SweepTable writeTable(const Sweep& sweep) {
   SweepTable table(groupsOf(sweep));
@@ -54,7 +62,8 @@ std::set<std::string> measuresOf(const std::vector<RunGroup>& groups) {
       for (const auto& [name, value] : run.best) measures.insert(name);
     }
   }
-  std::erase_if(measures, [](const std::string& name) { return name.ends_with("_loss") || name.ends_with("_baseline"); });
+  std::erase_if(measures,
+                [](const std::string& name) { return name.ends_with("_loss") || name.ends_with("_baseline"); });
   return measures;
 }
 

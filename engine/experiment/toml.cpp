@@ -55,7 +55,8 @@ class Loader {
     }
     if (table["format"].is_number()) table.erase("format");
     folder_ = std::filesystem::absolute(file).parent_path();
-    if (const toml::node* kind = table["model"]["kind"].node(); kind && !findField(fields_, "model.kind")->assign(valueOf(*kind)))
+    if (const toml::node* kind = table["model"]["kind"].node();
+        kind && !findField(fields_, "model.kind")->assign(valueOf(*kind)))
       experiment_ = defaultExperiment(experiment_.kind);
     readTable(table, "");
     checkRelevance();
@@ -69,7 +70,8 @@ class Loader {
       const Problem place{std::string(trimmed(std::string_view(text).substr(0, equals))), "", source};
       if (equals == std::string::npos)
         report(place, "needs a value, as in key=value");
-      else if (const Field* field = find(place)) note(*field, place, field->assignText(text.substr(equals + 1)));
+      else if (const Field* field = find(place))
+        note(*field, place, field->assignText(text.substr(equals + 1)));
       if (std::exchange(kind, experiment_.kind) != experiment_.kind) experiment_.train = defaultExperiment(kind).train;
     }
     checkRelevance();
@@ -183,7 +185,8 @@ Experiment loadExperiment(const Path& file, const std::vector<std::string>& over
   return loader.finish(checked);
 }
 
-Experiment overridden(const Experiment& experiment, const std::vector<std::string>& overrides, const std::string& source) {
+Experiment overridden(const Experiment& experiment, const std::vector<std::string>& overrides,
+                      const std::string& source) {
   Loader loader(experiment, joined(overrides, " "));
   loader.applyOverrides(overrides, source);
   return loader.finish(true);

@@ -65,19 +65,25 @@ std::string toC(const Circuit& circuit) {
   text += circuit.rule ? automatonUse : "//\n// Each word holds one input bit of 64 cases.\n" + networkLegend(circuit);
   text += "\n#include <stddef.h>\n#include <stdint.h>\n\n";
   if (const auto& rule = circuit.rule) {
-    text += fmt::format("#define KILN_CHANNELS {}\n#define KILN_SHOWN {}\n#define KILN_STEPS {}\n#define KILN_PERIODIC {:d}\n#define KILN_FIRE_RATE {:#}\n"
-                        "#define KILN_WORDS(width) (((width) + 63) / 64)\n\n"
-                        "// Input 9 c + j is channel c of neighbour j, counted row by row. These are the ones that matter.\nstatic const int kiln_reads[] = {{",
-                        circuit.netlist.channels, rule->shownChannels, rule->steps, rule->boundary == Boundary::Periodic, rule->fireRate);
+    text += fmt::format(
+        "#define KILN_CHANNELS {}\n#define KILN_SHOWN {}\n#define KILN_STEPS {}\n#define KILN_PERIODIC {:d}\n#define "
+        "KILN_FIRE_RATE {:#}\n"
+        "#define KILN_WORDS(width) (((width) + 63) / 64)\n\n"
+        "// Input 9 c + j is channel c of neighbour j, counted row by row. These are the ones that matter.\nstatic "
+        "const int kiln_reads[] = {{",
+        circuit.netlist.channels, rule->shownChannels, rule->steps, rule->boundary == Boundary::Periodic,
+        rule->fireRate);
     const std::vector<bool> read = circuit.netlist.readNodes();
     for (int input = 0, count = 0; input < circuit.inputCount(); ++input) {
       if (read[1 + input]) text += fmt::format("{}{},", count++ % 20 == 0 ? "\n  " : " ", input);
     }
     text += " -1};\n";
   } else {
-    text += fmt::format("#define KILN_INPUTS {}\n#define KILN_OUTPUTS {}\n#define KILN_GROUPS {}\n", circuit.inputCount(), circuit.netlist.outputs.size(), circuit.groups.size());
+    text += fmt::format("#define KILN_INPUTS {}\n#define KILN_OUTPUTS {}\n#define KILN_GROUPS {}\n",
+                        circuit.inputCount(), circuit.netlist.outputs.size(), circuit.groups.size());
   }
-  text += "\nvoid kiln_gates(const uint64_t *in, uint64_t *out) {\n  (void)in;\n" + gateStatements(circuit, {"const uint64_t", "", "(uint64_t)0"}) + "}\n";
+  text += "\nvoid kiln_gates(const uint64_t *in, uint64_t *out) {\n  (void)in;\n" +
+          gateStatements(circuit, {"const uint64_t", "", "(uint64_t)0"}) + "}\n";
   return text + (circuit.rule ? automatonCode : networkCode);
 }
 

@@ -19,26 +19,34 @@ void requireOnlyGates(const supervised::Model& model, const std::string& source)
   const auto* settings = std::get_if<network::Settings>(&model.architecture());
   if (!settings) throw InputError(source, "is a LinOSS model, which has no gates; it exports as html");
   const std::vector<network::Layer> layers = network::parseLayers(settings->layers);
-  const auto isOther = [](const network::Layer& layer) { return layer.kind != Kind::Logic && layer.kind != Kind::GroupSum; };
-  if (!model.hasGates() || settings->encoding == data::Encoding::Scaled || layers.back().kind != Kind::GroupSum || std::ranges::any_of(layers, isOther))
-    throw InputError(source, "is not a circuit: that takes thermometer or one-hot inputs, only logic layers, and a group sum");
+  const auto isOther = [](const network::Layer& layer) {
+    return layer.kind != Kind::Logic && layer.kind != Kind::GroupSum;
+  };
+  if (!model.hasGates() || settings->encoding == data::Encoding::Scaled || layers.back().kind != Kind::GroupSum ||
+      std::ranges::any_of(layers, isOther))
+    throw InputError(source,
+                     "is not a circuit: that takes thermometer or one-hot inputs, only logic layers, and a group sum");
 }
 
 Circuit networkCircuit(const supervised::Model& model, Device& device) {
   const data::Schema& schema = model.schema();
   Circuit circuit;
   for (int step = 0; step < schema.length; ++step) {
-    for (const std::string& name : schema.featureNames()) circuit.inputMeanings.push_back(schema.length == 1 ? name : fmt::format("step {}: {}", step, name));
+    for (const std::string& name : schema.featureNames())
+      circuit.inputMeanings.push_back(schema.length == 1 ? name : fmt::format("step {}: {}", step, name));
   }
   circuit.groups = schema.classes;
-  for (int output = countOf(circuit.groups); output < schema.outputs(); ++output) circuit.groups.push_back(schema.target);
+  for (int output = countOf(circuit.groups); output < schema.outputs(); ++output)
+    circuit.groups.push_back(schema.target);
 
   const logic_ca::Rule gates = network::gatesOf(dynamic_cast<const network::Net&>(model.net()), device);
   NetlistBuilder builder(static_cast<int>(ceilDiv(circuit.inputCount(), neighbourhood)));
   std::vector<Signal> signals = builder.netlist().ownInputs();
   for (const logic_ca::Wiring::Layer& layer : gates.wiring->update) {
     const std::vector<Signal> inputs = std::exchange(signals, {});
-    for (const Wire& wire : layer.wires) signals.push_back(builder.add(gates.operations[layer.firstGate + signals.size()], inputs[wire.a], inputs[wire.b]));
+    for (const Wire& wire : layer.wires)
+      signals.push_back(
+          builder.add(gates.operations[layer.firstGate + signals.size()], inputs[wire.a], inputs[wire.b]));
   }
   signals.resize(signals.size() / circuit.groups.size() * circuit.groups.size());
   circuit.netlist = shrunk(builder.finish(std::move(signals), NetlistBuilder::noFeedback), NetlistBuilder::noFeedback);
@@ -73,7 +81,8 @@ Circuit Circuit::of(const TensorFile& model, Device& device, bool neededOnly) {
 std::string Circuit::nodeName(uint32_t node) const {
   if (node == 0) return "zero";
   if (node >= netlist.firstGate()) return fmt::format("g{}", node - netlist.firstGate());
-  return rule ? fmt::format("c{}_{}", (node - 1) / neighbourhood, directions.at((node - 1) % neighbourhood)) : fmt::format("x{}", node - 1);
+  return rule ? fmt::format("c{}_{}", (node - 1) / neighbourhood, directions.at((node - 1) % neighbourhood))
+              : fmt::format("x{}", node - 1);
 }
 
 std::string Circuit::outputName(int output) const { return fmt::format("{}{}", rule ? "next" : "y", output); }
@@ -81,18 +90,27 @@ std::string Circuit::outputName(int output) const { return fmt::format("{}{}", r
 std::string Circuit::inputLabel(uint32_t node) const {
   constexpr std::array arrows{"↖", "↑", "↗", "←", "•", "→", "↙", "↓", "↘"};
   if (node == 0) return "0";
-  return rule ? fmt::format("c{} {}", (node - 1) / neighbourhood, arrows.at((node - 1) % neighbourhood)) : inputMeanings.at(node - 1);
+  return rule ? fmt::format("c{} {}", (node - 1) / neighbourhood, arrows.at((node - 1) % neighbourhood))
+              : inputMeanings.at(node - 1);
 }
 
 std::string Circuit::outputLabel(int output) const {
   return rule ? fmt::format("next c{}", output) : groups.at(output * groups.size() / netlist.outputs.size());
 }
 
-std::string Circuit::counts() const { return fmt::format("{} gates, {} active, {} needed", totalGates, activeGates, neededGates); }
+std::string Circuit::counts() const {
+  return fmt::format("{} gates, {} active, {} needed", totalGates, activeGates, neededGates);
+}
 
 std::string inert(std::string_view text) {
   std::string safe(text);
-  std::ranges::replace_if(safe, [](char letter) { return static_cast<unsigned char>(letter) < ' ' || std::string_view("\"\\*?`&").find(letter) != std::string_view::npos; }, '_');
+  std::ranges::replace_if(
+      safe,
+      [](char letter) {
+        return static_cast<unsigned char>(letter) < ' ' ||
+               std::string_view("\"\\*?`&").find(letter) != std::string_view::npos;
+      },
+      '_');
   return safe;
 }
 

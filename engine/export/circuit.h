@@ -23,9 +23,11 @@ struct Circuit {
 
   std::optional<logic_ca::Rule> rule;      ///< Of an automaton.
   std::vector<std::string> inputMeanings;  ///< Of a network, such as "age > 40".
-  std::vector<std::string> groups;         ///< A network's outputs are summed in equal stretches, one for each of these.
+  std::vector<std::string> groups;  ///< A network's outputs are summed in equal stretches, one for each of these.
 
-  [[nodiscard]] int inputCount() const { return rule ? netlist.channels * neighbourhood : static_cast<int>(inputMeanings.size()); }
+  [[nodiscard]] int inputCount() const {
+    return rule ? netlist.channels * neighbourhood : static_cast<int>(inputMeanings.size());
+  }
   /// Identifiers in any language, such as c0_nw, x3 or g17.
   [[nodiscard]] std::string nodeName(uint32_t node) const;
   [[nodiscard]] std::string outputName(int output) const;

@@ -2,14 +2,16 @@
 
 namespace kiln {
 
-std::string exportModel(const TensorFile& model, Device& device, ModelFormat format, bool neededOnly, const Path& file) {
+std::string exportModel(const TensorFile& model, Device& device, ModelFormat format, bool neededOnly,
+                        const Path& file) {
   const std::string name = file.stem().string();
   if (format == ModelFormat::Html && supervised::Model::isIn(model)) {
     const auto loaded = supervised::Model::fromFile(model, device);
     replaceFile(file, toHtml(loaded, device, name));
     return std::to_string(loaded.parameterCount()) + " parameters";
   }
-  const Circuit circuit = Circuit::of(model, device, neededOnly || format == ModelFormat::Golly || format == ModelFormat::Html);
+  const Circuit circuit =
+      Circuit::of(model, device, neededOnly || format == ModelFormat::Golly || format == ModelFormat::Html);
   switch (format) {
     case ModelFormat::C: replaceFile(file, toC(circuit)); break;
     case ModelFormat::Verilog: replaceFile(file, toVerilog(circuit)); break;

@@ -13,11 +13,15 @@ struct ModelFormatInfo {
   const char* suffix;
   const char* label;
 };
-inline constexpr std::array<ModelFormatInfo, 6> modelFormats{{{"c", "c", "C source"}, {"verilog", "v", "Verilog with a test bench"}, {"blif", "blif", "BLIF netlist"},
-    {"dot", "dot", "Graphviz drawing"}, {"golly", "rule", "Golly rule"}, {"html", "html", "Web page"}}};
+inline constexpr std::array<ModelFormatInfo, 6> modelFormats{{{"c", "c", "C source"},
+                                                              {"verilog", "v", "Verilog with a test bench"},
+                                                              {"blif", "blif", "BLIF netlist"},
+                                                              {"dot", "dot", "Graphviz drawing"},
+                                                              {"golly", "rule", "Golly rule"},
+                                                              {"html", "html", "Web page"}}};
 
-/// Writes a model in a format, and returns a line about what it wrote. Throws InputError, with the reason, if the format
-/// cannot hold the model.
+/// Writes a model in a format, and returns a line about what it wrote. Throws InputError, with the reason, if the
+/// format cannot hold the model.
 std::string exportModel(const TensorFile& model, Device& device, ModelFormat format, bool neededOnly, const Path& file);
 
 std::string toC(const Circuit& circuit);

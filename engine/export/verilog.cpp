@@ -69,8 +69,10 @@ endmodule
 )";
 
 std::string bench(const std::string& declarations, const std::string& statements) {
-  return "\n`ifndef SYNTHESIS\n// Compares with what Kiln computed.\nmodule kiln_bench;\n  integer errors = 0;\n" + declarations + "  initial begin\n" + statements +
-         "    if (errors == 0) $display(\"PASS\");\n    else $display(\"FAIL: %0d differences\", errors);\n    $finish;\n  end\nendmodule\n`endif\n";
+  return "\n`ifndef SYNTHESIS\n// Compares with what Kiln computed.\nmodule kiln_bench;\n  integer errors = 0;\n" +
+         declarations + "  initial begin\n" + statements +
+         "    if (errors == 0) $display(\"PASS\");\n    else $display(\"FAIL: %0d differences\", errors);\n    "
+         "$finish;\n  end\nendmodule\n`endif\n";
 }
 
 /// The expected states come from the rule as it was trained, not from the shrunk circuit.
@@ -80,7 +82,8 @@ std::string gridBench(const Circuit& circuit, const logic_ca::Rule& rule) {
   Random random(1);
   BitPlanes state = BitPlanes::random(channels, grid.cells(), 0.5, random);
   std::string statements;
-  for (int channel = 0; channel < channels; ++channel) statements += fmt::format("    start[{} +: 35] = 35'h{:x};\n", 35 * channel, state.plane(channel)[0]);
+  for (int channel = 0; channel < channels; ++channel)
+    statements += fmt::format("    start[{} +: 35] = 35'h{:x};\n", 35 * channel, state.plane(channel)[0]);
   statements += "    tick;\n    load = 0;\n";
   Simulator simulator(grid);
   simulator.load(rule.netlist(channels));
@@ -88,11 +91,16 @@ std::string gridBench(const Circuit& circuit, const logic_ca::Rule& rule) {
     const BitPlanes fire = BitPlanes::random(1, grid.cells(), step < 4 ? 1 : 0.6, random);
     simulator.step(state, fire.plane(0));
     statements += fmt::format("    fire = 35'h{:x};\n    tick;\n", fire.plane(0)[0]);
-    for (const int channel : circuit.liveOutputs) statements += fmt::format("    errors = errors + (state[{} +: 35] !== 35'h{:x});\n", 35 * channel, state.plane(channel)[0]);
+    for (const int channel : circuit.liveOutputs)
+      statements +=
+          fmt::format("    errors = errors + (state[{} +: 35] !== 35'h{:x});\n", 35 * channel, state.plane(channel)[0]);
   }
   return bench(fmt::format("  reg clk = 0, load = 1;\n  reg [34:0] fire;\n  reg [{0}:0] start;\n  wire [{0}:0] state;\n"
-                           "  kiln_grid #(.WIDTH(7), .HEIGHT(5)) grid (.clk(clk), .load(load), .start(start), .fire(fire), .state(state));\n"
-                           "  task tick;\n    begin\n      #1 clk = 1;\n      #1 clk = 0;\n    end\n  endtask\n", 35 * channels - 1), statements);
+                           "  kiln_grid #(.WIDTH(7), .HEIGHT(5)) grid (.clk(clk), .load(load), .start(start), "
+                           ".fire(fire), .state(state));\n"
+                           "  task tick;\n    begin\n      #1 clk = 1;\n      #1 clk = 0;\n    end\n  endtask\n",
+                           35 * channels - 1),
+               statements);
 }
 
 std::string networkBench(const Circuit& circuit, int each, int bits) {
@@ -109,25 +117,35 @@ std::string networkBench(const Circuit& circuit, int each, int bits) {
       statements += fmt::format("    in[{0} +: {1}] = {1}'h{2:x};\n", first, count, word);
     }
     std::vector<uint64_t> sums(circuit.groups.size());
-    for (int output = 0; output < countOf(circuit.netlist.outputs); ++output) sums[output / each] += wordOf(values, circuit.netlist.outputs[output]) >> sample & 1U;
-    statements += fmt::format("    #1 errors = errors + (best !== {});\n", std::ranges::max_element(sums) - sums.begin());
-    for (int group = 0; group < countOf(sums); ++group) statements += fmt::format("    errors = errors + (sums[{} +: {}] !== {});\n", group * bits, bits, sums[group]);
+    for (int output = 0; output < countOf(circuit.netlist.outputs); ++output)
+      sums[output / each] += wordOf(values, circuit.netlist.outputs[output]) >> sample & 1U;
+    statements +=
+        fmt::format("    #1 errors = errors + (best !== {});\n", std::ranges::max_element(sums) - sums.begin());
+    for (int group = 0; group < countOf(sums); ++group)
+      statements += fmt::format("    errors = errors + (sums[{} +: {}] !== {});\n", group * bits, bits, sums[group]);
   }
-  return bench(fmt::format("  reg [{}:0] in;\n  wire [{}:0] sums;\n  wire [15:0] best;\n  kiln_network network (.in(in), .sums(sums), .best(best));\n",
-                           circuit.inputCount() - 1, countOf(circuit.groups) * bits - 1), statements);
+  return bench(fmt::format("  reg [{}:0] in;\n  wire [{}:0] sums;\n  wire [15:0] best;\n  kiln_network network "
+                           "(.in(in), .sums(sums), .best(best));\n",
+                           circuit.inputCount() - 1, countOf(circuit.groups) * bits - 1),
+               statements);
 }
 
 }  // namespace
 
 std::string toVerilog(const Circuit& circuit) {
-  std::string text = fmt::format("// Made by Kiln: {}.\n// Test it with: iverilog -o bench FILE && vvp bench\n\n", circuit.counts());
+  std::string text =
+      fmt::format("// Made by Kiln: {}.\n// Test it with: iverilog -o bench FILE && vvp bench\n\n", circuit.counts());
   text += circuit.rule ? "// Input 9 c + j is channel c of neighbour j, counted row by row.\n" : networkLegend(circuit);
-  text += fmt::format("module kiln_{} (input [{}:0] in, output [{}:0] out);\n{}endmodule\n", circuit.rule ? "cell" : "gates", circuit.inputCount() - 1,
-                      circuit.netlist.outputs.size() - 1, gateStatements(circuit, {"wire", "assign ", "1'b0"}));
-  if (circuit.rule) return text + fmt::format(gridModule, circuit.netlist.channels, circuit.rule->boundary == Boundary::Periodic) + gridBench(circuit, *circuit.rule);
+  text += fmt::format("module kiln_{} (input [{}:0] in, output [{}:0] out);\n{}endmodule\n",
+                      circuit.rule ? "cell" : "gates", circuit.inputCount() - 1, circuit.netlist.outputs.size() - 1,
+                      gateStatements(circuit, {"wire", "assign ", "1'b0"}));
+  if (circuit.rule)
+    return text + fmt::format(gridModule, circuit.netlist.channels, circuit.rule->boundary == Boundary::Periodic) +
+           gridBench(circuit, *circuit.rule);
   const int each = countOf(circuit.netlist.outputs) / countOf(circuit.groups);
   const int bits = 32 - std::countl_zero(static_cast<uint32_t>(each));
-  return text + fmt::format(networkModule, circuit.inputCount(), circuit.groups.size(), each, bits) + networkBench(circuit, each, bits);
+  return text + fmt::format(networkModule, circuit.inputCount(), circuit.groups.size(), each, bits) +
+         networkBench(circuit, each, bits);
 }
 
 }  // namespace kiln

@@ -75,7 +75,8 @@ std::vector<TextRow> rowsOf(std::string_view text, const std::string& source) {
     if (sample.find(separator) != std::string::npos) return splitRows(text, separator);
   }
   const std::vector<std::string> words = splitRows(sample, ' ').at(0).cells;
-  const auto numbers = std::ranges::count_if(words, [](const std::string& word) { return numberIn(word) && !word.ends_with(','); });
+  const auto numbers =
+      std::ranges::count_if(words, [](const std::string& word) { return numberIn(word) && !word.ends_with(','); });
   if (words.size() > 1 && (numbers == std::ssize(words) || (numbers > 0 && sample.find(',') == std::string::npos)))
     return splitRows(text, ' ');
 

@@ -27,8 +27,6 @@ void requireWidth(std::string_view module, const Tensor& x, int64_t width) {
     failOp(module, {x}, fmt::format("the last axis must have length {}", width));
 }
 
-
-
 }  // namespace
 
 std::vector<Variable> Module::parameters() const {
@@ -40,7 +38,9 @@ std::vector<Variable> Module::parameters() const {
 }
 
 void Module::visitAs(const std::string& prefix, const Visitor& visitor) const {
-  visit([&](const std::string& name, const Variable& variable, Role role) { visitor(prefix + "." + name, variable, role); });
+  visit([&](const std::string& name, const Variable& variable, Role role) {
+    visitor(prefix + "." + name, variable, role);
+  });
 }
 
 Linear::Linear(int64_t inputs, int64_t outputs, Random& random)

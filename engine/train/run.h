@@ -19,8 +19,8 @@ struct RunSummary {
   std::string device;
   std::optional<double> bestScore;
   int bestIteration = 0;
-  bool solved = false;  ///< Whether the best model solves the task.
-  std::string error;    ///< Why it failed or diverged.
+  bool solved = false;                 ///< Whether the best model solves the task.
+  std::string error;                   ///< Why it failed or diverged.
   std::map<std::string, double> best;  ///< The best model's value for each evaluation column.
 };
 

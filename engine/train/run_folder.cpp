@@ -28,8 +28,6 @@ std::vector<std::string> metricColumns(const TaskInfo& task) {
   return columns;
 }
 
-
-
 void RunFolder::requireRun() const {
   // A run that was cut off before its first checkpoint has only its lock to show.
   std::error_code ignored;
@@ -52,7 +50,8 @@ std::unique_ptr<FileLock> RunFolder::lock() const {
 
 void RunFolder::sweepUp() const {
   for (const auto& entry : std::filesystem::directory_iterator(path_)) {
-    if (entry.path().extension() == ".tmp" && entry.path().filename().string().starts_with('.')) std::filesystem::remove(entry);
+    if (entry.path().extension() == ".tmp" && entry.path().filename().string().starts_with('.'))
+      std::filesystem::remove(entry);
   }
 }
 
@@ -88,7 +87,8 @@ RunSummary RunFolder::readSummary() const {
                        std::nullopt,
                        json.value("best_iteration", 0),
                        json.value("best_solved", false),
-                       json.value("error", ""), json.value("best", std::map<std::string, double>())};
+                       json.value("error", ""),
+                       json.value("best", std::map<std::string, double>())};
     if (json.contains("best_score")) summary.bestScore = json["best_score"].get<double>();
     if (summary.status == RunStatus::Running && !alive) summary.status = RunStatus::Interrupted;
     return summary;

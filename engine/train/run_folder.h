@@ -43,8 +43,6 @@ class RunFolder {
   Path path_;
 };
 
-
-
 /// The first line of metrics.csv.
 std::vector<std::string> metricColumns(const TaskInfo& task);
 

@@ -10,9 +10,10 @@ Fields describe(TrainSettings& settings, bool automaton) {
       Field::integer({"train.iterations", "Iterations", "How many optimizer steps to take at most."},
                      settings.iterations, 1, 100'000'000)
           .live(),
-      Field::integer({"train.seed", "Seed", "Decides the first parameters, the wiring and every batch."}, settings.seed, 0,
-                     std::numeric_limits<int>::max()),
-      Field::integer({"train.batch", "Batch", "How many starts or cases each iteration learns from."}, settings.batch, 1, 65536),
+      Field::integer({"train.seed", "Seed", "Decides the first parameters, the wiring and every batch."}, settings.seed,
+                     0, std::numeric_limits<int>::max()),
+      Field::integer({"train.batch", "Batch", "How many starts or cases each iteration learns from."}, settings.batch,
+                     1, 65536),
       Field::real({"train.rate", "Rate", "AdamW's learning rate."}, settings.rate, 0, 1000).live(),
       Field::real({"train.beta1", "Beta 1", "How slowly AdamW forgets earlier gradients."}, settings.beta1, 0, 0.9999),
       Field::real({"train.beta2", "Beta 2", "How slowly AdamW forgets the size of earlier gradients."}, settings.beta2,
@@ -29,7 +30,9 @@ Fields describe(TrainSettings& settings, bool automaton) {
       Field::flag({"train.harden", "Harden",
                    "While the loss is low, blend the gates toward their hard form, which closes the gap between soft "
                    "and hard."},
-                  settings.harden).live().when(automaton, needsAutomaton),
+                  settings.harden)
+          .live()
+          .when(automaton, needsAutomaton),
       Field::real({"train.harden_threshold", "Harden below",
                    "Hardness rises while the last step's loss per scored value is under this, and otherwise falls."},
                   settings.hardenThreshold, 0, 1)
@@ -40,16 +43,27 @@ Fields describe(TrainSettings& settings, bool automaton) {
           settings.hardenIterations, 1, 1'000'000)
           .live()
           .when(settings.harden),
-      Field::flag({"train.rescue", "Rescue", "When an attempt gets nowhere, start again with new wiring. The best model is always kept."},
-                  settings.rescue).live().when(automaton, needsAutomaton),
+      Field::flag({"train.rescue", "Rescue",
+                   "When an attempt gets nowhere, start again with new wiring. The best model is always kept."},
+                  settings.rescue)
+          .live()
+          .when(automaton, needsAutomaton),
       Field::integer({"train.patience", "Patience", "How many iterations without progress call for a new attempt."},
-                     settings.patience, 1, 100'000'000).live().when(automaton && settings.rescue),
-      Field::integer({"train.check_every", "Check every", "How many iterations lie between tests of the hard circuit, or of held-out data."},
+                     settings.patience, 1, 100'000'000)
+          .live()
+          .when(automaton && settings.rescue),
+      Field::integer({"train.check_every", "Check every",
+                      "How many iterations lie between tests of the hard circuit, or of held-out data."},
                      settings.checkEvery, 1, 1'000'000)
           .live(),
       Field::flag({"train.stop_when_solved", "Stop when solved", "End the run as soon as the hard circuit is right."},
-                  settings.stopWhenSolved).live().when(automaton),
-      Field::real({"train.checkpoint_seconds", "Checkpoint every", "The seconds between checkpoints, which are the most that a crash can cost."}, settings.checkpointSeconds, 0, 86400).live(),
+                  settings.stopWhenSolved)
+          .live()
+          .when(automaton),
+      Field::real({"train.checkpoint_seconds", "Checkpoint every",
+                   "The seconds between checkpoints, which are the most that a crash can cost."},
+                  settings.checkpointSeconds, 0, 86400)
+          .live(),
   };
 }
 

@@ -4,8 +4,6 @@
 
 namespace kiln {
 
-
-
 struct TrainSettings {
   int iterations = 1000;
   int seed = 1;

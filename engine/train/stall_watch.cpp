@@ -33,9 +33,9 @@ std::optional<std::string> StallWatch::alarm(int iteration, const TrainSettings&
       settings.iterations - iteration < settings.patience)
     return std::nullopt;
   const bool plateau = recentLoss_ > onPlateau * plateauLoss_;
-  
+
   const char* trouble = plateau ? "plateau" : recentLoss_ < softlySolved * plateauLoss_ ? "gap" : "stall";
-  
+
   *this = StallWatch(plateauLoss_, iteration);
   return trouble;
 }
@@ -52,7 +52,6 @@ void StallWatch::restore(const TensorFile& checkpoint) {
   lowestLoss_ = checkpoint.number("watch_lowest_loss");
   lowestScore_ = checkpoint.number("watch_lowest_score");
   lastProgress_ = checkpoint.integer("watch_last_progress", 0, std::numeric_limits<int>::max());
-  
 }
 
 }  // namespace kiln

@@ -10,8 +10,6 @@ namespace kiln {
 /// Notices that an attempt has stopped getting anywhere.
 class StallWatch {
  public:
-  
-
   explicit StallWatch(double plateauLoss, int iteration = 0) : plateauLoss_(plateauLoss), lastProgress_(iteration) {}
 
   void noteLoss(int iteration, double loss);
@@ -30,7 +28,6 @@ class StallWatch {
   double lowestLoss_ = none;
   double lowestScore_ = none;
   int lastProgress_;
-  
 };
 
 }  // namespace kiln

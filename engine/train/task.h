@@ -18,9 +18,9 @@ struct TaskInfo {
   DeviceInfo device;
   std::vector<std::string> stepColumns;  ///< The first is "loss".
   std::vector<std::string> evaluationColumns;
-  double baselineLoss = 0;  ///< What a model scores that knows nothing.
-  double plateauLoss = 0;   ///< What the best constant output scores.
-  std::string scoreName{};  ///< Empty if all models score the same, so that the last one is kept.
+  double baselineLoss = 0;           ///< What a model scores that knows nothing.
+  double plateauLoss = 0;            ///< What the best constant output scores.
+  std::string scoreName{};           ///< Empty if all models score the same, so that the last one is kept.
   std::vector<std::string> notes{};  ///< What a user should know before it trains.
 };
 
@@ -37,8 +37,6 @@ struct Improvement {
   std::string note;  ///< For the run's events.
 };
 
-
-
 /// A model on a device, with its data and its optimizer. Iterations count from 1.
 class Task {
  public:
@@ -50,7 +48,9 @@ class Task {
   /// Judges the model as it would be deployed.
   virtual Evaluation evaluate(int iteration) = 0;
   /// Follows an evaluation that did not solve the task. Training goes on from where it was.
-  virtual std::optional<Improvement> improve(const Evaluation& /*evaluation*/, int /*iteration*/) { return std::nullopt; }
+  virtual std::optional<Improvement> improve(const Evaluation& /*evaluation*/, int /*iteration*/) {
+    return std::nullopt;
+  }
   /// Begins a new attempt. It is called only where the settings ask for rescue.
   virtual void restart(int /*iteration*/) { throw Error("this model cannot be restarted"); }
 

@@ -16,7 +16,6 @@ namespace {
 constexpr int checkpointFormat = 1;
 constexpr double progressSeconds = 0.25;
 
-
 bool isFinite(const TensorFile& file) {
   return std::ranges::all_of(file.tensors, [](const auto& entry) {
     if (entry.second.dtype != "F32") return true;
@@ -32,12 +31,18 @@ Trainer::Trainer(std::unique_ptr<Task> task, const TrainSettings& settings, std:
     : task_(std::move(task)),
       settings_(settings),
       storage_(std::move(storage)),
-      columns_(metricColumns(task_->info())), watch_(task_->info().plateauLoss) {
+      columns_(metricColumns(task_->info())),
+      watch_(task_->info().plateauLoss) {
   summary_.device = task_->info().device.name;
   if (resumption) {
     restore(resumption->checkpoint);
     if (resumption->forks) {
-      summary_ = {.iterations = summary_.iterations, .seconds = summary_.seconds, .device = summary_.device, .bestScore = {}, .error = {}, .best = {}};
+      summary_ = {.iterations = summary_.iterations,
+                  .seconds = summary_.seconds,
+                  .device = summary_.device,
+                  .bestScore = {},
+                  .error = {},
+                  .best = {}};
       best_ = task_->model();
       watch_ = StallWatch(task_->info().plateauLoss, summary_.iterations);
     }
@@ -59,7 +64,8 @@ void Trainer::restore(const TensorFile& checkpoint) {
   summary_.bestIteration = checkpoint.integer("best_iteration", 0, most);
   if (summary_.bestIteration > 0) {
     summary_.bestScore = checkpoint.number("best_score");
-    for (const std::string& column : task_->info().evaluationColumns) summary_.best[column] = checkpoint.number("best_" + column);
+    for (const std::string& column : task_->info().evaluationColumns)
+      summary_.best[column] = checkpoint.number("best_" + column);
   }
   watch_.restore(checkpoint);
   summary_.solved = checkpoint.integer("best_solved", 0, 1) == 1;
@@ -149,7 +155,8 @@ bool Trainer::consider(const Evaluation& evaluation, const std::function<TensorF
   summary_.solved = evaluation.solved;
   summary_.bestScore = evaluation.score;
   summary_.bestIteration = summary_.iterations;
-  for (size_t i = 0; i < evaluation.values.size(); ++i) summary_.best[task_->info().evaluationColumns[i]] = evaluation.values[i];
+  for (size_t i = 0; i < evaluation.values.size(); ++i)
+    summary_.best[task_->info().evaluationColumns[i]] = evaluation.values[i];
   return true;
 }
 

@@ -14,9 +14,13 @@ namespace {
 /// Chunks as long as they are many make the longest chain of dependent steps shortest.
 struct Chunks {
   explicit Chunks(const Shape& shape)
-      : steps(shape[0]), lanes(shape[1]), length(steps <= 32 ? steps : std::lround(std::ceil(std::sqrt(steps)))), count(ceilDiv(steps, length)) {}
+      : steps(shape[0]),
+        lanes(shape[1]),
+        length(steps <= 32 ? steps : std::lround(std::ceil(std::sqrt(steps)))),
+        count(ceilDiv(steps, length)) {}
 
-  [[nodiscard]] Dispatch launch(const VulkanContext& context, const std::string& source, std::vector<Dispatch::Binding> bindings, int64_t threads) const {
+  [[nodiscard]] Dispatch launch(const VulkanContext& context, const std::string& source,
+                                std::vector<Dispatch::Binding> bindings, int64_t threads) const {
     return {.source = defines({{"STEPS", steps}, {"LANES", lanes}, {"CHUNK", length}, {"CHUNKS", count}}) + source,
             .bindings = std::move(bindings),
             .groups = ceilDiv(threads, context.limits().workgroupSize),
@@ -29,10 +33,11 @@ struct Chunks {
 void lowerOscillate(const linoss::Oscillate& op, VulkanContext& context) {
   const Chunks chunks(context.outputType().shape);
   const auto pass = [&](int number, std::vector<Dispatch::Binding> bindings) {
-    bindings.insert(bindings.end(), {reads("retention", "float", context.input(0)), reads("stiffness", "float", context.input(1)),
-                                     reads("force", "float", context.input(2))});
-    context.dispatch(chunks.launch(context, defines({{"PASS", number}, {"BACKWARD", op.backward()}}) + oscillatorGlsl, std::move(bindings),
-                                   chunks.lanes * (number == 1 ? 1 : chunks.count)));
+    bindings.insert(bindings.end(),
+                    {reads("retention", "float", context.input(0)), reads("stiffness", "float", context.input(1)),
+                     reads("force", "float", context.input(2))});
+    context.dispatch(chunks.launch(context, defines({{"PASS", number}, {"BACKWARD", op.backward()}}) + oscillatorGlsl,
+                                   std::move(bindings), chunks.lanes * (number == 1 ? 1 : chunks.count)));
   };
   std::vector last{writes("positions", "float", context.output())};
   if (chunks.count > 1) {
@@ -49,11 +54,13 @@ void lowerGradient(const linoss::OscillateGradient& /*op*/, VulkanContext& conte
   const Chunks chunks(context.inputType(0).shape);
   const Buffer& partials = chunks.count == 1 ? context.output() : context.scratch(8 * chunks.count * chunks.lanes);
   context.dispatch(chunks.launch(context, oscillatorGradientGlsl,
-                                 {reads("positions", "float", context.input(0)), reads("atForce", "float", context.input(1)), writes("partials", "float", partials)},
+                                 {reads("positions", "float", context.input(0)),
+                                  reads("atForce", "float", context.input(1)), writes("partials", "float", partials)},
                                  chunks.count * chunks.lanes));
   if (chunks.count == 1) return;
   context.dispatch(chunks.launch(context, defines({{"SIZE", 2 * chunks.lanes}, {"SLABS", chunks.count}}) + sumSlabsGlsl,
-                                 {reads("partials", "float", partials), writes("result", "float", context.output())}, 2 * chunks.lanes));
+                                 {reads("partials", "float", partials), writes("result", "float", context.output())},
+                                 2 * chunks.lanes));
 }
 
 }  // namespace

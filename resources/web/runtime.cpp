@@ -42,7 +42,8 @@ void block(Cursor& weights, float* x, int hidden, int lanes, float* state, Curso
   const float* retention = weights.take(lanes);
   const float* stiffness = weights.take(lanes);
   float* positions = state + lanes;
-  for (int i = 0; i < lanes; ++i) positions[i] += state[i] = retention[i] * state[i] + (force[i] - stiffness[i] * positions[i]);
+  for (int i = 0; i < lanes; ++i)
+    positions[i] += state[i] = retention[i] * state[i] + (force[i] - stiffness[i] * positions[i]);
   linear(weights, positions, lanes, v, hidden, false);
   const float* skip = weights.take(hidden);
   for (int i = 0; i < hidden; ++i) {
@@ -69,15 +70,17 @@ extern "C" void runLinoss(float* weights, int hidden, int lanes, int blocks, con
     linear(cursor, signal, inputs, x, hidden, true);
     Cursor state{states};
     for (int i = 0; i < blocks; ++i) block(cursor, x, hidden, lanes, state.take(2 * lanes), scratch);
-    for (int i = 0; i < hidden; ++i) pooled[i] = lastStepOnly != 0 ? x[i] : pooled[i] + (x[i] - pooled[i]) / static_cast<float>(step + 1);
+    for (int i = 0; i < hidden; ++i)
+      pooled[i] = lastStepOnly != 0 ? x[i] : pooled[i] + (x[i] - pooled[i]) / static_cast<float>(step + 1);
   }
   linear(cursor, pooled, hidden, result, outputs, true);
 }
 
 /// States are a byte for each [channel, cell]. A gate is (is XOR, a, b) as in engine/circuit/netlist.h. `around` is
 /// [9, cells]: each cell's neighbours, or -1. `nodes` has a word for each node, and holds 32 cells at a time.
-extern "C" void stepAutomaton(const Word* gates, int gateCount, const Word* outputs, int channels, const int* around, int cells,
-                              const unsigned char* fire, const unsigned char* state, unsigned char* next, Word* nodes) {
+extern "C" void stepAutomaton(const Word* gates, int gateCount, const Word* outputs, int channels, const int* around,
+                              int cells, const unsigned char* fire, const unsigned char* state, unsigned char* next,
+                              Word* nodes) {
   const auto valueOf = [&](Word signal) { return nodes[signal / 2] ^ -(signal & 1); };
   for (int first = 0; first < cells; first += 32) {
     const int count = cells - first < 32 ? cells - first : 32;
@@ -85,13 +88,16 @@ extern "C" void stepAutomaton(const Word* gates, int gateCount, const Word* outp
     for (int input = 0; input < 9 * channels; ++input, ++node) {
       *node = 0;
       for (int i = 0; i < count; ++i) {
-        if (const int from = around[input % 9 * cells + first + i]; from >= 0) *node |= Word{state[input / 9 * cells + from]} << i;
+        if (const int from = around[input % 9 * cells + first + i]; from >= 0)
+          *node |= Word{state[input / 9 * cells + from]} << i;
       }
     }
     const Word* gate = gates;
-    for (int i = 0; i < gateCount; ++i, gate += 3) *node++ = gate[0] != 0 ? valueOf(gate[1]) ^ valueOf(gate[2]) : valueOf(gate[1]) & valueOf(gate[2]);
+    for (int i = 0; i < gateCount; ++i, gate += 3)
+      *node++ = gate[0] != 0 ? valueOf(gate[1]) ^ valueOf(gate[2]) : valueOf(gate[1]) & valueOf(gate[2]);
     for (int channel = 0; channel < channels; ++channel) {
-      for (int i = 0, at = channel * cells + first; i < count; ++i, ++at) next[at] = fire[first + i] != 0 ? valueOf(outputs[channel]) >> i & 1 : state[at];
+      for (int i = 0, at = channel * cells + first; i < count; ++i, ++at)
+        next[at] = fire[first + i] != 0 ? valueOf(outputs[channel]) >> i & 1 : state[at];
     }
   }
 }

@@ -102,12 +102,15 @@ class CliTest : public QObject {
     std::string table = "kind;a;b\n";
     for (int i = 0; i < 40; ++i) table += (i % 2 == 0 ? "Große Zahl;9," : "=klein;1,") + std::to_string(i) + ";7\n";
     const Path run = scratchFolder();
-    Cli train({"train", presetFiles()[8].c_str(), "--out", run.c_str(), "--set", "train.iterations=200", "--set", "data.target=kind", "--set",
-               ("data.train=" + writeScratchFile("numbers.csv", table).string()).c_str()});
+    Cli train({"train", presetFiles()[8].c_str(), "--out", run.c_str(), "--set", "train.iterations=200", "--set",
+               "data.target=kind", "--set", ("data.train=" + writeScratchFile("numbers.csv", table).string()).c_str()});
     QCOMPARE(train.status(), 0);
     VERIFY_CONTAINS(train.out, "test_accuracy 1\n");
     const Path out = scratchFolder() / "out.csv";
-    QCOMPARE(Cli({"predict", run.c_str(), writeScratchFile("new.csv", "b,a\n7,1.5\n7,9.5\n").c_str(), "--out", out.c_str()}).status(), 0);
+    QCOMPARE(
+        Cli({"predict", run.c_str(), writeScratchFile("new.csv", "b,a\n7,1.5\n7,9.5\n").c_str(), "--out", out.c_str()})
+            .status(),
+        0);
     const QStringList lines = QString::fromStdString(readFile(out)).split('\n');
     QCOMPARE(lines[0], "case,prediction,p_=klein,p_Große Zahl");
     QVERIFY(lines[1].startsWith("1,'=klein,") && lines[2].startsWith("2,Große Zahl,"));
@@ -118,7 +121,8 @@ class CliTest : public QObject {
 
   void sweepPrintsAndStoresItsTable() {
     const Path folder = scratchFolder();
-    const QStringList arguments{"sweep", smallFile(), "--seeds", "1..2", "--vary", "train.iterations=3,4", "--out", folder.c_str(), "--device", "cpu"};
+    const QStringList arguments{"sweep", smallFile(),    "--seeds",  "1..2", "--vary", "train.iterations=3,4",
+                                "--out", folder.c_str(), "--device", "cpu"};
     Cli first(arguments);
     QCOMPARE(first.status(), 0);
     VERIFY_CONTAINS(first.errors, "[4/4]");
@@ -130,11 +134,15 @@ class CliTest : public QObject {
   }
 
   void slurmGetsAScriptThatRunsWhatIsMissing() {
-    const Path stand = writeScratchFile("sbatch", "#!/bin/sh\necho \"$@\"\nfor last; do :; done\nSLURM_ARRAY_TASK_ID=1 sh \"$last\"\n");
+    const Path stand = writeScratchFile(
+        "sbatch", "#!/bin/sh\necho \"$@\"\nfor last; do :; done\nSLURM_ARRAY_TASK_ID=1 sh \"$last\"\n");
     std::filesystem::permissions(stand, std::filesystem::perms::owner_all);
     const Path folder = scratchFolder() / "it's $HOME; a sweep";
-    const QStringList arguments{"sweep", smallFile(), "--seeds", "1..3", "--set", "train.iterations=2", "--out", folder.c_str(), "--device", "cpu", "--slurm", "--", "--time=5"};
-    for (const auto& [tasks, seed] : {std::pair{"--array=0-2 --time=5", "seed-2"}, {"--array=0-1 --time=5", "seed-3"}}) {
+    const QStringList arguments{"sweep",   smallFile(),    "--seeds",  "1..3", "--set",   "train.iterations=2",
+                                "--out",   folder.c_str(), "--device", "cpu",  "--slurm", "--",
+                                "--time=5"};
+    for (const auto& [tasks, seed] :
+         {std::pair{"--array=0-2 --time=5", "seed-2"}, {"--array=0-1 --time=5", "seed-3"}}) {
       Cli submit(arguments, {{"PATH", stand.parent_path().c_str() + (":" + qEnvironmentVariable("PATH"))}});
       QCOMPARE(submit.status(), 0);
       VERIFY_CONTAINS(submit.out, tasks);

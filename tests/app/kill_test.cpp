@@ -10,11 +10,14 @@ namespace kiln::test {
 namespace {
 
 QString withoutSeconds(const RunFolder& run) {
-  return QString::fromStdString(readFile(run.metricsFile())).replace(QRegularExpression("^([^,]*),[^,]*", QRegularExpression::MultilineOption), "\\1");
+  return QString::fromStdString(readFile(run.metricsFile()))
+      .replace(QRegularExpression("^([^,]*),[^,]*", QRegularExpression::MultilineOption), "\\1");
 }
 
 int checkpointed(const RunFolder& run) {
-  return std::filesystem::exists(run.checkpointFile()) ? TensorFile::read(run.checkpointFile()).integer("iteration", 0, INT32_MAX) : -1;
+  return std::filesystem::exists(run.checkpointFile())
+             ? TensorFile::read(run.checkpointFile()).integer("iteration", 0, INT32_MAX)
+             : -1;
 }
 
 }  // namespace
@@ -26,27 +29,40 @@ class KillTest : public QObject {
   void fiftyKillsChangeNothing_data() {
     QTest::addColumn<QString>("device");
     QTest::addColumn<QString>("toml");
-    const std::vector<std::string> restless{"task.fire_rate=0.8", "train.pool=4", "train.damage=2", "train.patience=40", "train.check_every=7"};
+    const std::vector<std::string> restless{"task.fire_rate=0.8", "train.pool=4", "train.damage=2", "train.patience=40",
+                                            "train.check_every=7"};
     const QString automaton = toToml(overridden(smallCheckerboard(), restless, ""), ".").c_str();
-    for (const QString& device : deviceNames()) QTest::addRow("automaton on %s", qPrintable(device)) << device << automaton;
+    for (const QString& device : deviceNames())
+      QTest::addRow("automaton on %s", qPrintable(device)) << device << automaton;
     QTest::newRow("linoss") << "cpu" << toToml(loadExperiment(presetFile("forecast")), ".").c_str();
-    QTest::newRow("network") << "cpu" << toToml(loadExperiment(presetFile("network"), {"model.layers=linear 32, batchnorm, dropout, sigmoid, logic 90, groupsum"}), ".").c_str();
+    QTest::newRow("network") << "cpu"
+                             << toToml(loadExperiment(
+                                           presetFile("network"),
+                                           {"model.layers=linear 32, batchnorm, dropout, sigmoid, logic 90, groupsum"}),
+                                       ".")
+                                    .c_str();
   }
 
   void fiftyKillsChangeNothing() {
     QFETCH(QString, device);
     QFETCH(QString, toml);
     const QStringList where{"--device", device, "--threads", "2"};
-    const QStringList train = QStringList{"train", writeScratchFile("e.toml", toml.toStdString()).c_str(), "--set", "train.stop_when_solved=false"} + where;
+    const QStringList train = QStringList{"train", writeScratchFile("e.toml", toml.toStdString()).c_str(), "--set",
+                                          "train.stop_when_solved=false"} +
+                              where;
     const RunFolder killed(scratchFolder());
     Random random(1);
     for (int kill = 0; kill < 50; ++kill) {
       // With checkpoints this close together, many a kill lands in the middle of one.
       const int before = checkpointed(killed);
-      Cli run(kill == 0 ? train + QStringList{"--out", killed.path().c_str(), "--set", "train.iterations=99999999", "--set", "train.checkpoint_seconds=0.004"}
+      Cli run(kill == 0 ? train + QStringList{"--out", killed.path().c_str(), "--set", "train.iterations=99999999",
+                                              "--set", "train.checkpoint_seconds=0.004"}
                         : QStringList{"resume", killed.path().c_str()} + where);
       const bool whileStarting = kill % 5 == 1;
-      const auto underWay = [&] { return kill == 0 ? std::filesystem::exists(killed.experimentFile()) : whileStarting || checkpointed(killed) > before; };
+      const auto underWay = [&] {
+        return kill == 0 ? std::filesystem::exists(killed.experimentFile())
+                         : whileStarting || checkpointed(killed) > before;
+      };
       while (!underWay()) QVERIFY2(!run.process.waitForFinished(1), run.process.readAllStandardError());
       QTest::qSleep(kill == 0 ? 1 : 1 + random.below(30));
       run.process.kill();
@@ -62,11 +78,13 @@ class KillTest : public QObject {
     QCOMPARE(withoutSeconds(killed), withoutSeconds(whole));
     QVERIFY(readFile(killed.modelFile()) == readFile(whole.modelFile()));
     const TensorFile last = TensorFile::read(killed.checkpointFile());
-    for (const auto& [name, tensor] : TensorFile::read(whole.checkpointFile()).tensors) QVERIFY2(last.tensors.at(name).bytes == tensor.bytes, name.c_str());
+    for (const auto& [name, tensor] : TensorFile::read(whole.checkpointFile()).tensors)
+      QVERIFY2(last.tensors.at(name).bytes == tensor.bytes, name.c_str());
     std::vector<RunEvent> events = killed.readEvents();
     std::erase_if(events, [](const RunEvent& event) { return event.text.starts_with("iterations"); });
     QCOMPARE(events, whole.readEvents());
-    for (const auto& entry : std::filesystem::directory_iterator(killed.path())) QVERIFY(entry.path().extension() != ".tmp");
+    for (const auto& entry : std::filesystem::directory_iterator(killed.path()))
+      QVERIFY(entry.path().extension() != ".tmp");
   }
 };
 

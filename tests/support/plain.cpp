@@ -35,7 +35,8 @@ Plain plainOscillate(const Plain& retention, const Plain& stiffness, Plain force
     double v = 0;
     double y = 0;
     for (size_t at = lane; at < force.values.size(); at += lanes) {
-      v = retention.values[lane % retention.values.size()] * v - stiffness.values[lane % stiffness.values.size()] * y + force.values[at];
+      v = retention.values[lane % retention.values.size()] * v - stiffness.values[lane % stiffness.values.size()] * y +
+          force.values[at];
       force.values[at] = y += v;
     }
   }

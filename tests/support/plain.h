@@ -24,7 +24,8 @@ struct Plain {
   double operator[](const Index& index) const;
 };
 
-/// The recurrence of engine/models/linoss/oscillator.h, with a retention and a stiffness for each place of the last axis.
+/// The recurrence of engine/models/linoss/oscillator.h, with a retention and a stiffness for each place of the last
+/// axis.
 Plain plainOscillate(const Plain& retention, const Plain& stiffness, Plain force);
 
 Array randomArray(const Shape& shape, Random& random, float low = -2, float high = 2);

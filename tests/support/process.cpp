@@ -4,7 +4,8 @@
 
 namespace kiln::test {
 
-Process::Process(const QString& program, const QStringList& arguments, const std::map<QString, QString>& variables, const Path& folder) {
+Process::Process(const QString& program, const QStringList& arguments, const std::map<QString, QString>& variables,
+                 const Path& folder) {
   QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
   for (const auto& [name, value] : variables) environment.insert(name, value);
   process.setProcessEnvironment(environment);

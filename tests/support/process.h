@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QProcess>
+
 #include <map>
 
 #include "engine/base/files.h"
@@ -9,7 +10,8 @@ namespace kiln::test {
 
 /// A program that starts at once.
 struct Process {
-  Process(const QString& program, const QStringList& arguments, const std::map<QString, QString>& variables = {}, const Path& folder = {});
+  Process(const QString& program, const QStringList& arguments, const std::map<QString, QString>& variables = {},
+          const Path& folder = {});
   /// Waits for the end. It is -1 for a program that crashed or is not there.
   int status();
 

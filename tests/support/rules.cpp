@@ -8,7 +8,10 @@ logic_ca::Rule randomRule(int channels, Boundary boundary, uint32_t seed) {
   logic_ca::Rule rule;
   rule.boundary = boundary;
   rule.wiring = std::make_shared<logic_ca::Wiring>(
-      logic_ca::makeWiring({.channels = channels, .kernels = 2, .update = {8 * channels, 8 * channels, 4 * channels, 2 * channels, channels}}, seed));
+      logic_ca::makeWiring({.channels = channels,
+                            .kernels = 2,
+                            .update = {8 * channels, 8 * channels, 4 * channels, 2 * channels, channels}},
+                           seed));
   rule.setLogits(passThroughLogits(rule.wiring->gateCount(), 5));
   Random random(seed, 1);
   for (int gate = 0; gate < rule.wiring->gateCount(); ++gate) {

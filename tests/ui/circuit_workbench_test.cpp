@@ -48,7 +48,8 @@ class CircuitWorkbenchTest : public QObject {
     const Circuit circuit = Circuit::of(rule, true);
     QCOMPARE(driver.find<Tile>("gateCounts")->headline(), QString("%1 gates needed").arg(circuit.neededGates));
     QVERIFY(!driver.find<QPushButton>("prove")->isEnabled());
-    const QByteArray svg = driver.exportFigure("schematic", static_cast<int>(ExportFormat::Svg), scratchFolder() / "c.svg");
+    const QByteArray svg =
+        driver.exportFigure("schematic", static_cast<int>(ExportFormat::Svg), scratchFolder() / "c.svg");
     QVERIFY(svg.contains("next c0") && !svg.contains("<image") && svg.count("<path") >= circuit.neededGates);
     const Path verilog = scratchFolder() / "cell.v";
     Driver::onNextDialog([&](QWidget* dialog) {
@@ -61,7 +62,8 @@ class CircuitWorkbenchTest : public QObject {
   }
 
   void aFailingStartOpensInPlay() {
-    const Path file = writeScratchFile("e.toml", toToml(overridden(smallCheckerboard(), {"train.iterations=3"}, ""), "."));
+    const Path file =
+        writeScratchFile("e.toml", toToml(overridden(smallCheckerboard(), {"train.iterations=3"}, ""), "."));
     Driver driver;
     QVERIFY(driver.window.open(file.c_str()));
     driver.trigger("train");

@@ -27,8 +27,9 @@ class DataWorkbenchTest : public QObject {
   void aGermanTableIsImportedTrainedAndItsConfusionExported() {
     std::string table = "Messreihe 7\nSorte;Länge;Notiz;Breite\n";
     for (int i = 0; i < 90; ++i) {
-      table += std::array{"Äpfel", "Birnen", "=Quitten"}.at(i % 3) + (";" + std::to_string(3 * (i % 3)) + "," + std::to_string(i % 7)) +
-               (i % 2 == 0 ? ";x;" : ";y;") + (i == 5 ? "" : "0,25") + "\r\n";
+      table += std::array{"Äpfel", "Birnen", "=Quitten"}.at(i % 3) +
+               (";" + std::to_string(3 * (i % 3)) + "," + std::to_string(i % 7)) + (i % 2 == 0 ? ";x;" : ";y;") +
+               (i == 5 ? "" : "0,25") + "\r\n";
     }
     Driver driver;
     driver.click("edit.network");
@@ -55,7 +56,8 @@ class DataWorkbenchTest : public QObject {
     AWAIT(driver.reviewed());
     driver.trigger("train");
     AWAIT(driver.run().state() == State::Ended && driver.figure<MatrixFigure>("fit"));
-    AWAIT(driver.run().snapshot().iteration == driver.run().summary().bestIteration && driver.find<Tile>("dataVerdict")->headline() == "Trained");
+    AWAIT(driver.run().snapshot().iteration == driver.run().summary().bestIteration &&
+          driver.find<Tile>("dataVerdict")->headline() == "Trained");
     QCOMPARE(driver.exportFigure("fit", static_cast<int>(ExportFormat::Csv), scratchFolder() / "c.csv"),
              "true,'=Quitten,Birnen,Äpfel\n'=Quitten,6,0,0\nBirnen,0,6,0\nÄpfel,0,0,6\n");
     const QString svg = driver.exportFigure("fit", static_cast<int>(ExportFormat::Svg), scratchFolder() / "c.svg");

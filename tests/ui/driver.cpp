@@ -17,12 +17,13 @@ namespace kiln::test {
 
 // Runs are on the CPU whatever the machine has, so that they repeat.
 Driver::Driver()
-    : window({[] {
-                DeviceSurvey survey = surveyDevices();
-                survey.automatic = 0;
-                return survey;
-              },
-              [](const std::string& name, int /*threads*/) { return newDevice(name == "auto" ? "cpu" : name.c_str()); }}) {
+    : window(
+          {[] {
+             DeviceSurvey survey = surveyDevices();
+             survey.automatic = 0;
+             return survey;
+           },
+           [](const std::string& name, int /*threads*/) { return newDevice(name == "auto" ? "cpu" : name.c_str()); }}) {
   window.resize(1280, 720);
   window.show();
   window.activateWindow();

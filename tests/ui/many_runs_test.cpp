@@ -4,6 +4,7 @@
 #include <QPushButton>
 #include <QTabBar>
 #include <QTest>
+
 #include <cmath>
 
 #include "tests/support/devices.h"
@@ -26,7 +27,8 @@ class ManyRunsTest : public QObject {
  private Q_SLOTS:
   void aSweepIsBuiltRunAndExported() {
     Driver driver;
-    QVERIFY(driver.window.open(writeScratchFile("e.toml", toToml(overridden(smallCheckerboard(), {"train.iterations=30"}, ""), ".")).c_str()));
+    QVERIFY(driver.window.open(
+        writeScratchFile("e.toml", toToml(overridden(smallCheckerboard(), {"train.iterations=30"}, ""), ".")).c_str()));
     AWAIT(driver.reviewed());
     driver.showTab(MainWindow::CompareTab);
     driver.type("sweepSeeds", "1..3");
@@ -50,7 +52,8 @@ class ManyRunsTest : public QObject {
     const Series& band = driver.figure<Chart>("curves")->data().series.at(1);
     QCOMPARE(band.y.back(), last[1]);
     QCOMPARE(band.high.back(), (last[1] + last[2]) / 2);
-    QVERIFY(driver.exportFigure("curves", static_cast<int>(ExportFormat::Csv), scratchFolder() / "c.csv").startsWith("iteration,rate 0.1,rate 0.1 low,rate 0.1 high,rate 0.3,"));
+    QVERIFY(driver.exportFigure("curves", static_cast<int>(ExportFormat::Csv), scratchFolder() / "c.csv")
+                .startsWith("iteration,rate 0.1,rate 0.1 low,rate 0.1 high,rate 0.3,"));
 
     auto* table = driver.find<TextTable>("runsTable");
     table->sortByColumn(table->model()->columnCount() - 1, Qt::DescendingOrder);
@@ -71,12 +74,15 @@ class ManyRunsTest : public QObject {
   }
 
   void aDroppedSweepFillsAndIsFinished() {
-    const Sweep sweep = Sweep::plan(scratchFolder(), variantsOf(overridden(smallCheckerboard(), {"train.iterations=5"}, ""), {}), {1, 2, 3});
+    const Sweep sweep = Sweep::plan(
+        scratchFolder(), variantsOf(overridden(smallCheckerboard(), {"train.iterations=5"}, ""), {}), {1, 2, 3});
     Driver driver;
     driver.drop(sweep.folder());
     const CompareWorkspace& compare = *driver.window.findChild<CompareWorkspace*>();
-    trainToEnd(*startRun(sweep.experimentOf(sweep.entries()[1]), newDevice("cpu"), sweep.runOf(sweep.entries()[1]).path()));
-    AWAIT(compare.comparison().runs.size() == 1 && driver.find<QPushButton>("finishSweep")->text() == "Finish the missing 2");
+    trainToEnd(
+        *startRun(sweep.experimentOf(sweep.entries()[1]), newDevice("cpu"), sweep.runOf(sweep.entries()[1]).path()));
+    AWAIT(compare.comparison().runs.size() == 1 &&
+          driver.find<QPushButton>("finishSweep")->text() == "Finish the missing 2");
     driver.click("finishSweep");
     AWAIT(compare.comparison().runs.size() == 3 && sweep.missing().empty());
   }
@@ -92,7 +98,10 @@ class ManyRunsTest : public QObject {
       AWAIT(driver.run().state() == State::Training);
       driver.type("train.iterations", "99999999");
       driver.type("name", "Unsaved idea");
-      const auto saved = [&](const auto& entry) { return std::filesystem::exists(entry.path() / "experiment.toml") && readFile(entry.path() / "experiment.toml").find("Unsaved idea") != std::string::npos; };
+      const auto saved = [&](const auto& entry) {
+        return std::filesystem::exists(entry.path() / "experiment.toml") &&
+               readFile(entry.path() / "experiment.toml").find("Unsaved idea") != std::string::npos;
+      };
       AWAIT(std::filesystem::exists(recovery) && std::any_of(std::filesystem::directory_iterator(recovery), {}, saved));
       QVERIFY(!Recovery::find());  // It belongs to a window that is still open.
       std::filesystem::copy(recovery, kept, std::filesystem::copy_options::recursive);

@@ -67,7 +67,8 @@ void Document::edit(const QString& name, const std::function<void(Experiment&)>&
   logic_ca::ModelSettings& model = after.automaton.model;
   if (model.channels != experiment_.automaton.model.channels) model.update.back() = model.channels;
   // Each kind of model trains in its own way, unless the change says how.
-  if (after.kind != experiment_.kind && after.train == experiment_.train) after.train = defaultExperiment(after.kind).train;
+  if (after.kind != experiment_.kind && after.train == experiment_.train)
+    after.train = defaultExperiment(after.kind).train;
   if (after != experiment_) history_.push(new Edit(*this, name, std::move(after), gesture));
 }
 

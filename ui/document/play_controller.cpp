@@ -27,7 +27,9 @@ void PlayController::setFollows(bool follows) {
 }
 
 std::optional<QPoint> PlayController::probedCell() const {
-  return world_ && QRect(0, 0, world_->setup.grid.width, world_->setup.grid.height).contains(probed_) ? std::optional(probed_) : std::nullopt;
+  return world_ && QRect(0, 0, world_->setup.grid.width, world_->setup.grid.height).contains(probed_)
+             ? std::optional(probed_)
+             : std::nullopt;
 }
 
 void PlayController::probe(QPoint cell) {

@@ -1,8 +1,9 @@
 #pragma once
 
+#include <QPoint>
+
 #include "engine/models/logic_ca/play_worker.h"
 #include "ui/document/run_controller.h"
-#include <QPoint>
 
 namespace kiln::ui {
 
@@ -21,7 +22,9 @@ class PlayController final : public QObject {
   [[nodiscard]] bool follows() const { return follows_; }
   void setFollows(bool follows);
   /// Whether the model to show is not the rule in play but that of a run that learns from data.
-  [[nodiscard]] bool yieldsToRun() const { return follows_ && run_.state() != RunController::State::None && run_.experiment().learnsFromData(); }
+  [[nodiscard]] bool yieldsToRun() const {
+    return follows_ && run_.state() != RunController::State::None && run_.experiment().learnsFromData();
+  }
   /// The cell whose wires Circuit lights, if it lies in the world.
   [[nodiscard]] std::optional<QPoint> probedCell() const;
   void probe(QPoint cell);

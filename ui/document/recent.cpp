@@ -11,7 +11,9 @@ QString keyOf(Recent::Kind kind) { return kind == Recent::Kind::Run ? "recent/ru
 
 }  // namespace
 
-Path userDataFolder() { return Path(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation).toStdString()) / "kiln"; }
+Path userDataFolder() {
+  return Path(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation).toStdString()) / "kiln";
+}
 
 QStringList Recent::list(Kind kind) {
   QStringList paths = QSettings().value(keyOf(kind)).toStringList();

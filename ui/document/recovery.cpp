@@ -13,16 +13,22 @@ Path recoveryFolder() { return userDataFolder() / "recovery"; }
 
 /// Each file is there only while it has something to say.
 void keep(const Path& file, const std::string& content) {
-  if (content.empty()) std::filesystem::remove(file);
-  else replaceFile(file, content, Durability::Cached);
+  if (content.empty())
+    std::filesystem::remove(file);
+  else
+    replaceFile(file, content, Durability::Cached);
 }
 
-QString kept(const Path& file) { return std::filesystem::exists(file) ? QString::fromStdString(readFile(file)) : QString(); }
+QString kept(const Path& file) {
+  return std::filesystem::exists(file) ? QString::fromStdString(readFile(file)) : QString();
+}
 
 }  // namespace
 
 Recovery::Recovery(Document& document, const RunController& run)
-    : document_(document), run_(run), folder_(recoveryFolder() / QUuid::createUuid().toString(QUuid::Id128).toStdString()) {
+    : document_(document),
+      run_(run),
+      folder_(recoveryFolder() / QUuid::createUuid().toString(QUuid::Id128).toStdString()) {
   delay_.setSingleShot(true);
   delay_.setInterval(300);
   connect(&delay_, &QTimer::timeout, this, &Recovery::write);
@@ -49,14 +55,18 @@ void Recovery::write() {
 }
 
 std::optional<Recovery::Remains> Recovery::find() {
-  for (const QFileInfo& info : QDir(QString::fromStdString(recoveryFolder())).entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot, QDir::Time)) {
+  for (const QFileInfo& info :
+       QDir(QString::fromStdString(recoveryFolder())).entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot, QDir::Time)) {
     Remains remains{info.filePath().toStdString(), {}, {}, {}};
     try {
       if (!std::filesystem::exists(remains.folder / "lock") || FileLock::isHeld(remains.folder / "lock")) continue;
       remains.file = kept(remains.folder / "file");
-      if (const Path file = remains.folder / "experiment.toml"; std::filesystem::exists(file)) remains.experiment = loadExperiment(file, {}, false);
+      if (const Path file = remains.folder / "experiment.toml"; std::filesystem::exists(file))
+        remains.experiment = loadExperiment(file, {}, false);
       const RunFolder run(kept(remains.folder / "run").toStdString());
-      if (!run.path().empty() && std::filesystem::exists(run.summaryFile()) && run.readSummary().status == RunStatus::Interrupted) remains.run = QString::fromStdString(run.path());
+      if (!run.path().empty() && std::filesystem::exists(run.summaryFile()) &&
+          run.readSummary().status == RunStatus::Interrupted)
+        remains.run = QString::fromStdString(run.path());
       if (!remains.experiment && remains.run.isEmpty()) drop(remains);
     } catch (const std::exception& error) {
       logging::warn(error.what());

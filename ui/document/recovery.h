@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QTimer>
+
 #include <optional>
 
 #include "ui/document/run_controller.h"

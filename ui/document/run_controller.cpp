@@ -1,7 +1,5 @@
 #include "ui/document/run_controller.h"
 
-
-
 #include "ui/document/recent.h"
 #include "ui/forms/widgets.h"
 
@@ -52,9 +50,7 @@ void RunController::launch(const Worker::Opener& open, bool following, bool paus
 void RunController::train(bool paused) {
   experiment_ = document_.experiment();
   belongsToDocument_ = true;
-  folder_ = freshRunFolder(
-      userDataFolder() / "runs",
-      experiment_);
+  folder_ = freshRunFolder(userDataFolder() / "runs", experiment_);
   launch([experiment = experiment_, folder = folder_,
           device = devices_.opener()] { return startRun(experiment, device(), folder); },
          false, paused);
@@ -85,7 +81,9 @@ void RunController::fork() {
   const Path from = std::exchange(folder_, freshRunFolder(userDataFolder() / "runs", document_.experiment()));
   experiment_ = document_.experiment();
   belongsToDocument_ = true;
-  launch([from, experiment = experiment_, folder = folder_, device = devices_.opener()] { return forkRun(from, experiment, device(), folder); }, false, false);
+  launch([from, experiment = experiment_, folder = folder_,
+          device = devices_.opener()] { return forkRun(from, experiment, device(), folder); },
+         false, false);
 }
 
 void RunController::resumeFolder() {

@@ -21,20 +21,27 @@ void SweepQueue::stop() {
 }
 
 void SweepQueue::startCurrent() {
-  const auto open = [open = devices_.access().open, choice = devices_.choice().toStdString()](int threads) { return open(choice, threads); };
-  thread_ = std::jthread([this, plan = entries_[current_].plan, open](const std::stop_token& stop) { work(stop, plan, open); });
+  const auto open = [open = devices_.access().open, choice = devices_.choice().toStdString()](int threads) {
+    return open(choice, threads);
+  };
+  thread_ = std::jthread(
+      [this, plan = entries_[current_].plan, open](const std::stop_token& stop) { work(stop, plan, open); });
 }
 
 void SweepQueue::post(const QString& state, bool ended, const QString& failure) {
-  QMetaObject::invokeMethod(this, [=, this] {
-    entries_[current_].state = state;
-    if (ended && ++current_ < entries_.size()) startCurrent();
-    Q_EMIT changed();
-    if (!failure.isEmpty()) Q_EMIT failed(failure);
-  }, Qt::QueuedConnection);
+  QMetaObject::invokeMethod(
+      this,
+      [=, this] {
+        entries_[current_].state = state;
+        if (ended && ++current_ < entries_.size()) startCurrent();
+        Q_EMIT changed();
+        if (!failure.isEmpty()) Q_EMIT failed(failure);
+      },
+      Qt::QueuedConnection);
 }
 
-void SweepQueue::work(const std::stop_token& stop, const std::function<Sweep()>& plan, const std::function<Device(int)>& open) {
+void SweepQueue::work(const std::stop_token& stop, const std::function<Sweep()>& plan,
+                      const std::function<Device(int)>& open) {
   try {
     const Sweep sweep = plan();
     const std::vector<size_t> places = sweep.missing();
@@ -43,14 +50,19 @@ void SweepQueue::work(const std::stop_token& stop, const std::function<Sweep()>&
     QString failure;
     const auto progress = [&] { return tr("%1 of %2 runs").arg(done).arg(all); };
     const auto report = [&](const Sweep::Entry& /*entry*/, const RunSummary& summary) {
-      if (summary.status == RunStatus::Failed) failure = tr("A run of the sweep failed. %1").arg(sentence(summary.error));
-      else if (summary.status != RunStatus::Interrupted) ++done;
+      if (summary.status == RunStatus::Failed)
+        failure = tr("A run of the sweep failed. %1").arg(sentence(summary.error));
+      else if (summary.status != RunStatus::Interrupted)
+        ++done;
       post(progress(), false);
     };
     post(progress(), false);
     runSweep(sweep, places, {.openDevice = open, .report = report}, stop);
     writeTable(sweep);
-    post(stop.stop_requested() ? tr("stopped at %1").arg(progress()) : done == all ? tr("all %1 runs done").arg(all) : progress(), true, failure);
+    post(stop.stop_requested() ? tr("stopped at %1").arg(progress())
+         : done == all         ? tr("all %1 runs done").arg(all)
+                               : progress(),
+         true, failure);
   } catch (const std::exception& error) {
     post(tr("failed"), true, sentence(error.what()));
   }

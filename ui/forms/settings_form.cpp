@@ -22,10 +22,10 @@ SettingsForm::SettingsForm(Document& document, const RunController& run) : docum
   Experiment blank;
   const Fields fields = describe(blank);
   auto* content = new QWidget;
-  content->setLayout(
-      column({addSection("", tr("Experiment"), fields), addSection("task", tr("Task"), fields),
-              addSection("data", tr("Data"), fields), addSection("model", tr("Model"), fields), addSection("train", tr("Training"), fields), stretch},
-             4));
+  content->setLayout(column({addSection("", tr("Experiment"), fields), addSection("task", tr("Task"), fields),
+                             addSection("data", tr("Data"), fields), addSection("model", tr("Model"), fields),
+                             addSection("train", tr("Training"), fields), stretch},
+                            4));
   content->layout()->setContentsMargins(8, 6, 8, 8);
   setWidget(content);
   connect(&document, &Document::changed, this, &SettingsForm::showValues);
@@ -43,7 +43,7 @@ QWidget* SettingsForm::addSection(const QString& table, const QString& title, co
   grid->setColumnStretch(1, 1);
   for (const Field& field : fields) {
     // Pixels are painted.
-    if (tableOf(field.about.key) != table || field.kind == Field::Kind::Pixels ) continue;
+    if (tableOf(field.about.key) != table || field.kind == Field::Kind::Pixels) continue;
     const FieldEditor editor(field, [this, index = rows_.size()](const QString& text) { commit(index, text); });
     const Row& added = rows_.emplace_back(Row{field.about.key,
                                               new QLabel(QString::fromStdString(field.about.label)),

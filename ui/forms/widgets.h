@@ -1,11 +1,11 @@
 #pragma once
 
-#include <QSpinBox>
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QFrame>
 #include <QLabel>
 #include <QPushButton>
+#include <QSpinBox>
 
 #include <functional>
 

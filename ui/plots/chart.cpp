@@ -94,7 +94,9 @@ std::vector<Figure::Key> Chart::legend(const Colours& colours) const {
   std::vector<Key> keys;
   if (data_.series.size() < 2 && !data_.level) return keys;
   for (const Series& series : data_.series) {
-    if (series.legend != "") keys.push_back({series.legend.value_or(series.name), colourOf(series.hue, colours), data_.bars ? Qt::NoPen : Qt::SolidLine});
+    if (series.legend != "")
+      keys.push_back(
+          {series.legend.value_or(series.name), colourOf(series.hue, colours), data_.bars ? Qt::NoPen : Qt::SolidLine});
   }
   if (data_.level) keys.push_back({data_.level->label, colours.muted, Qt::DotLine});
   return keys;
@@ -203,7 +205,8 @@ std::string Chart::csv() const {
   std::string text = csvCell(data_.xLabel.toStdString());
   for (const Series& series : data_.series) {
     text += "," + csvCell(series.name.toStdString());
-    if (!series.low.empty()) text += "," + csvCell(series.name.toStdString() + " low") + "," + csvCell(series.name.toStdString() + " high");
+    if (!series.low.empty())
+      text += "," + csvCell(series.name.toStdString() + " low") + "," + csvCell(series.name.toStdString() + " high");
   }
   std::vector<size_t> next(data_.series.size());
   const auto nextX = [&](size_t i) {

@@ -11,7 +11,7 @@ struct Series {
   QString name;
   Hue hue = Hue::Blue;
   std::vector<double> y{};
-  std::vector<double> x{};  ///< Rising. If empty, point i is at `ChartData::firstX` + i.
+  std::vector<double> x{};    ///< Rising. If empty, point i is at `ChartData::firstX` + i.
   std::vector<double> low{};  ///< With `high`, a band about the line.
   std::vector<double> high{};
   std::optional<QString> legend{};  ///< If it differs from the name; empty for none.

@@ -1,6 +1,7 @@
 #include "ui/plots/comparison_figures.h"
 
 #include <QObject>
+
 #include <algorithm>
 #include <numeric>
 
@@ -9,7 +10,8 @@
 
 namespace kiln::ui {
 
-FigurePtr comparisonCurves(const Comparison& comparison, std::vector<size_t> chosen, const std::string& column, bool asBands) {
+FigurePtr comparisonCurves(const Comparison& comparison, std::vector<size_t> chosen, const std::string& column,
+                           bool asBands) {
   if (chosen.empty()) {
     chosen.resize(comparison.runs.size());
     std::iota(chosen.begin(), chosen.end(), 0);
@@ -20,7 +22,9 @@ FigurePtr comparisonCurves(const Comparison& comparison, std::vector<size_t> cho
   }
   if (groups.empty()) return nullptr;
   const QString name = QString::fromStdString(column).replace('_', ' ');
-  ChartData chart{.title = asBands ? QObject::tr("Median and quartiles") : QObject::tr("Each run"), .xLabel = QObject::tr("iteration"), .yLabel = name,
+  ChartData chart{.title = asBands ? QObject::tr("Median and quartiles") : QObject::tr("Each run"),
+                  .xLabel = QObject::tr("iteration"),
+                  .yLabel = name,
                   .logY = column.ends_with("loss") || column == "gradient_norm" || column == "wrong"};
   // More lines than this can neither be told apart nor drawn at once.
   constexpr size_t mostLines = 16;
@@ -40,7 +44,11 @@ FigurePtr comparisonCurves(const Comparison& comparison, std::vector<size_t> cho
     }
     for (size_t i = 0; !asBands && i < std::min(each, runs.size()); ++i) {
       const Band own = bandOf({runs[i]}, column);
-      chart.series.push_back({.name = label + ", " + QString::fromStdString(runs[i]->folder.filename()), .hue = hue, .y = own.median, .x = own.iterations, .legend = i == 0 ? label : ""});
+      chart.series.push_back({.name = label + ", " + QString::fromStdString(runs[i]->folder.filename()),
+                              .hue = hue,
+                              .y = own.median,
+                              .x = own.iterations,
+                              .legend = i == 0 ? label : ""});
     }
   }
   if (shown < all) chart.title += QObject::tr(" (%1 of %2 runs)").arg(shown).arg(all);
@@ -50,20 +58,28 @@ FigurePtr comparisonCurves(const Comparison& comparison, std::vector<size_t> cho
 FigurePtr outcomeFigure(const Comparison& comparison) {
   std::string measure;
   for (const char* candidate : {"wrong", "test_accuracy", "validation_accuracy", "test_rmse", "validation_rmse"}) {
-    if (measure.empty() && std::ranges::any_of(comparison.runs, [&](const auto& run) { return run->summary.best.contains(candidate); })) measure = candidate;
+    if (measure.empty() &&
+        std::ranges::any_of(comparison.runs, [&](const auto& run) { return run->summary.best.contains(candidate); }))
+      measure = candidate;
   }
   if (measure.empty()) return nullptr;
   const bool solving = measure == "wrong";
   const QString name = solving ? QObject::tr("% of seeds") : QString::fromStdString(measure).replace('_', ' ');
-  ChartData chart{.title = solving ? QObject::tr("Solved") : QObject::tr("Median %1").arg(name), .xLabel = QObject::tr("group"), .yLabel = name, .series = {{name}}, .bars = true};
+  ChartData chart{.title = solving ? QObject::tr("Solved") : QObject::tr("Median %1").arg(name),
+                  .xLabel = QObject::tr("group"),
+                  .yLabel = name,
+                  .series = {{name}},
+                  .bars = true};
   for (const RunGroup& group : comparison.groups) {
     std::vector<double> values;
     for (const RunSummary& run : group.runs) {
-      if (run.best.contains(measure) && run.status != RunStatus::Running) values.push_back(solving ? 100 * int{run.solved} : run.best.at(measure));
+      if (run.best.contains(measure) && run.status != RunStatus::Running)
+        values.push_back(solving ? 100 * int{run.solved} : run.best.at(measure));
     }
     if (values.empty()) continue;
     chart.categories << QString::fromStdString(group.label);
-    chart.series[0].y.push_back(solving ? std::accumulate(values.begin(), values.end(), 0.0) / countOf(values) : median(values));
+    chart.series[0].y.push_back(solving ? std::accumulate(values.begin(), values.end(), 0.0) / countOf(values)
+                                        : median(values));
   }
   return std::make_shared<Chart>(std::move(chart));
 }

@@ -14,7 +14,9 @@ std::vector<NamedLayer> namedLayers(const logic_ca::Wiring& wiring) {
   std::vector<NamedLayer> layers;
   for (const auto& layer : wiring.perceive) layers.push_back({QString("P%1").arg(layers.size() + 1), &layer, true});
   for (const auto& layer : wiring.update)
-    layers.push_back({QString("%1%2").arg(wiring.perceive.empty() ? "L" : "U").arg(layers.size() + 1 - wiring.perceive.size()), &layer, false});
+    layers.push_back(
+        {QString("%1%2").arg(wiring.perceive.empty() ? "L" : "U").arg(layers.size() + 1 - wiring.perceive.size()),
+         &layer, false});
   return layers;
 }
 

@@ -1,6 +1,7 @@
 #include "ui/plots/histogram.h"
 
 #include <QObject>
+
 #include <algorithm>
 #include <cmath>
 
@@ -10,7 +11,7 @@ namespace kiln::ui {
 namespace {
 
 ChartData binned(const QString& name, std::span<const float> values, double low, double high, int bins,
-                    bool ofLogarithm) {
+                 bool ofLogarithm) {
   ChartData chart{.title = QObject::tr("Histogram"),
                   .xLabel = name,
                   .series = {{QObject::tr("count"), Hue::Blue, std::vector<double>(bins)}},
@@ -29,7 +30,8 @@ ChartData binned(const QString& name, std::span<const float> values, double low,
 
 }  // namespace
 
-FigurePtr histogram(const QString& name, std::span<const float> values, double low, double high, int bins, bool ofLogarithm) {
+FigurePtr histogram(const QString& name, std::span<const float> values, double low, double high, int bins,
+                    bool ofLogarithm) {
   return std::make_shared<Chart>(binned(name, values, low, high, bins, ofLogarithm));
 }
 

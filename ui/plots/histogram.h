@@ -5,7 +5,8 @@
 namespace kiln::ui {
 
 /// Bins are named by their lower edge.
-FigurePtr histogram(const QString& name, std::span<const float> values, double low, double high, int bins, bool ofLogarithm = false);
+FigurePtr histogram(const QString& name, std::span<const float> values, double low, double high, int bins,
+                    bool ofLogarithm = false);
 /// With round bins that cover the values.
 FigurePtr histogram(const QString& name, std::span<const float> values, const QString& title);
 

@@ -2,6 +2,7 @@
 
 #include <QFontMetricsF>
 #include <QPainter>
+
 #include <algorithm>
 #include <cmath>
 
@@ -10,46 +11,59 @@
 namespace kiln::ui {
 
 MatrixFigure::MatrixFigure(Data data)
-    : Figure(data.title), data_(std::move(data)), rows_(static_cast<int>(data_.values.shape()[0])), columns_(static_cast<int>(data_.values.shape()[1])) {
+    : Figure(data.title),
+      data_(std::move(data)),
+      rows_(static_cast<int>(data_.values.shape()[0])),
+      columns_(static_cast<int>(data_.values.shape()[1])) {
   for (const float value : std::as_const(data_.values).floats()) largest_ = std::max<double>(largest_, std::abs(value));
 }
 
 QColor MatrixFigure::colourFor(double value, const Colours& colours) const {
   const QColor full = colourOf(value < 0 ? Hue::Vermilion : Hue::Blue, colours);
   const float share = largest_ > 0 && std::isfinite(value) ? static_cast<float>(std::abs(value) / largest_) : 0;
-  return QColor::fromRgbF(std::lerp(colours.panel.redF(), full.redF(), share), std::lerp(colours.panel.greenF(), full.greenF(), share),
+  return QColor::fromRgbF(std::lerp(colours.panel.redF(), full.redF(), share),
+                          std::lerp(colours.panel.greenF(), full.greenF(), share),
                           std::lerp(colours.panel.blueF(), full.blueF(), share));
 }
 
 std::vector<Figure::Key> MatrixFigure::legend(const Colours& colours) const {
   if (!data_.rowNames.isEmpty()) return {};
-  return {{shortNumber(-largest_), colourFor(-largest_, colours)}, {shortNumber(largest_), colourFor(largest_, colours)}};
+  return {{shortNumber(-largest_), colourFor(-largest_, colours)},
+          {shortNumber(largest_), colourFor(largest_, colours)}};
 }
 
 double MatrixFigure::nameWidth() const {
   double widest = 0;
-  for (const QString& name : data_.rowNames) widest = std::max(widest, QFontMetricsF(figureFont(10)).horizontalAdvance(name) + 6);
+  for (const QString& name : data_.rowNames)
+    widest = std::max(widest, QFontMetricsF(figureFont(10)).horizontalAdvance(name) + 6);
   return std::min(widest, 90.0);
 }
 
 QRectF MatrixFigure::plotOf(const QRectF& body) const {
   const QRectF room = body.adjusted(18 + nameWidth(), 2, 0, data_.rowNames.isEmpty() ? -18 : -34);
-  const double spare = std::max(0.0, room.width() - std::max(90.0 * columns_, data_.rowNames.isEmpty() ? room.width() : 0));
+  const double spare =
+      std::max(0.0, room.width() - std::max(90.0 * columns_, data_.rowNames.isEmpty() ? room.width() : 0));
   return room.adjusted(spare / 2, 0, -spare / 2, 0);
 }
 
 void MatrixFigure::paintCounts(const Canvas& canvas, const QRectF& plot) const {
   const QSizeF size(plot.width() / columns_, plot.height() / rows_);
-  const auto cell = [&](int row, int column) { return QRectF(plot.topLeft() + QPointF(column * size.width(), row * size.height()), size); };
+  const auto cell = [&](int row, int column) {
+    return QRectF(plot.topLeft() + QPointF(column * size.width(), row * size.height()), size);
+  };
   const auto stride = static_cast<int>(std::ceil(std::max(11 / size.height(), 14 / size.width())));
   for (int row = 0; row < rows_; row += stride)
-    canvas.text({plot.left() - nameWidth(), cell(row, 0).top(), nameWidth() - 5, size.height()}, Qt::AlignRight | Qt::AlignVCenter, data_.rowNames[row], canvas.colours.muted, 10);
+    canvas.text({plot.left() - nameWidth(), cell(row, 0).top(), nameWidth() - 5, size.height()},
+                Qt::AlignRight | Qt::AlignVCenter, data_.rowNames[row], canvas.colours.muted, 10);
   for (int column = 0; column < columns_; column += stride)
-    canvas.text({cell(0, column).center().x() - stride * size.width() / 2, plot.bottom() + 2, stride * size.width(), 14}, Qt::AlignCenter, data_.columnNames[column], canvas.colours.muted, 10);
+    canvas.text(
+        {cell(0, column).center().x() - stride * size.width() / 2, plot.bottom() + 2, stride * size.width(), 14},
+        Qt::AlignCenter, data_.columnNames[column], canvas.colours.muted, 10);
   for (int at = 0; stride == 1 && at < rows_ * columns_; ++at) {
     const double count = data_.values.at(at);
     if (count > 0)
-      canvas.text(cell(at / columns_, at % columns_), Qt::AlignCenter, shortNumber(count), count > 0.6 * largest_ ? canvas.colours.panel : canvas.colours.text, size.height() < 18 ? 10 : 12);
+      canvas.text(cell(at / columns_, at % columns_), Qt::AlignCenter, shortNumber(count),
+                  count > 0.6 * largest_ ? canvas.colours.panel : canvas.colours.text, size.height() < 18 ? 10 : 12);
   }
 }
 
@@ -63,17 +77,23 @@ void MatrixFigure::paintBody(const Canvas& canvas, const QRectF& body) const {
   canvas.painter.setRenderHint(QPainter::Antialiasing, false);
   for (int y = 0; y < image.height(); ++y) {
     for (int x = 0; x < image.width(); ++x) {
-      const QColor colour = colourFor(valueAt(int64_t{y} * rows_ / image.height(), int64_t{x} * columns_ / image.width()), canvas.colours);
-      if (asShapes) canvas.painter.fillRect(QRectF(plot.topLeft() + QPointF(x * size.width(), y * size.height()), size), colour);
-      else image.setPixel(x, y, colour.rgb());
+      const QColor colour = colourFor(
+          valueAt(int64_t{y} * rows_ / image.height(), int64_t{x} * columns_ / image.width()), canvas.colours);
+      if (asShapes)
+        canvas.painter.fillRect(QRectF(plot.topLeft() + QPointF(x * size.width(), y * size.height()), size), colour);
+      else
+        image.setPixel(x, y, colour.rgb());
     }
   }
   // Enlarged first, because viewers of an SVG or PDF would blur single pixels.
-  if (!asShapes) canvas.painter.drawImage(plot, image.scaled(image.width() * (768 / image.width()), image.height() * (768 / image.height())));
+  if (!asShapes)
+    canvas.painter.drawImage(
+        plot, image.scaled(image.width() * (768 / image.width()), image.height() * (768 / image.height())));
   canvas.painter.setPen(canvas.colours.line);
   canvas.painter.drawRect(plot);
   if (!data_.rowNames.isEmpty()) paintCounts(canvas, plot);
-  canvas.axisTitles(QRectF(QPointF(plot.left() - 18 - nameWidth(), body.top()), body.bottomRight()), plot, data_.columnLabel, data_.rowLabel);
+  canvas.axisTitles(QRectF(QPointF(plot.left() - 18 - nameWidth(), body.top()), body.bottomRight()), plot,
+                    data_.columnLabel, data_.rowLabel);
 }
 
 QString MatrixFigure::readOut(const QRectF& body, QPointF at) const {
@@ -81,12 +101,15 @@ QString MatrixFigure::readOut(const QRectF& body, QPointF at) const {
   if (!plot.contains(at)) return {};
   const int row = std::min(rows_ - 1, static_cast<int>((at.y() - plot.top()) / plot.height() * rows_));
   const int column = std::min(columns_ - 1, static_cast<int>((at.x() - plot.left()) / plot.width() * columns_));
-  return QString("%1 at %2, %3").arg(shortNumber(valueAt(row, column)), data_.rowNames.value(row, QString::number(row)), data_.columnNames.value(column, QString::number(column)));
+  return QString("%1 at %2, %3")
+      .arg(shortNumber(valueAt(row, column)), data_.rowNames.value(row, QString::number(row)),
+           data_.columnNames.value(column, QString::number(column)));
 }
 
 std::string MatrixFigure::csv() const {
   std::string text = csvCell(data_.rowLabel.toStdString());
-  for (int column = 0; column < columns_; ++column) text += "," + csvCell(data_.columnNames.value(column, QString::number(column)).toStdString());
+  for (int column = 0; column < columns_; ++column)
+    text += "," + csvCell(data_.columnNames.value(column, QString::number(column)).toStdString());
   for (int row = 0; row < rows_; ++row) {
     text += "\n" + csvCell(data_.rowNames.value(row, QString::number(row)).toStdString());
     for (int column = 0; column < columns_; ++column) text += "," + csvNumber(valueAt(row, column));

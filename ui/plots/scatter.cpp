@@ -1,6 +1,7 @@
 #include "ui/plots/scatter.h"
 
 #include <QPainter>
+
 #include <algorithm>
 #include <cmath>
 #include <unordered_set>
@@ -38,8 +39,9 @@ Scatter::Frame Scatter::frame(const QRectF& body) const {
   plot = spare > 0 ? plot.adjusted(spare / 2, 0, -spare / 2, 0) : plot.adjusted(0, -spare / 2, 0, spare / 2);
   const int columns = std::clamp(static_cast<int>(plot.width() / 45), 2, 8);
   const int rows = data_.guide == Guide::None ? std::clamp(static_cast<int>(plot.height() / 30), 2, 8) : columns;
-  return {plot, Scale::linear(least_.x(), most_.x(), columns),
-          data_.logY ? Scale::logarithmic(least_.y(), most_.y(), rows, false) : Scale::linear(least_.y(), most_.y(), rows)};
+  return {
+      plot, Scale::linear(least_.x(), most_.x(), columns),
+      data_.logY ? Scale::logarithmic(least_.y(), most_.y(), rows, false) : Scale::linear(least_.y(), most_.y(), rows)};
 }
 
 void Scatter::paintBody(const Canvas& canvas, const QRectF& body) const {
@@ -61,11 +63,15 @@ void Scatter::paintBody(const Canvas& canvas, const QRectF& body) const {
     for (size_t i = 0; i < series.y.size(); ++i) {
       if (!std::isfinite(series.x[i] + series.y[i])) continue;
       const QPointF at = placed.toPixels(series.x[i], series.y[i]);
-      if (!crowded) painter.drawEllipse(at, 2.4, 2.4);
-      else if (taken.insert(qRound(at.y() / 2) * 16384 + qRound(at.x() / 2)).second) painter.fillRect(QRectF(at - QPointF(1, 1), QSizeF(2, 2)), colour);
+      if (!crowded)
+        painter.drawEllipse(at, 2.4, 2.4);
+      else if (taken.insert(qRound(at.y() / 2) * 16384 + qRound(at.x() / 2)).second)
+        painter.fillRect(QRectF(at - QPointF(1, 1), QSizeF(2, 2)), colour);
     }
   }
-  canvas.axisTitles(QRectF(QPointF(placed.plot.left() - 58, body.top()), QPointF(body.right(), placed.plot.bottom() + 36)), placed.plot, data_.xLabel, data_.yLabel);
+  canvas.axisTitles(
+      QRectF(QPointF(placed.plot.left() - 58, body.top()), QPointF(body.right(), placed.plot.bottom() + 36)),
+      placed.plot, data_.xLabel, data_.yLabel);
 }
 
 QString Scatter::readOut(const QRectF& body, QPointF at) const {

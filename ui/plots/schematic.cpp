@@ -3,6 +3,7 @@
 #include <QObject>
 #include <QPainter>
 #include <QPainterPath>
+
 #include <algorithm>
 
 #include "engine/base/numbers.h"
@@ -16,8 +17,10 @@ using Kind = SchematicLayout::Item::Kind;
 std::optional<QLineF> clipped(const QLineF& line, const QRectF& box) {
   double from = 0;
   double to = 1;
-  for (const auto& [toward, room] : {std::pair{-line.dx(), line.x1() - box.left()}, {line.dx(), box.right() - line.x1()},
-                                     {-line.dy(), line.y1() - box.top()}, {line.dy(), box.bottom() - line.y1()}}) {
+  for (const auto& [toward, room] : {std::pair{-line.dx(), line.x1() - box.left()},
+                                     {line.dx(), box.right() - line.x1()},
+                                     {-line.dy(), line.y1() - box.top()},
+                                     {line.dy(), box.bottom() - line.y1()}}) {
     if (toward == 0 && room < 0) return std::nullopt;
     if (toward < 0) from = std::max(from, room / toward);
     if (toward > 0) to = std::min(to, room / toward);
@@ -45,8 +48,12 @@ QPainterPath outline(bool curved) {
 }  // namespace
 
 Schematic::Schematic(std::shared_ptr<const SchematicLayout> layout, const View& view, std::vector<uint64_t> values)
-    : Figure(QObject::tr("The circuit: %1 gates, %2 deep").arg(shortNumber(countOf(layout->circuit.netlist.gates))).arg(layout->columns.size() - 2)),
-      layout_(std::move(layout)), view_(view), values_(std::move(values)) {}
+    : Figure(QObject::tr("The circuit: %1 gates, %2 deep")
+                 .arg(shortNumber(countOf(layout->circuit.netlist.gates)))
+                 .arg(layout->columns.size() - 2)),
+      layout_(std::move(layout)),
+      view_(view),
+      values_(std::move(values)) {}
 
 std::vector<Figure::Key> Schematic::legend(const Colours& colours) const {
   if (values_.empty()) return {};
@@ -55,12 +62,18 @@ std::vector<Figure::Key> Schematic::legend(const Colours& colours) const {
 
 QRectF Schematic::sheetIn(const QRectF& body) const {
   const double labels = circuit().rule ? 64 : 130;
-  const QSizeF size = QSizeF(std::clamp(body.width() - 2 * labels, 10.0, 130.0 * (countOf(layout_->columns) - 1)), std::min(body.height(), 52 * layout_->height));
+  const QSizeF size = QSizeF(std::clamp(body.width() - 2 * labels, 10.0, 130.0 * (countOf(layout_->columns) - 1)),
+                             std::min(body.height(), 52 * layout_->height));
   // The crowded direction grows first, until gates have their proportions.
   const double crowding = size.width() / (countOf(layout_->columns) - 1) / (3 * size.height() / layout_->height);
-  const QSizeF grown(size.width() * std::max(1.0, view_.zoom / std::max(crowding, 1.0)), size.height() * std::max(1.0, view_.zoom * std::min(crowding, 1.0)));
-  const auto offset = [](double middle, double whole, double shown) { return std::clamp(middle * whole, shown / 2, std::max(shown / 2, whole - shown / 2)); };
-  return {body.center() - QPointF(offset(view_.middle.x(), grown.width(), size.width()), offset(view_.middle.y(), grown.height(), size.height())), grown};
+  const QSizeF grown(size.width() * std::max(1.0, view_.zoom / std::max(crowding, 1.0)),
+                     size.height() * std::max(1.0, view_.zoom * std::min(crowding, 1.0)));
+  const auto offset = [](double middle, double whole, double shown) {
+    return std::clamp(middle * whole, shown / 2, std::max(shown / 2, whole - shown / 2));
+  };
+  return {body.center() - QPointF(offset(view_.middle.x(), grown.width(), size.width()),
+                                  offset(view_.middle.y(), grown.height(), size.height())),
+          grown};
 }
 
 Schematic::Frame Schematic::frame(const QRectF& body) const {
@@ -93,9 +106,11 @@ void Schematic::paintWires(const Canvas& canvas, const QRectF& body, const Frame
       for (int pin = 0; pin < 2 && item.from.at(pin) >= 0; ++pin) {
         const Item& source = layout_->columns[column - 1][item.from.at(pin)];
         const QPointF from = frame.centre(column - 1, source);
-        const double lift = item.kind != Kind::Gate ? 0 : (isSwapped(column, item) == (pin == 0) ? 0.25 : -0.25) * frame.gate;
+        const double lift =
+            item.kind != Kind::Gate ? 0 : (isSwapped(column, item) == (pin == 0) ? 0.25 : -0.25) * frame.gate;
         const QPointF to = frame.centre(column, item) + QPointF(0, lift);
-        for (const QLineF& piece : {QLineF(from, from + reach), QLineF(from + reach, to - reach), QLineF(to - reach, to)}) {
+        for (const QLineF& piece :
+             {QLineF(from, from + reach), QLineF(from + reach, to - reach), QLineF(to - reach, to)}) {
           if (const auto shown = clipped(piece, body)) lines.at(isHigh(source.signal) ? 1 : 0) << *shown;
         }
       }
@@ -106,7 +121,8 @@ void Schematic::paintWires(const Canvas& canvas, const QRectF& body, const Frame
   QColor low = canvas.colours.muted;
   low.setAlphaF(many ? 0.4F : 0.8F);
   const bool onScreen = dynamic_cast<const QPixmap*>(canvas.painter.device()) != nullptr;
-  for (const auto& [colour, own] : {std::pair{low, &lines.front()}, {colourOf(Hue::Orange, canvas.colours), &lines.back()}}) {
+  for (const auto& [colour, own] :
+       {std::pair{low, &lines.front()}, {colourOf(Hue::Orange, canvas.colours), &lines.back()}}) {
     QPen pen(colour, onScreen ? 1 : std::min(1.0, frame.unit / 8));
     pen.setCosmetic(onScreen);
     canvas.painter.setPen(pen);
@@ -121,7 +137,8 @@ void Schematic::paintGate(const Canvas& canvas, const Frame& frame, size_t colum
   const QColor fill = isHigh(item.signal) ? colourOf(Hue::Orange, canvas.colours) : canvas.colours.panel;
   if (frame.gate < 5) {
     const QSizeF size(std::max(frame.gate, 3.0), std::max(frame.gate, 1.0));
-    painter.fillRect(QRectF(centre - QPointF(size.width(), size.height()) / 2, size), isHigh(item.signal) ? fill : canvas.colours.text);
+    painter.fillRect(QRectF(centre - QPointF(size.width(), size.height()) / 2, size),
+                     isHigh(item.signal) ? fill : canvas.colours.text);
     return;
   }
   static const std::array shapes{outline(false), outline(true)};
@@ -156,9 +173,12 @@ void Schematic::paintBody(const Canvas& canvas, const QRectF& body) const {
       if (item.kind == Kind::Wire || !inside.contains(at)) continue;
       const QColor colour = isHigh(item.signal) ? colourOf(Hue::Orange, canvas.colours) : canvas.colours.text;
       if (item.kind == Kind::Gate) paintGate(canvas, placed, column, item);
-      if (item.kind == Kind::Input && pixels >= 6) canvas.text({body.left(), at.y() - 8, at.x() - 4 - body.left(), 16}, Qt::AlignRight | Qt::AlignVCenter, labelOf(item), colour, pixels);
+      if (item.kind == Kind::Input && pixels >= 6)
+        canvas.text({body.left(), at.y() - 8, at.x() - 4 - body.left(), 16}, Qt::AlignRight | Qt::AlignVCenter,
+                    labelOf(item), colour, pixels);
       if (item.kind != Kind::Output || pixels < 6) continue;
-      canvas.text({at.x() + 6, at.y() - 8, body.right() - at.x() - 6, 16}, Qt::AlignVCenter, labelOf(item), colour, pixels);
+      canvas.text({at.x() + 6, at.y() - 8, body.right() - at.x() - 6, 16}, Qt::AlignVCenter, labelOf(item), colour,
+                  pixels);
       canvas.painter.setPen(canvas.colours.text);
       canvas.painter.setBrush(canvas.colours.panel);
       if ((item.signal & 1U) != 0) canvas.painter.drawEllipse(at, pixels / 4.0, pixels / 4.0);
@@ -168,7 +188,8 @@ void Schematic::paintBody(const Canvas& canvas, const QRectF& body) const {
 
 QString Schematic::readOut(const QRectF& body, QPointF at) const {
   const Frame placed = frame(body);
-  const auto column = static_cast<size_t>(std::clamp(qRound((at.x() - placed.sheet.left()) / placed.pitch), 0, countOf(layout_->columns) - 1));
+  const auto column = static_cast<size_t>(
+      std::clamp(qRound((at.x() - placed.sheet.left()) / placed.pitch), 0, countOf(layout_->columns) - 1));
   const auto distance = [&](const Item& item) { return std::abs(placed.centre(column, item).y() - at.y()); };
   const Item& nearest = *std::ranges::min_element(layout_->columns[column], {}, distance);
   if (distance(nearest) > std::max(placed.unit / 2, 3.0)) return {};
@@ -180,8 +201,10 @@ std::string Schematic::csv() const {
   const auto term = [&](Signal signal) { return ((signal & 1U) != 0 ? "not " : "") + circuit().nodeName(signal / 2); };
   std::string text = "node,operation,a,b\n";
   for (uint32_t node = netlist.firstGate(); node < netlist.nodeCount(); ++node)
-    text += circuit().nodeName(node) + (netlist.gateAt(node).isXor ? ",xor," : ",and,") + term(netlist.gateAt(node).a) + "," + term(netlist.gateAt(node).b) + "\n";
-  for (const int output : circuit().liveOutputs) text += circuit().outputName(output) + ",output," + term(netlist.outputs[output]) + ",\n";
+    text += circuit().nodeName(node) + (netlist.gateAt(node).isXor ? ",xor," : ",and,") + term(netlist.gateAt(node).a) +
+            "," + term(netlist.gateAt(node).b) + "\n";
+  for (const int output : circuit().liveOutputs)
+    text += circuit().outputName(output) + ",output," + term(netlist.outputs[output]) + ",\n";
   return text;
 }
 

@@ -14,7 +14,8 @@ using Column = std::vector<Item>;
 double heightOf(const Item& item) { return item.kind == Item::Kind::Wire ? 0.3 : 1; }
 
 double heightOf(const Column& column) {
-  return std::accumulate(column.begin(), column.end(), 0.0, [](double sum, const Item& item) { return sum + heightOf(item); });
+  return std::accumulate(column.begin(), column.end(), 0.0,
+                         [](double sum, const Item& item) { return sum + heightOf(item); });
 }
 
 /// Keeps the order of the wanted places, and comes as close to them as the room allows.
@@ -84,15 +85,21 @@ SchematicLayout::SchematicLayout(Circuit shown) : circuit(std::move(shown)), col
   }
   std::ranges::stable_sort(gates, {}, [&](uint32_t node) { return depth[node]; });
   for (const uint32_t node : gates)
-    add(depth[node], {Item::Kind::Gate, 2 * node, {carry(netlist.gateAt(node).a, depth[node] - 1), carry(netlist.gateAt(node).b, depth[node] - 1)}});
+    add(depth[node],
+        {Item::Kind::Gate,
+         2 * node,
+         {carry(netlist.gateAt(node).a, depth[node] - 1), carry(netlist.gateAt(node).b, depth[node] - 1)}});
   Column outputs;
   const size_t last = columns.size() - 1;
-  for (const int output : circuit.liveOutputs) outputs.push_back({Item::Kind::Output, netlist.outputs[output], {carry(netlist.outputs[output], last), -1}, output});
+  for (const int output : circuit.liveOutputs)
+    outputs.push_back(
+        {Item::Kind::Output, netlist.outputs[output], {carry(netlist.outputs[output], last), -1}, output});
   columns.push_back(std::move(outputs));
 
   for (const Column& column : columns) height = std::max(height, 1.15 * heightOf(column));
   std::vector<double> even;
-  for (size_t i = 0; i < columns.back().size(); ++i) even.push_back(height * (static_cast<double>(i) + 0.5) / countOf(columns.back()));
+  for (size_t i = 0; i < columns.back().size(); ++i)
+    even.push_back(height * (static_cast<double>(i) + 0.5) / countOf(columns.back()));
   arrange(columns.back(), even, height);
   for (int sweep = 0; sweep < 6; ++sweep) {
     for (size_t i = columns.size() - 1; i > 0; --i) pull(columns[i - 1], columns[i], false, height);

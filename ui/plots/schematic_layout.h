@@ -13,7 +13,7 @@ struct SchematicLayout {
   struct Item {
     enum class Kind : uint8_t { Input, Gate, Wire, Output };
     Kind kind;
-    Signal signal;                      ///< What it carries.
+    Signal signal;                    ///< What it carries.
     std::array<int, 2> from{-1, -1};  ///< Items of the column before.
     int output = 0;
     double y = 0;

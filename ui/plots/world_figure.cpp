@@ -98,7 +98,8 @@ void WorldFigure::paintBody(const Canvas& canvas, const QRectF& body) const {
     }
     canvas.painter.fillRect(shown.adjusted(-1, -1, 1, 1), canvas.colours.muted);
     canvas.painter.drawImage(shown, image);
-    if (const QRectF cell(whole.topLeft() + QPointF(view_.marked.value_or(QPoint())) * side, QSizeF(side, side)); view_.marked && QRectF(shown).contains(cell.center())) {
+    if (const QRectF cell(whole.topLeft() + QPointF(view_.marked.value_or(QPoint())) * side, QSizeF(side, side));
+        view_.marked && QRectF(shown).contains(cell.center())) {
       canvas.painter.setPen(QPen(colourOf(Hue::Orange, canvas.colours), 2));
       canvas.painter.drawRect(cell.adjusted(-1, -1, 1, 1));
     }

@@ -13,13 +13,16 @@ const char* const experimentFilter = "Experiments (*.toml)";
 
 bool holdsRuns(const QDir& folder) {
   const QStringList inner = folder.entryList(QDir::Dirs | QDir::NoDotAndDotDot).mid(0, 8);
-  return folder.exists("sweep.json") || (!folder.exists("summary.json") && std::ranges::any_of(inner, [&](const QString& name) { return folder.exists(name + "/summary.json"); }));
+  return folder.exists("sweep.json") ||
+         (!folder.exists("summary.json") &&
+          std::ranges::any_of(inner, [&](const QString& name) { return folder.exists(name + "/summary.json"); }));
 }
 
 /// In a folder for each class.
 bool holdsSounds(const QFileInfo& folder) {
   const QFileInfoList classes = QDir(folder.filePath()).entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot).mid(0, 8);
-  return std::ranges::any_of(classes, [](const QFileInfo& each) { return !QDir(each.filePath()).entryList({"*.wav", "*.flac"}).isEmpty(); });
+  return std::ranges::any_of(
+      classes, [](const QFileInfo& each) { return !QDir(each.filePath()).entryList({"*.wav", "*.flac"}).isEmpty(); });
 }
 
 }  // namespace
@@ -76,7 +79,8 @@ bool FileCommands::open(const QString& path) {
   const QFileInfo info(path);
   const QString suffix = info.suffix().toLower();
   try {
-    if (const QString folder = info.isDir() ? info.absoluteFilePath() : info.absolutePath(); (info.isDir() || info.fileName() == "sweep.json") && holdsRuns(folder)) {
+    if (const QString folder = info.isDir() ? info.absoluteFilePath() : info.absolutePath();
+        (info.isDir() || info.fileName() == "sweep.json") && holdsRuns(folder)) {
       Q_EMIT runsOpened(folder);
       return true;
     }

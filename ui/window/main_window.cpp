@@ -19,17 +19,16 @@
 #include "ui/window/notice.h"
 #include "ui/window/recovery_bar.h"
 #include "ui/window/run_status.h"
-#include "ui/workspaces/circuit_workspace.h"
-#include "ui/workspaces/compare_workspace.h"
 #include "ui/window/run_toolbar.h"
 #include "ui/window/theme.h"
+#include "ui/workspaces/circuit_workspace.h"
+#include "ui/workspaces/compare_workspace.h"
 #include "ui/workspaces/design_workspace.h"
 #include "ui/workspaces/devices_workspace.h"
 #include "ui/workspaces/model_pages.h"
 #include "ui/workspaces/play_workspace.h"
 #include "ui/workspaces/spectrum_workspace.h"
 #include "ui/workspaces/start_page.h"
-
 
 namespace kiln::ui {
 namespace {
@@ -42,7 +41,9 @@ MainWindow::MainWindow(DeviceAccess access)
     : devices_(std::move(access)),
       run_(document_, devices_),
       play_(run_, devices_),
-      files_(document_, run_, recent_, this), recovery_(document_, run_), export_(run_, play_, this) {
+      files_(document_, run_, recent_, this),
+      recovery_(document_, run_),
+      export_(run_, play_, this) {
   const QSettings settings;
   applyTheme(settings.value("view/dark", Colours::current().dark).toBool());
   setWindowIcon(applicationIcon());
@@ -108,7 +109,8 @@ void MainWindow::addWorkspaces() {
   circuit_ = new CircuitWorkspace(run_, play_);
   connect(circuit_, &CircuitWorkspace::playAsked, this, [this] { tabs_->setCurrentIndex(PlayTab); });
   connect(circuit_, &CircuitWorkspace::exportAsked, this, [this] { export_.ask(circuit_->neededOnly()); });
-  connect(&export_, &ModelExport::finished, this, [this](const QString& message, bool well) { well ? notice_->tell(message) : notice_->post(message); });
+  connect(&export_, &ModelExport::finished, this,
+          [this](const QString& message, bool well) { well ? notice_->tell(message) : notice_->post(message); });
   auto* compare = new CompareWorkspace(document_, devices_);
   connect(compare, &CompareWorkspace::openAsked, this, &MainWindow::open);
   connect(compare, &CompareWorkspace::failed, notice_, &Notice::post);
@@ -116,9 +118,13 @@ void MainWindow::addWorkspaces() {
   connect(&files_, &FileCommands::runsOpened, this, [this] { tabs_->setCurrentIndex(CompareTab); });
   for (const auto& [name, page] : std::initializer_list<std::pair<QString, QWidget*>>{
            {tr("Start"), start},
-           {tr("Design"), design}, {tr("Train"), makeTrainPage(document_, run_)}, {tr("Inspect"), makeInspectPage(document_, run_)},
+           {tr("Design"), design},
+           {tr("Train"), makeTrainPage(document_, run_)},
+           {tr("Inspect"), makeInspectPage(document_, run_)},
            {tr("Play"), new PlayWorkspace(play_)},
-           {tr("Spectrum"), spectrum}, {tr("Circuit"), circuit_}, {tr("Compare"), compare},
+           {tr("Spectrum"), spectrum},
+           {tr("Circuit"), circuit_},
+           {tr("Compare"), compare},
            {tr("Devices"), new DevicesWorkspace(document_, devices_, run_)}}) {
     tabs_->addTab(name);
     pages_->addWidget(page);
@@ -133,7 +139,8 @@ void MainWindow::showApplicableTabs() {
   const Experiment& shown = shownExperiment(document_, run_);
   const bool automaton = !document_.experiment().learnsFromData() || !shown.learnsFromData() || !play_.follows();
   for (const auto& [tab, applies] : {std::pair{PlayTab, automaton}, {CircuitTab, automaton || shown.hasGates()}}) {
-    if (const bool visible = applies || tabs_->currentIndex() == tab; visible != tabs_->isTabVisible(tab)) tabs_->setTabVisible(tab, visible);
+    if (const bool visible = applies || tabs_->currentIndex() == tab; visible != tabs_->isTabVisible(tab))
+      tabs_->setTabVisible(tab, visible);
   }
 }
 
@@ -173,7 +180,8 @@ void MainWindow::addFileMenu() {
                   [this] { files_.browse(Recent::Kind::Experiment); });
   file->addAction(tr("Open &run…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, this,
                   [this] { files_.browse(Recent::Kind::Run); });
-  named(file->addAction(tr("&Import data…"), Qt::CTRL | Qt::Key_I, this, [this] { files_.browseForData(false); }), "import");
+  named(file->addAction(tr("&Import data…"), Qt::CTRL | Qt::Key_I, this, [this] { files_.browseForData(false); }),
+        "import");
   file->addAction(tr("Import soun&ds…"), this, [this] { files_.browseForData(true); });
   QMenu* presets = file->addMenu(tr("Open &preset"));
   for (const Path& preset : presetFiles()) {
@@ -185,12 +193,15 @@ void MainWindow::addFileMenu() {
   named(file->addAction(tr("&Save"), QKeySequence::Save, &files_, &FileCommands::save), "save");
   file->addAction(tr("Save &as…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, &files_, &FileCommands::saveAs);
   file->addSeparator();
-  named(file->addAction(tr("Export &model…"), Qt::CTRL | Qt::Key_E, this, [this] { export_.ask(circuit_->neededOnly()); }), "exportModel");
+  named(file->addAction(tr("Export &model…"), Qt::CTRL | Qt::Key_E, this,
+                        [this] { export_.ask(circuit_->neededOnly()); }),
+        "exportModel");
   QMenu* figures = named(file->addMenu(tr("&Export figure")), "exportMenu");
   connect(figures, &QMenu::aboutToShow, this, [this, figures] {
     figures->clear();
     for (FigureView* view : pages_->currentWidget()->findChildren<FigureView*>()) {
-      if (view->figure() && view->isVisible()) figures->addAction(view->accessibleName() + "…", view, &FigureView::openExportDialog);
+      if (view->figure() && view->isVisible())
+        figures->addAction(view->accessibleName() + "…", view, &FigureView::openExportDialog);
     }
     if (figures->isEmpty()) figures->addAction(tr("This workspace shows no figure"))->setEnabled(false);
   });
@@ -209,11 +220,13 @@ void MainWindow::addOtherMenus() {
   QMenu* run = menuBar()->addMenu(tr("&Run"));
   run->addActions(toolBar_->runActions());
   run->addSeparator();
-  QAction* fork = named(run->addAction(tr("For&k with these settings"), Qt::CTRL | Qt::Key_F5, this, [this] {
-    if (QWidget* editing = QApplication::focusWidget()) editing->clearFocus();
-    run_.fork();
-    tabs_->setCurrentIndex(TrainTab);
-  }), "fork");
+  QAction* fork = named(run->addAction(tr("For&k with these settings"), Qt::CTRL | Qt::Key_F5, this,
+                                       [this] {
+                                         if (QWidget* editing = QApplication::focusWidget()) editing->clearFocus();
+                                         run_.fork();
+                                         tabs_->setCurrentIndex(TrainTab);
+                                       }),
+                        "fork");
   fork->setEnabled(false);
   connect(&run_, &RunController::stateChanged, fork, [this, fork] {
     fork->setEnabled(run_.state() == RunController::State::Ended || run_.state() == RunController::State::Paused);
@@ -277,7 +290,9 @@ void MainWindow::train(bool paused) {
   }
   notice_->hide();
   run_.train(paused);
-  if (tabs_->currentIndex() < TrainTab || tabs_->currentIndex() >= CompareTab || (document_.experiment().learnsFromData() && tabs_->currentIndex() != InspectTab)) tabs_->setCurrentIndex(TrainTab);
+  if (tabs_->currentIndex() < TrainTab || tabs_->currentIndex() >= CompareTab ||
+      (document_.experiment().learnsFromData() && tabs_->currentIndex() != InspectTab))
+    tabs_->setCurrentIndex(TrainTab);
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

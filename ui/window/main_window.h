@@ -24,7 +24,17 @@ class MainWindow final : public QMainWindow {
   Q_OBJECT
 
  public:
-  enum Tab : uint8_t { StartTab, DesignTab, TrainTab, InspectTab, PlayTab, SpectrumTab, CircuitTab, CompareTab, DevicesTab };
+  enum Tab : uint8_t {
+    StartTab,
+    DesignTab,
+    TrainTab,
+    InspectTab,
+    PlayTab,
+    SpectrumTab,
+    CircuitTab,
+    CompareTab,
+    DevicesTab
+  };
 
   explicit MainWindow(DeviceAccess access);
   ~MainWindow() override;

@@ -1,7 +1,8 @@
 #include "ui/window/notice.h"
 
-#include "ui/forms/widgets.h"
 #include <QTimer>
+
+#include "ui/forms/widgets.h"
 
 namespace kiln::ui {
 

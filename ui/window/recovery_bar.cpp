@@ -1,25 +1,28 @@
 #include "ui/window/recovery_bar.h"
 
+#include <QFileInfo>
 #include <QLabel>
 #include <QPushButton>
 
 #include "ui/forms/widgets.h"
-#include <QFileInfo>
 
 namespace kiln::ui {
 
-RecoveryBar::RecoveryBar(Recovery::Remains remains, FileCommands& files, RunController& run) : remains_(std::move(remains)) {
+RecoveryBar::RecoveryBar(Recovery::Remains remains, FileCommands& files, RunController& run)
+    : remains_(std::move(remains)) {
   setObjectName("recovery");
   QString text = tr("Kiln did not close in order.");
   if (!remains_.run.isEmpty()) text += tr(" The run %1 was interrupted.").arg(QFileInfo(remains_.run).fileName());
-  if (remains_.experiment) text += tr(" “%1” had unsaved changes.").arg(QString::fromStdString(remains_.experiment->name));
+  if (remains_.experiment)
+    text += tr(" “%1” had unsaved changes.").arg(QString::fromStdString(remains_.experiment->name));
   auto* resume = named(new QPushButton(tr("Resume the run")), "recoverRun");
   auto* recover = named(new QPushButton(tr("Recover the changes")), "recoverChanges");
   const auto dismiss = [this] {
     Recovery::drop(remains_);
     hide();
   };
-  setLayout(row({{named(styledLabel("", text), "recoveryText"), 1}, resume, recover, button(tr("Discard"), this, dismiss)}));
+  setLayout(
+      row({{named(styledLabel("", text), "recoveryText"), 1}, resume, recover, button(tr("Discard"), this, dismiss)}));
   layout()->setContentsMargins(14, 6, 10, 6);
   resume->setHidden(remains_.run.isEmpty());
   recover->setHidden(!remains_.experiment);

@@ -14,8 +14,13 @@
 namespace kiln::ui {
 
 CircuitWorkspace::CircuitWorkspace(const RunController& run, PlayController& play)
-    : run_(run), play_(play), schematic_(new SchematicView), counts_(new Tile("gateCounts")), inputs_(nullptr),
-      world_(new WorldView(play, "circuitWorld")), proof_(new ProofPanel(play)),
+    : run_(run),
+      play_(play),
+      schematic_(new SchematicView),
+      counts_(new Tile("gateCounts")),
+      inputs_(nullptr),
+      world_(new WorldView(play, "circuitWorld")),
+      proof_(new ProofPanel(play)),
       needed_(named(new QCheckBox(tr("Only what affects the picture")), "neededOnly")),
       drawer_([this](const Drawn& drawn) { take(drawn); }) {
   auto* grid = new QGridLayout;
@@ -30,16 +35,20 @@ CircuitWorkspace::CircuitWorkspace(const RunController& run, PlayController& pla
   }
   inputs_ = card(column({styledLabel("heading", tr("Channels read from the 3×3")), grid}, 4));
   world_->setTool(WorldView::Tool::Probe);
-  world_->setFooter(row({button(tr("Step"), this, [this] { play_.send([](logic_ca::Playground& playground) { playground.advance(); }); }),
-                         {styledLabel("muted", tr("Click a cell to light its wires.")), 1}}));
+  world_->setFooter(row(
+      {button(tr("Step"), this, [this] { play_.send([](logic_ca::Playground& playground) { playground.advance(); }); }),
+       {styledLabel("muted", tr("Click a cell to light its wires.")), 1}}));
   needed_->setChecked(true);
   const auto zoomer = [this](const QString& sign, const QString& name, double factor) {
     QPushButton* made = button(sign, this, [this, factor] { schematic_->zoom(factor, schematic_->body().center()); });
     made->setAccessibleName(name);
     return made;
   };
-  schematic_->setFooter(row({zoomer("−", tr("Zoom out"), 0.5), zoomer("+", tr("Zoom in"), 2), button(tr("Fit"), this, [this] { schematic_->fit(); }), needed_, stretch,
-                             named(primary(button(tr("Export circuit…"), this, [this] { Q_EMIT exportAsked(); })), "exportCircuit")}, 6));
+  schematic_->setFooter(
+      row({zoomer("−", tr("Zoom out"), 0.5), zoomer("+", tr("Zoom in"), 2),
+           button(tr("Fit"), this, [this] { schematic_->fit(); }), needed_, stretch,
+           named(primary(button(tr("Export circuit…"), this, [this] { Q_EMIT exportAsked(); })), "exportCircuit")},
+          6));
   auto* side = new QWidget;
   side->setFixedWidth(272);
   side->setLayout(column({counts_, inputs_, {world_, 100}, proof_, stretch}));
@@ -64,7 +73,8 @@ void CircuitWorkspace::refresh() {
   const auto rule = !network && play_.world() ? play_.world()->rule : nullptr;
   const bool stored = network && run_.state() != RunController::State::Starting;
   std::error_code missing;
-  const auto written = static_cast<int>(std::filesystem::last_write_time(RunFolder(run_.folder()).modelFile(), missing).time_since_epoch().count());
+  const auto written = static_cast<int>(
+      std::filesystem::last_write_time(RunFolder(run_.folder()).modelFile(), missing).time_since_epoch().count());
   const auto wanted = std::tuple(rule, stored ? run_.folder() : Path(), stored ? written : 0, neededOnly());
   if (std::exchange(asked_, wanted) == wanted) {
     showValues();
@@ -87,9 +97,13 @@ void CircuitWorkspace::refresh() {
 void CircuitWorkspace::take(const Drawn& drawn) {
   layout_ = drawn.layout;
   const Circuit* circuit = layout_ ? &layout_->circuit : nullptr;
-  if (!circuit) counts_->set(tr("No circuit"), drawn.refusal);
-  else counts_->set(tr("%1 gates needed").arg(shortNumber(circuit->neededGates)),
-                 tr("%1 of the model's %2 are active. The needed ones can affect the result, and are proved to do the same.").arg(shortNumber(circuit->activeGates), shortNumber(circuit->totalGates)));
+  if (!circuit)
+    counts_->set(tr("No circuit"), drawn.refusal);
+  else
+    counts_->set(
+        tr("%1 gates needed").arg(shortNumber(circuit->neededGates)),
+        tr("%1 of the model's %2 are active. The needed ones can affect the result, and are proved to do the same.")
+            .arg(shortNumber(circuit->activeGates), shortNumber(circuit->totalGates)));
   const std::vector<bool> read = circuit && circuit->rule ? circuit->netlist.readNodes() : std::vector<bool>();
   for (int at = 0; at < neighbourhood; ++at) {
     QStringList channels;
@@ -106,10 +120,12 @@ void CircuitWorkspace::take(const Drawn& drawn) {
 void CircuitWorkspace::showValues() {
   std::vector<uint64_t> values;
   const logic_ca::World* world = play_.world().get();
-  if (const auto cell = play_.probedCell(); cell && layout_ && layout_->circuit.rule && layout_->circuit.netlist.channels == world->hard.planes()) {
+  if (const auto cell = play_.probedCell();
+      cell && layout_ && layout_->circuit.rule && layout_->circuit.netlist.channels == world->hard.planes()) {
     values.push_back(0);
     for (int input = 0; input < layout_->circuit.inputCount(); ++input) {
-      const int from = world->setup.grid.neighbour(cell->y() * world->setup.grid.width + cell->x(), input % neighbourhood);
+      const int from =
+          world->setup.grid.neighbour(cell->y() * world->setup.grid.width + cell->x(), input % neighbourhood);
       values.push_back(from >= 0 && world->hard.get(input / neighbourhood, from) ? ~uint64_t{0} : 0);
     }
     values = layout_->circuit.netlist.evaluate(std::move(values));

@@ -6,6 +6,7 @@
 #include <QPushButton>
 #include <QStackedWidget>
 #include <QTabBar>
+
 #include <set>
 
 #include "engine/base/numbers.h"
@@ -19,13 +20,19 @@
 namespace kiln::ui {
 
 CompareWorkspace::CompareWorkspace(const Document& document, const Devices& devices)
-    : queue_(devices), folder_(userDataFolder() / "runs"), place_(named(styledLabel("muted"), "comparedFolder")),
-      finish_(named(button({}, this, [this] { queue_.add(folder_, [folder = folder_] { return Sweep::open(folder); }); }), "finishSweep")),
+    : queue_(devices),
+      folder_(userDataFolder() / "runs"),
+      place_(named(styledLabel("muted"), "comparedFolder")),
+      finish_(
+          named(button({}, this, [this] { queue_.add(folder_, [folder = folder_] { return Sweep::open(folder); }); }),
+                "finishSweep")),
       curves_(new FigureView("curves", tr("Curves"), tr("Train some runs, queue a sweep, or open a folder of runs."))),
       shares_(new FigureView("shares", tr("Outcome"), {})),
       column_(choiceBox("comparedColumn", tr("What to plot"), {})),
       style_(choiceBox("comparedStyle", tr("How to plot it"), {tr("Median and quartiles"), tr("Each run")})),
-      runs_(new TextTable("runsTable", tr("Runs"))), groups_(new TextTable("groupsTable", tr("Groups of seeds"))), tables_(new QStackedWidget),
+      runs_(new TextTable("runsTable", tr("Runs"))),
+      groups_(new TextTable("groupsTable", tr("Groups of seeds"))),
+      tables_(new QStackedWidget),
       reader_([this](const Reading& reading) { take(reading); }) {
   auto* sweeps = new SweepPanel(document, queue_);
   sweeps->setFixedWidth(272);
@@ -35,11 +42,18 @@ CompareWorkspace::CompareWorkspace(const Document& document, const Devices& devi
   column_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   curves_->setHeader(row({stretch, column_, style_}));
   QPushButton* browse = button(tr("Open folder…"), this, [this] {
-    const QString folder = QFileDialog::getExistingDirectory(this, tr("Open a sweep, or a folder of runs"), QString::fromStdString(folder_.parent_path()));
+    const QString folder = QFileDialog::getExistingDirectory(this, tr("Open a sweep, or a folder of runs"),
+                                                             QString::fromStdString(folder_.parent_path()));
     if (!folder.isEmpty()) openFolder(folder);
   });
-  QPushButton* own = button(tr("My runs"), this, [this] { openFolder(QString::fromStdString(userDataFolder() / "runs")); });
-  fillPage(this, row({sweeps, {column({row({browse, own, {place_, 1}, finish_}), {row({{curves_, 2}, {shares_, 1}}), 6}, {makeTables(), 4}}), 1}}));
+  QPushButton* own =
+      button(tr("My runs"), this, [this] { openFolder(QString::fromStdString(userDataFolder() / "runs")); });
+  fillPage(
+      this,
+      row({sweeps,
+           {column(
+                {row({browse, own, {place_, 1}, finish_}), {row({{curves_, 2}, {shares_, 1}}), 6}, {makeTables(), 4}}),
+            1}}));
   connect(sweeps, &SweepPanel::chosen, this, &CompareWorkspace::openFolder);
   connect(&queue_, &SweepQueue::failed, this, &CompareWorkspace::failed);
   connect(&queue_, &SweepQueue::changed, finish_, &QWidget::hide);
@@ -64,9 +78,12 @@ QWidget* CompareWorkspace::makeTables() {
     if (index.isValid()) Q_EMIT openAsked(QString::fromStdString(comparison_->runs.at(runs_->rowAt(index))->folder));
   };
   connect(runs_, &QTableView::doubleClicked, this, open);
-  return card(column({row({tabs, stretch, styledLabel("muted", tr("Select runs to plot them alone.")),
-                           named(button(tr("Open run"), this, [this, open] { open(runs_->currentIndex()); }), "openCompared"),
-                           named(button(tr("Export table…"), this, [this] { exportTable(); }), "exportTable")}), {tables_, 1}}, 2));
+  return card(
+      column({row({tabs, stretch, styledLabel("muted", tr("Select runs to plot them alone.")),
+                   named(button(tr("Open run"), this, [this, open] { open(runs_->currentIndex()); }), "openCompared"),
+                   named(button(tr("Export table…"), this, [this] { exportTable(); }), "exportTable")}),
+              {tables_, 1}},
+             2));
 }
 
 void CompareWorkspace::showEvent(QShowEvent* /*event*/) { read(); }
@@ -92,7 +109,8 @@ void CompareWorkspace::read() {
 }
 
 void CompareWorkspace::take(const Reading& reading) {
-  place_->setText(tr("%1 runs in %2").arg(reading.comparison->runs.size()).arg(QString::fromStdString(folder_.filename())));
+  place_->setText(
+      tr("%1 runs in %2").arg(reading.comparison->runs.size()).arg(QString::fromStdString(folder_.filename())));
   place_->setToolTip(QString::fromStdString(folder_).toHtmlEscaped());
   finish_->setText(tr("Finish the missing %1").arg(reading.missing));
   finish_->setVisible(reading.missing > 0 && !queue_.busy());
@@ -103,7 +121,8 @@ void CompareWorkspace::take(const Reading& reading) {
   }
   QStringList names;
   for (const std::string& name : columns) names << QString::fromStdString(name);
-  setChoices(column_, names, static_cast<int>(names.indexOf(names.contains(column_->currentText()) ? column_->currentText() : "loss")));
+  setChoices(column_, names,
+             static_cast<int>(names.indexOf(names.contains(column_->currentText()) ? column_->currentText() : "loss")));
   showTables();
   showCurves();
   shares_->setFigure(outcomeFigure(*comparison_));
@@ -120,7 +139,8 @@ void CompareWorkspace::showTables() {
 }
 
 void CompareWorkspace::showCurves() {
-  curves_->setFigure(comparisonCurves(*comparison_, runs_->selectedRows(), column_->currentText().toStdString(), style_->currentIndex() == 0));
+  curves_->setFigure(comparisonCurves(*comparison_, runs_->selectedRows(), column_->currentText().toStdString(),
+                                      style_->currentIndex() == 0));
 }
 
 void CompareWorkspace::exportTable() {

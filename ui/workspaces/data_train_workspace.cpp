@@ -15,8 +15,10 @@ DataTrainWorkspace::DataTrainWorkspace(RunController& run)
     : RunWorkspace(run, {FitProbe::name, logic_ca::GateProbe::name}),
       verdict_(new Tile("dataVerdict")),
       loss_(new FigureView("dataLoss", tr("Loss"), tr("Press Train to watch the loss fall below the baseline's."))),
-      measure_(new FigureView("measure", tr("Accuracy or error"), tr("A run is scored here on data that it does not train on."))),
-      fit_(new FigureView("fit", tr("Predictions"), tr("A run shows its confusion matrix here, or prediction against truth."))),
+      measure_(new FigureView("measure", tr("Accuracy or error"),
+                              tr("A run is scored here on data that it does not train on."))),
+      fit_(new FigureView("fit", tr("Predictions"),
+                          tr("A run shows its confusion matrix here, or prediction against truth."))),
       detail_(new FigureView("fitDetail", tr("Predictions in detail"), tr("Needs a run."))),
       part_(choiceBox("fitPart", tr("Which cases to show"), {})) {
   verdict_->setFixedHeight(52);
@@ -43,19 +45,31 @@ void DataTrainWorkspace::showCurves() {
   const data::Goal goal = probe->schema.goal;
   const bool classes = goal == data::Goal::Classify;
   const double scale = classes ? 100 : 1;
-  const QString baseline = classes ? tr("commonest class") : goal == data::Goal::Regress ? tr("the mean") : tr("last value repeated");
-  ChartData loss{.title = tr("%1: loss").arg(QString::fromStdString(run().experiment().name)), .xLabel = tr("iteration"),
-                 .yLabel = classes ? tr("cross-entropy") : tr("scaled squared error"), .series = {{tr("training"), Hue::Sky, metrics.column("loss")}},
-                 .logY = true, .firstX = 1, .level = {{run().task().baselineLoss, classes ? tr("class shares") : baseline}}, .marks = eventMarks(run())};
-  ChartData measure{.title = classes ? tr("Accuracy") : tr("Error"), .xLabel = tr("iteration"), .yLabel = classes ? tr("% right") : tr("root mean square"),
+  const QString baseline = classes                       ? tr("commonest class")
+                           : goal == data::Goal::Regress ? tr("the mean")
+                                                         : tr("last value repeated");
+  ChartData loss{.title = tr("%1: loss").arg(QString::fromStdString(run().experiment().name)),
+                 .xLabel = tr("iteration"),
+                 .yLabel = classes ? tr("cross-entropy") : tr("scaled squared error"),
+                 .series = {{tr("training"), Hue::Sky, metrics.column("loss")}},
+                 .logY = true,
+                 .firstX = 1,
+                 .level = {{run().task().baselineLoss, classes ? tr("class shares") : baseline}},
+                 .marks = eventMarks(run())};
+  ChartData measure{.title = classes ? tr("Accuracy") : tr("Error"),
+                    .xLabel = tr("iteration"),
+                    .yLabel = classes ? tr("% right") : tr("root mean square"),
                     .level = {{scale * probe->parts.back().baseline, baseline}}};
   for (const supervised::Fit& fit : probe->parts) {
     const QString name = QString::fromStdString(fit.part);
     const bool test = fit.part == "test";
     const std::string column = classes ? "_accuracy" : "_rmse";
     loss.series.push_back(checkedSeries(metrics, fit.part + "_loss", name, test ? Hue::Vermilion : Hue::Orange));
-    measure.series.push_back(checkedSeries(metrics, fit.part + column, name, test ? Hue::Vermilion : Hue::Orange, scale));
-    if (Series soft = checkedSeries(metrics, fit.part + "_soft" + column, tr("%1, soft").arg(name), test ? Hue::Purple : Hue::Green, scale); !soft.y.empty())
+    measure.series.push_back(
+        checkedSeries(metrics, fit.part + column, name, test ? Hue::Vermilion : Hue::Orange, scale));
+    if (Series soft = checkedSeries(metrics, fit.part + "_soft" + column, tr("%1, soft").arg(name),
+                                    test ? Hue::Purple : Hue::Green, scale);
+        !soft.y.empty())
       measure.series.push_back(std::move(soft));
   }
   loss_->setFigure(std::make_shared<Chart>(std::move(loss)));

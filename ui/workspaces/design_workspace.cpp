@@ -29,7 +29,9 @@ DesignWorkspace::DesignWorkspace(Document& document, const Devices& devices, con
   for (Tile* tile : {readiness_, size_, time_}) tile->setFixedWidth(290);
   preview_->setFooter(row({named(button(tr("Import data…"), this, [this] { Q_EMIT importAsked(false); }), "importData"),
                            button(tr("Import sounds…"), this, [this] { Q_EMIT importAsked(true); }), stretch}));
-  fillPage(this, column({{row({{automatonParts_[0], 1}, {preview_, 3}, {balance_, 2}, facts}), 6}, {automatonParts_[1], 5}, {dataParts_[2], 5}}));
+  fillPage(this, column({{row({{automatonParts_[0], 1}, {preview_, 3}, {balance_, 2}, facts}), 6},
+                         {automatonParts_[1], 5},
+                         {dataParts_[2], 5}}));
   const auto adapt = [this] {
     const bool data = document_.experiment().learnsFromData();
     for (QWidget* part : automatonParts_) part->setVisible(!data);
@@ -50,11 +52,16 @@ void DesignWorkspace::showEvent(QShowEvent* /*event*/) { refresh(); }
 void DesignWorkspace::showAutomatonFacts() {
   const Experiment& experiment = document_.experiment();
   readiness_->set(tr("Ready to train"),
-                  tr("The gates will learn to reach the target by step %1, each cell seeing only its neighbours. Press Train, or F5.").arg(experiment.automaton.task.steps), "good");
-  const logic_ca::ModelSettings &shape = experiment.automaton.model;
-  size_->set(tr("%1 gates").arg(shortNumber(static_cast<double>(shape.gateCount()))),
-             tr("Each cell evaluates %1 a step. Training takes about %2 of memory.")
-                 .arg(shortNumber(static_cast<double>(shape.gatesPerCell())), QString::fromStdString(formatBytes(trainingBytes(experiment.automaton, experiment.train.batch)))));
+                  tr("The gates will learn to reach the target by step %1, each cell seeing only its neighbours. Press "
+                     "Train, or F5.")
+                      .arg(experiment.automaton.task.steps),
+                  "good");
+  const logic_ca::ModelSettings& shape = experiment.automaton.model;
+  size_->set(
+      tr("%1 gates").arg(shortNumber(static_cast<double>(shape.gateCount()))),
+      tr("Each cell evaluates %1 a step. Training takes about %2 of memory.")
+          .arg(shortNumber(static_cast<double>(shape.gatesPerCell())),
+               QString::fromStdString(formatBytes(trainingBytes(experiment.automaton, experiment.train.batch)))));
 }
 
 void DesignWorkspace::showDataFacts() {
@@ -62,16 +69,20 @@ void DesignWorkspace::showDataFacts() {
   preview_->setFigure(review.data ? dataPreview(*review.data) : nullptr);
   balance_->setFigure(review.data ? dataBalance(*review.data) : nullptr);
   readiness_->set(tr("Ready to train"), review.data ? sentence(review.data->description()) : "", "good");
-  if (review.parameters == 0) size_->set(tr("Size"), tr("It is known once nothing is left to fix."));
-  else size_->set(tr("%1 parameters").arg(shortNumber(static_cast<double>(review.parameters))),
-             tr("Training takes about %1 of memory.").arg(QString::fromStdString(formatBytes(review.trainingBytes))));
+  if (review.parameters == 0)
+    size_->set(tr("Size"), tr("It is known once nothing is left to fix."));
+  else
+    size_->set(tr("%1 parameters").arg(shortNumber(static_cast<double>(review.parameters))),
+               tr("Training takes about %1 of memory.").arg(QString::fromStdString(formatBytes(review.trainingBytes))));
 }
 
 void DesignWorkspace::refresh() {
   if (!isVisible()) return;
   const Review& review = document_.review();
-  if (document_.experiment().learnsFromData()) showDataFacts();
-  else showAutomatonFacts();
+  if (document_.experiment().learnsFromData())
+    showDataFacts();
+  else
+    showAutomatonFacts();
   if (!review.problems.empty()) {
     readiness_->set(
         review.problems.size() == 1 ? tr("One thing to fix") : tr("%1 things to fix").arg(review.problems.size()),

@@ -17,7 +17,7 @@ class DesignWorkspace final : public QWidget {
   DesignWorkspace(Document& document, const Devices& devices, const RunController& run);
 
  Q_SIGNALS:
-  
+
   void importAsked(bool folder);
 
  protected:

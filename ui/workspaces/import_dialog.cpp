@@ -23,7 +23,9 @@ constexpr int shownColumns = 100;
 enum ModelChoice : uint8_t { Linoss, Network, Logic };
 
 ModelChoice choiceOf(const Experiment& experiment) {
-  return experiment.kind == ModelKind::Linoss ? Linoss : experiment.network.encoding == data::Encoding::Scaled ? Network : Logic;
+  return experiment.kind == ModelKind::Linoss                    ? Linoss
+         : experiment.network.encoding == data::Encoding::Scaled ? Network
+                                                                 : Logic;
 }
 
 /// The archives name their files NAME_TRAIN and NAME_TEST.
@@ -38,8 +40,10 @@ std::string testFileBeside(const QFileInfo& train) {
 }  // namespace
 
 QString ImportDialog::askForData(QWidget* parent, bool folder) {
-  if (folder) return QFileDialog::getExistingDirectory(parent, tr("Choose a folder with a folder of sounds for each class"));
-  return QFileDialog::getOpenFileName(parent, tr("Choose data"), {}, tr("Tables and series (*.csv *.tsv *.txt *.dat *.ts *.npy);;All files (*)"));
+  if (folder)
+    return QFileDialog::getExistingDirectory(parent, tr("Choose a folder with a folder of sounds for each class"));
+  return QFileDialog::getOpenFileName(parent, tr("Choose data"), {},
+                                      tr("Tables and series (*.csv *.tsv *.txt *.dat *.ts *.npy);;All files (*)"));
 }
 
 ImportDialog::ImportDialog(const Experiment& experiment, const QString& file, QWidget* parent)
@@ -50,7 +54,8 @@ ImportDialog::ImportDialog(const Experiment& experiment, const QString& file, QW
       table_(named(new QTableWidget, "importTable")),
       columns_(named(new QListWidget, "importColumns")),
       model_(choiceBox("importModel", tr("Model"), {tr("LinOSS"), tr("Network"), tr("Logic network")})),
-      goal_(choiceBox("importGoal", tr("Goal"), {tr("Go by the data"), tr("Classify"), tr("Estimate a number"), tr("Forecast")})),
+      goal_(choiceBox("importGoal", tr("Goal"),
+                      {tr("Go by the data"), tr("Classify"), tr("Estimate a number"), tr("Forecast")})),
       target_(choiceBox("importTarget", tr("Target"), {tr("Go by the data")})),
       validation_(numberBox("importValidation", tr("Validation"), 0, 90)),
       test_(numberBox("importTest", tr("Test"), 0, 90)),
@@ -78,7 +83,8 @@ ImportDialog::ImportDialog(const Experiment& experiment, const QString& file, QW
   outcome_->setMinimumHeight(72);
   QFrame* side = card(makeForm());
   side->setFixedWidth(280);
-  fillPage(this, column({{row({side, {column({{table_, 1}, {row({{preview_, 3}, {balance_, 2}}), 1}}), 1}}), 1}, outcome_,
+  fillPage(this, column({{row({side, {column({{table_, 1}, {row({{preview_, 3}, {balance_, 2}}), 1}}), 1}}), 1},
+                         outcome_,
                          row({stretch, button(tr("Cancel"), this, [this] { reject(); }), accept_})}));
   for (QPushButton* each : findChildren<QPushButton*>()) each->setAutoDefault(false);
   resize(1000, 620);
@@ -100,13 +106,15 @@ QLayout* ImportDialog::makeForm() {
   columns_->hide();
 
   form_ = new QFormLayout;
-  for (QWidget* control : std::initializer_list<QWidget*>{model_, goal_, target_, labelFile_, testFile_, test_, validation_, window_, horizon_}) {
+  for (QWidget* control : std::initializer_list<QWidget*>{model_, goal_, target_, labelFile_, testFile_, test_,
+                                                          validation_, window_, horizon_}) {
     control->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     form_->addRow(control->accessibleName(), control);
   }
   form_->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
   for (QComboBox* box : {model_, goal_, target_}) connect(box, &QComboBox::activated, this, &ImportDialog::read);
-  for (QSpinBox* box : {validation_, test_, window_, horizon_}) connect(box, &QSpinBox::valueChanged, this, &ImportDialog::read);
+  for (QSpinBox* box : {validation_, test_, window_, horizon_})
+    connect(box, &QSpinBox::valueChanged, this, &ImportDialog::read);
   connect(columns_, &QListWidget::itemChanged, this, &ImportDialog::read);
   for (const auto& [control, file] : {std::pair{testFile_, &base_.data.test}, {labelFile_, &base_.data.trainLabels}}) {
     connect(control, &QPushButton::clicked, this, [this, chosen = file] {
@@ -121,7 +129,8 @@ QLayout* ImportDialog::makeForm() {
 Experiment ImportDialog::experiment() const {
   Experiment result = base_;
   if (const int choice = model_->currentIndex(); choice != choiceOf(base_)) {
-    result = choice == Logic ? loadExperiment(presetFile("logic_network")) : defaultExperiment(choice == Linoss ? ModelKind::Linoss : ModelKind::Network);
+    result = choice == Logic ? loadExperiment(presetFile("logic_network"))
+                             : defaultExperiment(choice == Linoss ? ModelKind::Linoss : ModelKind::Network);
     result.name = base_.name;
     result.description = base_.description;
   }
@@ -136,7 +145,8 @@ Experiment ImportDialog::experiment() const {
   std::vector<std::string> ignored;
   for (int index = 0; index < columns_->count(); ++index) {
     const QString name = columns_->item(index)->data(Qt::UserRole).toString();
-    if (columns_->item(index)->checkState() == Qt::Unchecked) ignored.push_back(name.contains(';') ? std::to_string(index + 1) : name.toStdString());
+    if (columns_->item(index)->checkState() == Qt::Unchecked)
+      ignored.push_back(name.contains(';') ? std::to_string(index + 1) : name.toStdString());
   }
   data.ignore = joined(ignored, "; ");
   return result;
@@ -146,10 +156,12 @@ void ImportDialog::read() {
   accept_->setEnabled(false);
   outcome_->set(tr("Reading…"), {});
   for (const auto& [control, file] : {std::pair{testFile_, base_.data.test}, {labelFile_, base_.data.trainLabels}})
-    control->setText(file.empty() ? tr("Choose…") : "✕ " + QFileInfo(QString::fromStdString(file)).fileName().replace('&', "&&"));
+    control->setText(file.empty() ? tr("Choose…")
+                                  : "✕ " + QFileInfo(QString::fromStdString(file)).fileName().replace('&', "&&"));
   reader_.request([experiment = experiment(), source = source_]() -> Reading {
     try {
-      return {source ? source : std::make_shared<data::Source>(data::readSource(experiment.data.train)), reviewExperiment(experiment)};
+      return {source ? source : std::make_shared<data::Source>(data::readSource(experiment.data.train)),
+              reviewExperiment(experiment)};
     } catch (const std::exception& error) {
       return {nullptr, {.problems = {{"", error.what()}}, .advice = {}, .start = Array(), .target = Array()}};
     }
@@ -166,7 +178,8 @@ void ImportDialog::showTable(const data::Table& table) {
     const data::Table::Column& column = table.columns[index];
     const QString name = QString::fromStdString(column.name);
     const auto gaps = std::ranges::count(column.cells, "");
-    auto* item = new QListWidgetItem(name + (column.numeric() ? "" : tr("  · words")) + (gaps > 0 ? tr("  · %1 missing").arg(gaps) : ""), columns_);
+    auto* item = new QListWidgetItem(
+        name + (column.numeric() ? "" : tr("  · words")) + (gaps > 0 ? tr("  · %1 missing").arg(gaps) : ""), columns_);
     item->setData(Qt::UserRole, name);
     item->setCheckState(std::ranges::count(ignored, &column) > 0 ? Qt::Unchecked : Qt::Checked);
     target_->addItem(name);
@@ -175,7 +188,9 @@ void ImportDialog::showTable(const data::Table& table) {
     table_->setHorizontalHeaderItem(index, new QTableWidgetItem(name));
     for (int line = 0; line < table_->rowCount(); ++line) {
       const bool number = column.numeric() && !column.cells[line].empty();
-      table_->setItem(line, index, new QTableWidgetItem(number ? QString::number(column.numbers[line], 'g', 10) : QString::fromStdString(column.cells[line])));
+      table_->setItem(line, index,
+                      new QTableWidgetItem(number ? QString::number(column.numbers[line], 'g', 10)
+                                                  : QString::fromStdString(column.cells[line])));
     }
   }
   table_->show();

@@ -74,7 +74,8 @@ void InspectWorkspace::showMeasures() {
     const auto soft = run().metrics().latest(column);
     const auto hard = run().metrics().latest(QString::fromStdString(column).remove("soft_").toStdString());
     gap_->set(soft && hard ? tr("Soft %1, hard %2").arg(shortNumber(*soft), shortNumber(*hard)) : tr("Soft–hard gap"),
-              tr("The %1 with soft gates, and with each gate as its likeliest operation.").arg(QString::fromStdString(column).remove("soft_").replace('_', ' ')));
+              tr("The %1 with soft gates, and with each gate as its likeliest operation.")
+                  .arg(QString::fromStdString(column).remove("soft_").replace('_', ' ')));
     return;
   }
   const bool anyGradient = gradients && std::ranges::max(gradients->byLayer) > 0;

@@ -3,7 +3,6 @@
 #include <QStackedWidget>
 #include <QTabBar>
 
-
 #include "ui/forms/widgets.h"
 #include "ui/workspaces/data_train_workspace.h"
 #include "ui/workspaces/inspect_workspace.h"
@@ -22,7 +21,8 @@ QWidget* makeTrainPage(const Document& document, RunController& run) {
   pages->addWidget(new TrainWorkspace(run));
   pages->addWidget(new DataTrainWorkspace(run));
   // The run's state changes with the document too.
-  QObject::connect(&run, &RunController::stateChanged, pages, [&, pages] { pages->setCurrentIndex(shownExperiment(document, run).learnsFromData() ? 1 : 0); });
+  QObject::connect(&run, &RunController::stateChanged, pages,
+                   [&, pages] { pages->setCurrentIndex(shownExperiment(document, run).learnsFromData() ? 1 : 0); });
   return pages;
 }
 
@@ -32,15 +32,17 @@ QWidget* makeInspectPage(const Document& document, RunController& run) {
   tabs->setDrawBase(false);
   tabs->setExpanding(false);
   auto* pages = new QStackedWidget;
-  for (const auto& [name, page] : std::initializer_list<std::pair<QString, QWidget*>>{{QObject::tr("Gates"), new InspectWorkspace(run)},
-           {QObject::tr("Oscillators"), new OscillatorsWorkspace(run)}, {QObject::tr("Weights"), new WeightsWorkspace(run)}}) {
+  for (const auto& [name, page] :
+       std::initializer_list<std::pair<QString, QWidget*>>{{QObject::tr("Gates"), new InspectWorkspace(run)},
+                                                           {QObject::tr("Oscillators"), new OscillatorsWorkspace(run)},
+                                                           {QObject::tr("Weights"), new WeightsWorkspace(run)}}) {
     tabs->addTab(name);
     pages->addWidget(page);
   }
   QObject::connect(tabs, &QTabBar::currentChanged, pages, &QStackedWidget::setCurrentIndex);
   const auto adapt = [&, tabs] {
     const Experiment& experiment = shownExperiment(document, run);
-    
+
     const std::array wanted{experiment.hasGates(), experiment.kind == ModelKind::Linoss, experiment.learnsFromData()};
     tabs->setVisible(std::ranges::count(wanted, true) > 1);
     if (wanted == std::array{tabs->isTabVisible(0), tabs->isTabVisible(1), tabs->isTabVisible(2)}) return;

@@ -13,7 +13,8 @@ using linoss::OscillatorProbe;
 
 OscillatorsWorkspace::OscillatorsWorkspace(RunController& run)
     : RunWorkspace(run, {OscillatorProbe::name}),
-      disc_(new FigureView("eigenvalues", tr("Eigenvalues"), tr("Train an experiment or open a run to see its oscillators."))),
+      disc_(new FigureView("eigenvalues", tr("Eigenvalues"),
+                           tr("Train an experiment or open a run to see its oscillators."))),
       halfLives_(new FigureView("halfLives", tr("Frequency and half-life"), tr("Needs a run."))),
       response_(new FigureView("response", tr("Frequency response"), tr("Needs a run."))) {
   fillPage(this, column({{row({{disc_, 2}, {halfLives_, 3}}), 4}, {response_, 3}}));
@@ -30,8 +31,14 @@ void OscillatorsWorkspace::refresh() {
   std::vector<double> frequencies = probe->frequencies;
   for (double& value : frequencies) value *= rate;
   Scatter::Data disc{tr("Eigenvalues on the unit disc"), tr("real"), tr("imaginary"), {}, Scatter::Guide::UnitCircle};
-  Scatter::Data lives{halfLives_->accessibleName(), frequency, probe->rate > 0 ? tr("half-life (s)") : tr("half-life (steps)"), {}, Scatter::Guide::None, true};
-  ChartData response{.title = tr("Frequency response, over the data's spectrum"), .xLabel = frequency, .yLabel = tr("gain, or amplitude"), .logY = true, .wholeX = false};
+  Scatter::Data lives{
+      halfLives_->accessibleName(), frequency, probe->rate > 0 ? tr("half-life (s)") : tr("half-life (steps)"), {},
+      Scatter::Guide::None,         true};
+  ChartData response{.title = tr("Frequency response, over the data's spectrum"),
+                     .xLabel = frequency,
+                     .yLabel = tr("gain, or amplitude"),
+                     .logY = true,
+                     .wholeX = false};
   int lasting = 0;
   for (const OscillatorProbe::Block& block : probe->blocks) {
     const Series named{tr("block %1").arg(disc.series.size() + 1), hueAt(disc.series.size())};

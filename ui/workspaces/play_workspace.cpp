@@ -71,13 +71,12 @@ QLayout* PlayWorkspace::makeTransport() {
     tool->setText(name);
     tool->setCheckable(true);
     tool->setChecked(id == 0);
-    if (id == static_cast<int>(WorldView::Tool::Probe)) tool->setToolTip(tr("Click a cell, and Circuit shows the values on its wires."));
+    if (id == static_cast<int>(WorldView::Tool::Probe))
+      tool->setToolTip(tr("Click a cell, and Circuit shows the values on its wires."));
     tools->addButton(tool, id);
     controls->addWidget(tool);
   }
-  connect(tools, &QButtonGroup::idClicked, this, [this](int id) {
-    view_->setTool(static_cast<WorldView::Tool>(id));
-  });
+  connect(tools, &QButtonGroup::idClicked, this, [this](int id) { view_->setTool(static_cast<WorldView::Tool>(id)); });
   controls->addStretch();
   controls->addWidget(named(button(tr("Release cells"), this,
                                    [this] { play_.send([](Playground& playground) { playground.releaseAll(); }); }),

@@ -54,7 +54,8 @@ void ProofPanel::openInPlay() {
   play_.setFollows(false);
   PlaySetup setup = playSetupOf(task_);
   setup.grid = {1, task_.height, task_.width, task_.boundary};
-  const Array cells({proof_->start.planes(), task_.height, task_.width}, proof_->start.toFloats(proof_->start.planes()));
+  const Array cells({proof_->start.planes(), task_.height, task_.width},
+                    proof_->start.toFloats(proof_->start.planes()));
   play_.send([rule = rule_, setup, cells](Playground& playground) {
     playground.restart(rule, setup);
     playground.stamp(cells);
@@ -73,13 +74,15 @@ void ProofPanel::refresh() {
   if (busy || !proof_) {
     setRole(headline_, "heading");
     headline_->setText(busy ? tr("Proving…") : tr("Every start"));
-    text_->setText(busy || possible ? tr("A SAT solver shows that the rule works from every start, or finds one on which it fails.")
-                                    : tr("A proof needs the run of a synchronous task with a random start."));
+    text_->setText(busy || possible
+                       ? tr("A SAT solver shows that the rule works from every start, or finds one on which it fails.")
+                       : tr("A proof needs the run of a synchronous task with a random start."));
     return;
   }
   const auto outcome = static_cast<size_t>(proof_->outcome);
   setRole(headline_, stale ? "heading" : std::array{"good", "bad", "warn"}.at(outcome));
-  headline_->setText(std::array{tr("Proved"), tr("It can fail"), tr("Undecided")}.at(outcome) + (stale ? tr(" (an earlier rule)") : ""));
+  headline_->setText(std::array{tr("Proved"), tr("It can fail"), tr("Undecided")}.at(outcome) +
+                     (stale ? tr(" (an earlier rule)") : ""));
   text_->setText(QString::fromStdString(proof_->text));
 }
 

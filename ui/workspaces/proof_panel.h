@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QFrame>
+
 #include <stop_token>
 
 #include "engine/models/logic_ca/proof.h"

@@ -17,7 +17,8 @@ Series checkedSeries(const Metrics& metrics, const std::string& column, const QS
 
 std::vector<ChartData::Note> eventMarks(const RunController& run) {
   std::vector<ChartData::Note> marks;
-  for (const RunEvent& event : run.events()) marks.push_back({static_cast<double>(event.iteration), QString::fromStdString(event.text)});
+  for (const RunEvent& event : run.events())
+    marks.push_back({static_cast<double>(event.iteration), QString::fromStdString(event.text)});
   return marks;
 }
 
@@ -28,7 +29,10 @@ void showVerdict(Tile& tile, const RunController& run, const std::function<Verdi
   }
   const Verdict verdict = diagnose();
   using enum Verdict::State;
-  const char* role = verdict.state == Solved ? "good" : verdict.state == Diverged ? "bad" : verdict.state == Starting || verdict.state == Learning ? "heading" : "warn";
+  const char* role = verdict.state == Solved                                  ? "good"
+                     : verdict.state == Diverged                              ? "bad"
+                     : verdict.state == Starting || verdict.state == Learning ? "heading"
+                                                                              : "warn";
   tile.set(QString::fromStdString(verdict.title), QString::fromStdString(verdict.advice), role);
 }
 

@@ -1,13 +1,15 @@
 #include "ui/workspaces/schematic_view.h"
 
 #include <QMouseEvent>
+
 #include <algorithm>
 #include <cmath>
 
 namespace kiln::ui {
 
 SchematicView::SchematicView()
-    : FigureView("schematic", tr("Circuit"), tr("Train an automaton or a logic network, or open a run or a model file, to see its circuit.")) {
+    : FigureView("schematic", tr("Circuit"),
+                 tr("Train an automaton or a logic network, or open a run or a model file, to see its circuit.")) {
   setFocusPolicy(Qt::StrongFocus);
 }
 
@@ -38,7 +40,8 @@ void SchematicView::zoom(double factor, QPointF at) {
   view_.zoom = std::max(1.0, view_.zoom * factor);
   refresh();
   const QPointF offset = at - before.topLeft();
-  moveSheetTo(at - QPointF(offset.x() * sheet().width() / before.width(), offset.y() * sheet().height() / before.height()));
+  moveSheetTo(at -
+              QPointF(offset.x() * sheet().width() / before.width(), offset.y() * sheet().height() / before.height()));
 }
 
 void SchematicView::mousePressEvent(QMouseEvent* event) { last_ = event->position(); }
@@ -48,14 +51,20 @@ void SchematicView::mouseMoveEvent(QMouseEvent* event) {
   if (layout_) moveSheetTo(sheet().topLeft() + moved);
 }
 
-void SchematicView::wheelEvent(QWheelEvent* event) { zoom(std::exp2(event->angleDelta().y() / 360.0), event->position()); }
+void SchematicView::wheelEvent(QWheelEvent* event) {
+  zoom(std::exp2(event->angleDelta().y() / 360.0), event->position());
+}
 
 void SchematicView::keyPressEvent(QKeyEvent* event) {
   const int key = event->key();
-  const QPointF move(int{key == Qt::Key_Left} - int{key == Qt::Key_Right}, int{key == Qt::Key_Up} - int{key == Qt::Key_Down});
-  if (layout_ && !move.isNull()) moveSheetTo(sheet().topLeft() + 60 * move);
-  else if (key == Qt::Key_Plus || key == Qt::Key_Minus) zoom(key == Qt::Key_Plus ? 1.5 : 1 / 1.5, body().center());
-  else FigureView::keyPressEvent(event);
+  const QPointF move(int{key == Qt::Key_Left} - int{key == Qt::Key_Right},
+                     int{key == Qt::Key_Up} - int{key == Qt::Key_Down});
+  if (layout_ && !move.isNull())
+    moveSheetTo(sheet().topLeft() + 60 * move);
+  else if (key == Qt::Key_Plus || key == Qt::Key_Minus)
+    zoom(key == Qt::Key_Plus ? 1.5 : 1 / 1.5, body().center());
+  else
+    FigureView::keyPressEvent(event);
 }
 
 }  // namespace kiln::ui

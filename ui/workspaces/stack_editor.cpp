@@ -4,6 +4,7 @@
 #include <QMenu>
 #include <QMouseEvent>
 #include <QPushButton>
+
 #include <algorithm>
 
 #include "engine/base/numbers.h"
@@ -46,7 +47,8 @@ void StackEditor::editLayers(const QString& name, const std::function<void(Layer
   std::optional<Layers> layers = layersOf(document_.experiment());
   if (!layers) return;
   change(*layers);
-  document_.edit(name, [text = toString(*layers)](Experiment& experiment) { experiment.network.layers = text; }, gesture);
+  document_.edit(
+      name, [text = toString(*layers)](Experiment& experiment) { experiment.network.layers = text; }, gesture);
 }
 
 void StackEditor::select(int block) {
@@ -61,12 +63,16 @@ void StackEditor::add(Layer::Kind kind) {
   });
 }
 
-void StackEditor::changeBlocks(int by) { document_.setText("model.blocks", std::to_string(document_.experiment().linoss.blocks + by)); }
+void StackEditor::changeBlocks(int by) {
+  document_.setText("model.blocks", std::to_string(document_.experiment().linoss.blocks + by));
+}
 
 void StackEditor::remove() {
   if (!remove_->isEnabled()) return;
-  if (isLinoss()) changeBlocks(-1);
-  else editLayers(tr("Remove layer"), [this](Layers& layers) { layers.erase(layers.begin() + selected_); });
+  if (isLinoss())
+    changeBlocks(-1);
+  else
+    editLayers(tr("Remove layer"), [this](Layers& layers) { layers.erase(layers.begin() + selected_); });
 }
 
 void StackEditor::moveLayer(int by, int gesture) {
@@ -76,8 +82,10 @@ void StackEditor::moveLayer(int by, int gesture) {
 }
 
 void StackEditor::setNumber(double number) {
-  if (isLinoss()) document_.setText(selected_ == 0 ? "model.hidden" : "model.oscillators", std::to_string(qRound(number)));
-  else editLayers(tr("Resize layer"), [&](Layers& layers) { layers[selected_].number = number; });
+  if (isLinoss())
+    document_.setText(selected_ == 0 ? "model.hidden" : "model.oscillators", std::to_string(qRound(number)));
+  else
+    editLayers(tr("Resize layer"), [&](Layers& layers) { layers[selected_].number = number; });
 }
 
 void StackEditor::refresh() {
@@ -127,10 +135,14 @@ void StackEditor::mouseMoveEvent(QMouseEvent* event) {
 
 void StackEditor::keyPressEvent(QKeyEvent* event) {
   const int sideways = event->key() == Qt::Key_Left ? -1 : event->key() == Qt::Key_Right ? 1 : 0;
-  if (sideways != 0 && event->modifiers().testFlag(Qt::ControlModifier)) moveLayer(sideways);
-  else if (sideways != 0) select(selected_ + sideways);
-  else if (event->key() == Qt::Key_Delete) remove();
-  else FigureView::keyPressEvent(event);
+  if (sideways != 0 && event->modifiers().testFlag(Qt::ControlModifier))
+    moveLayer(sideways);
+  else if (sideways != 0)
+    select(selected_ + sideways);
+  else if (event->key() == Qt::Key_Delete)
+    remove();
+  else
+    FigureView::keyPressEvent(event);
 }
 
 }  // namespace kiln::ui

@@ -24,7 +24,8 @@ class StackEditor final : public FigureView {
 
  private:
   [[nodiscard]] bool isLinoss() const { return document_.experiment().kind == ModelKind::Linoss; }
-  void editLayers(const QString& name, const std::function<void(std::vector<network::Layer>&)>& change, int gesture = 0);
+  void editLayers(const QString& name, const std::function<void(std::vector<network::Layer>&)>& change,
+                  int gesture = 0);
   void select(int block);
   void add(network::Layer::Kind kind);
   void changeBlocks(int by);

@@ -11,7 +11,6 @@
 
 namespace kiln::ui {
 
-
 StartPage::StartPage(const Recent& recent)
     : published_(named(new QCheckBox(tr("Use the paper's recipes")), "published")) {
   published_->setToolTip(tr("They solve far fewer seeds than Kiln's own."));
@@ -19,18 +18,19 @@ StartPage::StartPage(const Recent& recent)
   auto* cards = new QGridLayout;
   cards->setSpacing(10);
   for (const Path& preset : presetFiles()) {
-    if (preset.parent_path().filename() != "paper") cards->addWidget(presetCard(preset), cards->count() / across, cards->count() % across);
+    if (preset.parent_path().filename() != "paper")
+      cards->addWidget(presetCard(preset), cards->count() / across, cards->count() % across);
   }
   QBoxLayout* welcome = column(
-      {styledLabel("title", "Kiln"),
-       styledLabel(
-           "muted",
-           tr("Train automata of logic gates, oscillators and networks. Start from a preset, paint a target, or bring data."))},
+      {styledLabel("title", "Kiln"), styledLabel("muted", tr("Train automata of logic gates, oscillators and networks. "
+                                                             "Start from a preset, paint a target, or bring data."))},
       2);
   fillPage(
       this,
       column({row({{welcome, 1},
-                   published_, button(tr("Import data…"), this, [this] { Q_EMIT importAsked(); }), named(primary(button(tr("New experiment"), this, [this] { Q_EMIT newAsked(); })), "newExperiment")},
+                   published_,
+                   button(tr("Import data…"), this, [this] { Q_EMIT importAsked(); }),
+                   named(primary(button(tr("New experiment"), this, [this] { Q_EMIT newAsked(); })), "newExperiment")},
                   16),
               {cards, 4},
               {row({recentCard(recent, Recent::Kind::Experiment), recentCard(recent, Recent::Kind::Run)}, 10), 2}},
@@ -58,7 +58,9 @@ QWidget* StartPage::presetCard(const Path& preset) {
   QLabel* line = styledLabel("muted", QString::fromStdString(experiment.description));
   line->setAlignment(Qt::AlignTop);
   line->setFixedHeight(30);
-  QFrame* made = card(column({{new Thumbnail(reviewExperiment(experiment)), 1}, styledLabel("heading", name), line, row({{train, 1}, edit})}, 3));
+  QFrame* made = card(column(
+      {{new Thumbnail(reviewExperiment(experiment)), 1}, styledLabel("heading", name), line, row({{train, 1}, edit})},
+      3));
   made->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   return made;
 }

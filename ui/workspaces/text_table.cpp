@@ -2,6 +2,7 @@
 
 #include <QHeaderView>
 #include <QSortFilterProxyModel>
+
 #include <set>
 
 #include "engine/base/numbers.h"
@@ -40,7 +41,8 @@ class TextTable::Model final : public QAbstractTableModel {
   Rows rows_{1};
 };
 
-TextTable::TextTable(const char* id, const QString& name) : source_(new Model(this)), sorted_(new QSortFilterProxyModel(this)) {
+TextTable::TextTable(const char* id, const QString& name)
+    : source_(new Model(this)), sorted_(new QSortFilterProxyModel(this)) {
   setObjectName(id);
   setAccessibleName(name);
   sorted_->setSourceModel(source_);
@@ -69,7 +71,8 @@ void TextTable::setRows(Rows rows, std::vector<std::string> keys) {
   keys_ = std::move(keys);
   QItemSelection selection;
   for (int row = 0; row < countOf(keys_); ++row) {
-    const QModelIndex index = selected.contains(keys_[row]) ? sorted_->mapFromSource(source_->index(row, 0)) : QModelIndex();
+    const QModelIndex index =
+        selected.contains(keys_[row]) ? sorted_->mapFromSource(source_->index(row, 0)) : QModelIndex();
     if (index.isValid()) selection.select(index, index);
   }
   selectionModel()->select(selection, QItemSelectionModel::Select | QItemSelectionModel::Rows);

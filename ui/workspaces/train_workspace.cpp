@@ -49,14 +49,13 @@ TrainWorkspace::TrainWorkspace(RunController& run)
 
 void TrainWorkspace::refresh() {
   showVerdict(*verdict_, run(), [this] {
-    return diagnose({run().metrics(), run().summary(), run().task(), run().experiment().train, run().snapshot().find<GateProbe>().get()});
+    return diagnose({run().metrics(), run().summary(), run().task(), run().experiment().train,
+                     run().snapshot().find<GateProbe>().get()});
   });
   showLoss();
   showGrids();
   showGates();
 }
-
-
 
 void TrainWorkspace::showLoss() {
   const Metrics& metrics = run().metrics();

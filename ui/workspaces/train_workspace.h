@@ -18,7 +18,7 @@ class TrainWorkspace final : public RunWorkspace {
 
  private:
   void refresh() override;
-  
+
   void showLoss();
   void showGrids();
   void showGates();

@@ -1,6 +1,7 @@
 #include "ui/workspaces/weights_workspace.h"
 
 #include <QComboBox>
+
 #include <cmath>
 #include <numeric>
 
@@ -18,7 +19,8 @@ using supervised::WeightProbe;
 
 FigurePtr matrixOf(const QString& title, const Array& values) {
   const int64_t rows = values.shape().size() > 1 ? values.shape()[0] : 1;
-  return std::make_shared<MatrixFigure>(MatrixFigure::Data{title, Array({rows, values.size() / rows}, {values.floats().begin(), values.floats().end()}),
+  return std::make_shared<MatrixFigure>(MatrixFigure::Data{
+      title, Array({rows, values.size() / rows}, {values.floats().begin(), values.floats().end()}),
       rows > 1 ? QObject::tr("%1 rows").arg(rows) : "", QObject::tr("%1 columns").arg(values.size() / rows)});
 }
 
@@ -44,7 +46,11 @@ void WeightsWorkspace::refresh() {
     for (FigureView* view : {values_, gradient_, norms_, histogram_}) view->setFigure(nullptr);
     return;
   }
-  ChartData norms{.title = norms_->accessibleName(), .xLabel = tr("parameter"), .series = {{tr("norm"), Hue::Blue}}, .logY = true, .bars = true};
+  ChartData norms{.title = norms_->accessibleName(),
+                  .xLabel = tr("parameter"),
+                  .series = {{tr("norm"), Hue::Blue}},
+                  .logY = true,
+                  .bars = true};
   for (const WeightProbe::Entry& entry : probe->entries) {
     const std::span<const float> gradient = entry.gradient.floats();
     norms.categories << QString::fromStdString(entry.name);

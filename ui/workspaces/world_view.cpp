@@ -12,8 +12,8 @@ namespace kiln::ui {
 
 using logic_ca::Playground;
 
-WorldView::WorldView(PlayController& play, const char* id) : FigureView(id, tr("World"),
-                 tr("Train an experiment, or open a run or a model file, to play with its rule.")),
+WorldView::WorldView(PlayController& play, const char* id)
+    : FigureView(id, tr("World"), tr("Train an experiment, or open a run or a model file, to play with its rule.")),
       play_(play) {
   setFocusPolicy(Qt::StrongFocus);
   connect(&play, &PlayController::changed, this, &WorldView::refresh);
@@ -62,12 +62,12 @@ void WorldView::zoom(double factor, QPointF at) {
 
 void WorldView::stroke(QPointF from, QPointF to) {
   const std::optional<QPointF> end = shown()->cellAt(body(), to);
-  if (end && tool_ == Tool::Probe) play_.probe({static_cast<int>(std::floor(end->x())), static_cast<int>(std::floor(end->y()))});
+  if (end && tool_ == Tool::Probe)
+    play_.probe({static_cast<int>(std::floor(end->x())), static_cast<int>(std::floor(end->y()))});
   if (!end || tool_ > Tool::HoldDead) return;
   const double side = shown()->pixelsPerCell(body());
   const QPointF path = (to - from) / side;
-  const int size =
-      std::max(1, qRound((tool_ == Tool::Paint ? 3 : 16) / side));  // It can be seen at any zoom.
+  const int size = std::max(1, qRound((tool_ == Tool::Paint ? 3 : 16) / side));  // It can be seen at any zoom.
   play_.send([end = *end, path, size, brush = static_cast<logic_ca::Brush>(tool_)](Playground& playground) {
     const int dabs = 1 + static_cast<int>(2 * path.manhattanLength() / size);
     for (int dab = 0; dab < dabs; ++dab) {

@@ -43,10 +43,13 @@ struct Layer::Springs {
   Array a, dt, g;
 };
 
-Layer::Layer(Method method, int hidden, int oscillators, Random& random) : Layer(method, hidden, Springs(method, oscillators, random), random) {}
+Layer::Layer(Method method, int hidden, int oscillators, Random& random)
+    : Layer(method, hidden, Springs(method, oscillators, random), random) {}
 
 Layer::Layer(Method method, int hidden, const Springs& springs, Random& random)
-    : method_(method), a_(springs.a), dt_(springs.dt),
+    : method_(method),
+      a_(springs.a),
+      dt_(springs.dt),
       b_(uniformFor(hidden, {a_.size(), hidden, 2}, random)),
       c_(uniformFor(a_.size(), {hidden, a_.size(), 2}, random)),
       d_(drawn({hidden}, [&] { return normal(random); })) {
@@ -77,7 +80,8 @@ Tensor Layer::operator()(const Tensor& u, Pass& /*pass*/) const {
 }
 
 void Layer::visit(const Visitor& visitor) const {
-  for (const auto& [name, variable] : {std::pair{"A", a_}, {"dt", dt_}, {"B", b_}, {"C", c_}, {"D", d_}}) visitor(name, variable, Role::Parameter);
+  for (const auto& [name, variable] : {std::pair{"A", a_}, {"dt", dt_}, {"B", b_}, {"C", c_}, {"D", d_}})
+    visitor(name, variable, Role::Parameter);
   if (g_) visitor("G", *g_, Role::Parameter);
 }
 

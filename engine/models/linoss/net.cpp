@@ -8,7 +8,8 @@ Tensor meanOver(const Tensor& x, const Axes& axes, const std::optional<Tensor>& 
   return mask ? sum(x * *mask, axes) / sum(*mask, axes) : mean(x, axes);
 }
 
-Tensor normalised(const Tensor& x, const Variable& runningMean, const Variable& runningVariance, const std::optional<Tensor>& mask, Pass& pass) {
+Tensor normalised(const Tensor& x, const Variable& runningMean, const Variable& runningVariance,
+                  const std::optional<Tensor>& mask, Pass& pass) {
   constexpr double epsilon = 1e-5;
   if (!pass.training) return (x - runningMean) * rsqrt(runningVariance + epsilon);
   const Tensor centre = meanOver(x, {0, 1}, mask);
@@ -28,12 +29,15 @@ Tensor dropped(const Tensor& x, double share, Pass& pass) {
 }  // namespace
 
 Net::Net(const Settings& settings, const data::Schema& schema, Random& random)
-    : settings_(settings), length_(schema.length), forecasts_(schema.goal == data::Goal::Forecast),
+    : settings_(settings),
+      length_(schema.length),
+      forecasts_(schema.goal == data::Goal::Forecast),
       encoder_(schema.features() + int{settings.timeChannel}, settings.hidden, random),
       head_(settings.hidden, schema.outputs(), random) {
   const int hidden = settings.hidden;
   for (int block = 0; block < settings.blocks; ++block) {
-    blocks_.push_back({Variable(Array({DType::F32, {hidden}})), Variable(Array({hidden}, std::vector<float>(hidden, 1))),
+    blocks_.push_back({Variable(Array({DType::F32, {hidden}})),
+                       Variable(Array({hidden}, std::vector<float>(hidden, 1))),
                        Layer(settings.method, hidden, settings.oscillators, random), Glu(hidden, hidden, random)});
   }
 }

@@ -23,8 +23,11 @@ Gradients Oscillate::vjp(const Backward& pass) const {
 
 Tensor oscillate(const Tensor& retention, const Tensor& stiffness, const Tensor& force) {
   if (force.rank() == 0) failOp("oscillate", {force}, "the force needs a time axis");
-  const auto lanes = [&](const Tensor& x) { return reshape(broadcastTo(x, {force.shape().begin() + 1, force.shape().end()}), {-1}); };
-  return reshape(makeOp<Oscillate>({lanes(retention), lanes(stiffness), reshape(force, {force.size(0), -1})}, false), force.shape());
+  const auto lanes = [&](const Tensor& x) {
+    return reshape(broadcastTo(x, {force.shape().begin() + 1, force.shape().end()}), {-1});
+  };
+  return reshape(makeOp<Oscillate>({lanes(retention), lanes(stiffness), reshape(force, {force.size(0), -1})}, false),
+                 force.shape());
 }
 
 }  // namespace kiln::linoss

@@ -20,7 +20,8 @@ struct Sweep {
   int64_t lanes;
 };
 
-void advance(Sweep sweep, const float* __restrict retention, const float* __restrict stiffness, const float* __restrict force, float* __restrict positions) {
+void advance(Sweep sweep, const float* __restrict retention, const float* __restrict stiffness,
+             const float* __restrict force, float* __restrict positions) {
   Lanes v{};
   Lanes y{};
   for (int64_t step = 0; step < sweep.steps; ++step) {
@@ -32,7 +33,8 @@ void advance(Sweep sweep, const float* __restrict retention, const float* __rest
   }
 }
 
-void correlate(Sweep sweep, const float* __restrict positions, const float* __restrict atForce, float* __restrict sums) {
+void correlate(Sweep sweep, const float* __restrict positions, const float* __restrict atForce,
+               float* __restrict sums) {
   constexpr int64_t stretch = 256;  // Partial sums keep a long total accurate.
   Lanes before{};
   std::fill_n(sums, sweep.lanes, 0.F);
@@ -59,7 +61,8 @@ template <class Body>
 CpuKernel acrossLanes(ThreadPool& pool, int64_t lanes, Body body) {
   const int64_t width = std::min(widestTask, roundUp(ceilDiv(lanes, pool.threads()), 16));
   return [=, &pool] {
-    pool.forEach(ceilDiv(lanes, width), [&](int64_t task, int /*worker*/) { body(task * width, std::min(width, lanes - task * width)); });
+    pool.forEach(ceilDiv(lanes, width),
+                 [&](int64_t task, int /*worker*/) { body(task * width, std::min(width, lanes - task * width)); });
   };
 }
 
@@ -68,9 +71,11 @@ CpuKernel lowerOscillate(const Oscillate& op, CpuContext& context) {
   const int64_t lanes = context.outputType().shape[1];
   const int64_t start = op.backward() ? (steps - 1) * lanes : 0;
   return acrossLanes(context.pool(), lanes,
-                     [steps, stride = op.backward() ? -lanes : lanes, run = cpu::vectorised<advance>(), retention = context.input(0),
-                      stiffness = context.input(1), force = context.input(2) + start, positions = context.output() + start](int64_t first, int64_t count) {
-                       run({steps, stride, count}, retention + first, stiffness + first, force + first, positions + first);
+                     [steps, stride = op.backward() ? -lanes : lanes, run = cpu::vectorised<advance>(),
+                      retention = context.input(0), stiffness = context.input(1), force = context.input(2) + start,
+                      positions = context.output() + start](int64_t first, int64_t count) {
+                       run({steps, stride, count}, retention + first, stiffness + first, force + first,
+                           positions + first);
                      });
 }
 
@@ -78,8 +83,8 @@ CpuKernel lowerGradient(const OscillateGradient& /*op*/, CpuContext& context) {
   const int64_t steps = context.inputType(0).shape[0];
   const int64_t lanes = context.inputType(0).shape[1];
   return acrossLanes(context.pool(), lanes,
-                     [steps, lanes, run = cpu::vectorised<correlate>(), positions = context.input(0), atForce = context.input(1),
-                      sums = context.output()](int64_t first, int64_t count) {
+                     [steps, lanes, run = cpu::vectorised<correlate>(), positions = context.input(0),
+                      atForce = context.input(1), sums = context.output()](int64_t first, int64_t count) {
                        run({steps, lanes, count}, positions + first, atForce + first, sums + first);
                      });
 }

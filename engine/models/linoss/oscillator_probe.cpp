@@ -17,7 +17,8 @@ OscillatorProbe spectrumOf(Device& device, const data::Cases& cases) {
   for (int index = 0; index < cases.count(); index += 1 + cases.count() / 64) {
     const int first = std::max(0, cases.length(index) - length) / 2;
     for (int at = 0; at < channels * length; ++at)
-      stretches.push_back(cases.series(index)[int64_t{std::min(first + at % length, cases.length(index) - 1)} * cases.channels + at / length]);
+      stretches.push_back(cases.series(
+          index)[int64_t{std::min(first + at % length, cases.length(index) - 1)} * cases.channels + at / length]);
   }
   const Shape shape{std::ssize(stretches) / length, length};
   const Tensor x = constant(Array(shape, std::move(stretches)));
@@ -32,8 +33,8 @@ OscillatorProbe spectrumOf(Device& device, const data::Cases& cases) {
   return probe;
 }
 
-/// An oscillator answers with 1 / (1 - trace z⁻¹ + retention z⁻²). The squared norm of Σ answer · in outᵀ needs only the
-/// inner products of the maps.
+/// An oscillator answers with 1 / (1 - trace z⁻¹ + retention z⁻²). The squared norm of Σ answer · in outᵀ needs only
+/// the inner products of the maps.
 Tensor responseOf(const Layer::Discrete& system, const std::vector<double>& frequencies) {
   const Tensor angle = turn * constant(Array({std::ssize(frequencies), 1}, {frequencies.begin(), frequencies.end()}));
   const Tensor trace = 1 + system.retention - system.stiffness;
@@ -60,7 +61,9 @@ double halfLifeOf(std::complex<double> eigenvalue) {
 }
 
 OscillatorWatch::OscillatorWatch(Device& device, const Net& net, const data::Cases& encoded)
-    : fixed_(spectrumOf(device, encoded)), program_(device.compile(outputsOf(net, fixed_.frequencies))), blocks_(net.systems().size()) {}
+    : fixed_(spectrumOf(device, encoded)),
+      program_(device.compile(outputsOf(net, fixed_.frequencies))),
+      blocks_(net.systems().size()) {}
 
 std::shared_ptr<const OscillatorProbe> OscillatorWatch::operator()() {
   program_.run();

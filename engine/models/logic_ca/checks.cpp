@@ -52,10 +52,13 @@ void checkModel(const ModelSettings& model, Problems& problems) {
 void checkPersistence(const Settings& settings, int batch, Problems& problems) {
   const TaskSettings& task = settings.task;
   if (task.goal == Goal::Life && (settings.extraSteps > 0 || settings.pool > 0))
-    problems.push_back({settings.pool > 0 ? "train.pool" : "train.extra_steps", "a Life-like rule has no pattern to keep, so this must be 0"});
+    problems.push_back({settings.pool > 0 ? "train.pool" : "train.extra_steps",
+                        "a Life-like rule has no pattern to keep, so this must be 0"});
   if (settings.pool == 0) return;
-  if (batch < 2) problems.push_back({"train.batch", "a pool needs a batch of at least 2: a fresh start and one from the pool"});
-  if (settings.pool < batch) problems.push_back({"train.pool", fmt::format("must hold at least one batch of {}", batch)});
+  if (batch < 2)
+    problems.push_back({"train.batch", "a pool needs a batch of at least 2: a fresh start and one from the pool"});
+  if (settings.pool < batch)
+    problems.push_back({"train.pool", fmt::format("must hold at least one batch of {}", batch)});
   if (settings.damage > std::min(task.width, task.height))
     problems.push_back({"train.damage", fmt::format("a hole of {} cells does not fit in the grid", settings.damage)});
 }

@@ -24,7 +24,8 @@ std::shared_ptr<const GradientProbe> readGradientProbe(const Program& program, c
   for (const auto* layers : {&wiring.perceive, &wiring.update}) {
     for (const Wiring::Layer& layer : *layers) {
       double squares = 0;
-      for (const double norm : std::span(probe->byGate).subspan(layer.firstGate, layer.wires.size())) squares += norm * norm;
+      for (const double norm : std::span(probe->byGate).subspan(layer.firstGate, layer.wires.size()))
+        squares += norm * norm;
       probe->byLayer.push_back(std::sqrt(squares));
     }
   }

@@ -11,7 +11,9 @@ constexpr int firstStarts = 64;
 constexpr int confirmingStarts = 1024;
 constexpr int lastingRollouts = 10;
 
-bool isRandom(const TaskSettings& task, int damage) { return task.start == Start::Random || task.asynchronous() || damage > 0; }
+bool isRandom(const TaskSettings& task, int damage) {
+  return task.start == Start::Random || task.asynchronous() || damage > 0;
+}
 
 /// The starts that are simulated together: a power of two, and fewer on large grids.
 Grid checkGrid(const TaskSettings& task, int damage) {
@@ -24,7 +26,9 @@ Grid checkGrid(const TaskSettings& task, int damage) {
 }  // namespace
 
 HardCheck::HardCheck(const Settings& settings, const Array& target, uint32_t seed)
-    : task_(settings.task), longest_(settings.longestRollout()), holdUntil_(longest_ * (settings.pool > 0 ? lastingRollouts : 1)),
+    : task_(settings.task),
+      longest_(settings.longestRollout()),
+      holdUntil_(longest_ * (settings.pool > 0 ? lastingRollouts : 1)),
       damage_(settings.pool > 0 ? settings.damage : 0),
       channels_(settings.model.channels),
       seed_(seed),
@@ -46,7 +50,8 @@ HardCheck::HardCheck(const Settings& settings, const Array& target, uint32_t see
     }
   }
   if (Random unused(0); settings.hasFewCases())
-    everyCase_ = Cases{simulator_.grid(), makeStart(task_.start, channels_, simulator_.grid(), unused), task_.steps, wanted_};
+    everyCase_ =
+        Cases{simulator_.grid(), makeStart(task_.start, channels_, simulator_.grid(), unused), task_.steps, wanted_};
 }
 
 void HardCheck::cutHoles(BitPlanes& state, Random& random) const {

@@ -95,7 +95,8 @@ class Mender {
 
   [[nodiscard]] bool hasRoom(const Patch& patch) const {
     const int literals = countOf(patch.literals);
-    if (literals > 1 && (firstLayer(patch.entries) == 0 || treeWidth(literals, firstLayer(patch.entries) - 1) > 1)) return false;
+    if (literals > 1 && (firstLayer(patch.entries) == 0 || treeWidth(literals, firstLayer(patch.entries) - 1) > 1))
+      return false;
     for (int layer = 0; layer < lastLayer(patch.entries); ++layer) {
       if (std::ranges::count(used_[layer + 1], false) < treeWidth(literals, layer)) return false;
     }
@@ -179,7 +180,8 @@ class Mender {
     for (int64_t harms = -1; harms != 0;) {
       const Literal literal = patch.literals.emplace_back(bestLiteral(sample, effect));
       // If nothing more is ruled out, the circuit sees the same here as somewhere that it must not fire.
-      if (const int64_t before = std::exchange(harms, countWhere(effect.harms, literal)); harms == before) return std::nullopt;
+      if (const int64_t before = std::exchange(harms, countWhere(effect.harms, literal)); harms == before)
+        return std::nullopt;
       const auto plane = trace_.level(0).plane(literal.wire);
       for (Samples* samples : {&effect.helps, &effect.harms}) {
         for (size_t i = 0; i < plane.size(); ++i) (*samples)[i] &= literal.value ? plane[i] : ~plane[i];
@@ -204,7 +206,8 @@ class Mender {
     result_.gates += int{operation != passA};
   }
 
-  /// Takes the signals of a tree through a layer. A complete tree is only passed on, which leaves entries for later patches.
+  /// Takes the signals of a tree through a layer. A complete tree is only passed on, which leaves entries for later
+  /// patches.
   std::vector<Literal> joinPairs(int layer, const std::vector<Literal>& signals) {
     std::vector<Literal> joined;
     auto unused = used_[layer + 1].begin();
@@ -227,7 +230,8 @@ class Mender {
         if (entry.layer != layer) continue;
         const int old = operationAt(entry);
         setGate(entry, {readsB(old) ? wireOf(entry).b : wireOf(entry).a, signals[0].wire},
-                operationOf([&](bool kept, bool signal) { return outputOf(old, kept, kept) != (signal == signals[0].value); }));
+                operationOf(
+                    [&](bool kept, bool signal) { return outputOf(old, kept, kept) != (signal == signals[0].value); }));
       }
       if (layer < lastLayer(patch.entries)) signals = joinPairs(layer, signals);
     }

@@ -11,7 +11,8 @@ namespace {
 Array hostStarts(const Settings& settings, int count, Random random) {
   const int channels = settings.model.channels;
   const Grid grid{count, settings.task.height, settings.task.width};
-  return {{channels, count, grid.height, grid.width}, makeStart(settings.task.start, channels, grid, random).toFloats(channels)};
+  return {{channels, count, grid.height, grid.width},
+          makeStart(settings.task.start, channels, grid, random).toFloats(channels)};
 }
 
 Tensor freshStarts(const Settings& settings, const Batch& batch, int count) {
@@ -25,7 +26,8 @@ Tensor freshStarts(const Settings& settings, const Batch& batch, int count) {
 Tensor damaged(const Tensor& states, int side, const Batch& batch) {
   const Tensor draws = randomUniform({3, states.size(1), 1, 1}, {batch.seed, streams::damage, batch.iteration});
   const auto within = [&](int axis, const Shape& along) {
-    const Tensor offset = reshape(arange(states.size(axis)), along) - floor(select(draws, 0, axis - 1) * (states.size(axis) - side + 1));
+    const Tensor offset =
+        reshape(arange(states.size(axis)), along) - floor(select(draws, 0, axis - 1) * (states.size(axis) - side + 1));
     return logicalAnd(offset >= 0, offset < side);
   };
   return where(logicalAnd(select(draws, 0, 0) < 0.5, logicalAnd(within(2, {-1, 1}), within(3, {-1}))), 0.0, states);
@@ -33,8 +35,10 @@ Tensor damaged(const Tensor& states, int side, const Batch& batch) {
 
 Tensor startOf(const Settings& settings, const Batch& batch) {
   if (!batch.pool) return freshStarts(settings, batch, batch.size);
-  const Tensor drawn = gather(*batch.pool, randomIntegers({batch.size - 1}, settings.pool, {batch.seed, streams::pool, batch.iteration}), 1);
-  return concatenate({freshStarts(settings, batch, 1), settings.damage > 0 ? damaged(drawn, settings.damage, batch) : drawn}, 1);
+  const Tensor drawn = gather(
+      *batch.pool, randomIntegers({batch.size - 1}, settings.pool, {batch.seed, streams::pool, batch.iteration}), 1);
+  return concatenate(
+      {freshStarts(settings, batch, 1), settings.damage > 0 ? damaged(drawn, settings.damage, batch) : drawn}, 1);
 }
 
 /// The true generations after the start's channel 0, for the scored steps: [steps, 1, batch, height, width].
@@ -79,7 +83,8 @@ Objective makeObjective(const Settings& settings, const Array& target, const std
   const int steps = settings.longestRollout();
   std::optional<Tensor> fire;
   if (task.asynchronous())
-    fire = randomBernoulli({steps, batch.size, task.height, task.width}, task.fireRate, {batch.seed, streams::fire, batch.iteration});
+    fire = randomBernoulli({steps, batch.size, task.height, task.width}, task.fireRate,
+                           {batch.seed, streams::fire, batch.iteration});
   const Tensor states = rollout(wiring, task.boundary, steps, coefficients, start, fire);
   std::vector<Update> updates;
   if (batch.pool)
@@ -94,9 +99,11 @@ Objective makeObjective(const Settings& settings, const Array& target, const std
   }
   // Every start runs the longest rollout, and is scored up to an end of its own.
   const Tensor losses = sum(squares, {1, 3, 4});
-  const Tensor extra = randomIntegers({batch.size}, settings.extraSteps + 1, {batch.seed, streams::length, batch.iteration});
+  const Tensor extra =
+      randomIntegers({batch.size}, settings.extraSteps + 1, {batch.seed, streams::length, batch.iteration});
   const Tensor toGo = extra + (settings.scoredSteps - 1) - expandDims(arange(window), 1);
-  return {states, sum(losses * logicalAnd(toGo >= 0, toGo < settings.scoredSteps)), sum(losses * equal(toGo, 0)), updates};
+  return {states, sum(losses * logicalAnd(toGo >= 0, toGo < settings.scoredSteps)), sum(losses * equal(toGo, 0)),
+          updates};
 }
 
 }  // namespace kiln::logic_ca

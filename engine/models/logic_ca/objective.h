@@ -9,8 +9,8 @@ namespace kiln::logic_ca {
 /// One iteration's batch, drawn on the device, and the loss of the rollout on it.
 struct Objective {
   Tensor states;
-  Tensor loss;      ///< Summed over the scored steps.
-  Tensor lastLoss;  ///< Of the last step alone.
+  Tensor loss;                  ///< Summed over the scored steps.
+  Tensor lastLoss;              ///< Of the last step alone.
   std::vector<Update> updates;  ///< Of the pool.
 };
 

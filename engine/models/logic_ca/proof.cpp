@@ -18,13 +18,18 @@ constexpr size_t mostNodes = 12'000'000;
 class Prover {
  public:
   Prover(const Netlist& netlist, const TaskSettings& task, double seconds, std::stop_token stop)
-      : netlist_(netlist), task_(task), grid_{1, task.height, task.width, task.boundary}, cells_(task.height * task.width),
-        seconds_(seconds), stop_(std::move(stop)),
+      : netlist_(netlist),
+        task_(task),
+        grid_{1, task.height, task.width, task.boundary},
+        cells_(task.height * task.width),
+        seconds_(seconds),
+        stop_(std::move(stop)),
         builder_(static_cast<int>(ceilDiv(int64_t{netlist.channels} * cells_, neighbourhood))),
         sat_(builder_.netlist(), [this] { return stopped(); }) {
     Random random(1);
     for (std::vector<uint64_t>& samples : samples_) {
-      for (uint32_t node = 0; node < builder_.netlist().firstGate(); ++node) samples.push_back(node == 0 ? 0 : random.word());
+      for (uint32_t node = 0; node < builder_.netlist().firstGate(); ++node)
+        samples.push_back(node == 0 ? 0 : random.word());
     }
   }
 
@@ -51,7 +56,9 @@ class Prover {
   [[nodiscard]] bool stopped() const { return stop_.stop_requested() || stopwatch_.seconds() > seconds_; }
 
   [[nodiscard]] Proof undecided() const {
-    return {Proof::Outcome::Undecided, stop_.stop_requested() ? "It was cancelled." : "Neither a proof nor a failing start was found in " + formatDuration(seconds_) + "."};
+    return {Proof::Outcome::Undecided, stop_.stop_requested() ? "It was cancelled."
+                                                              : "Neither a proof nor a failing start was found in " +
+                                                                    formatDuration(seconds_) + "."};
   }
 
   /// States are [channels, cells].
@@ -74,14 +81,16 @@ class Prover {
   }
 
   [[nodiscard]] bool seemsFalse(Signal signal) const {
-    return std::ranges::all_of(samples_, [&](const std::vector<uint64_t>& samples) { return wordOf(samples, signal) == 0; });
+    return std::ranges::all_of(samples_,
+                               [&](const std::vector<uint64_t>& samples) { return wordOf(samples, signal) == 0; });
   }
 
   /// A start that the solver found joins the samples.
   void keepExample() {
     std::vector<uint64_t>& samples = samples_.front();
     samples.resize(builder_.netlist().firstGate());
-    for (uint32_t node = 1; node < samples.size(); ++node) samples[node] = samples[node] << 1 | uint64_t{sat_.valueOf(node)};
+    for (uint32_t node = 1; node < samples.size(); ++node)
+      samples[node] = samples[node] << 1 | uint64_t{sat_.valueOf(node)};
     simulate();
   }
 
@@ -98,7 +107,9 @@ class Prover {
   }
 
   [[nodiscard]] Proof refutation(int at, const std::function<bool(uint32_t)>& inputAt) const {
-    Proof proof{Proof::Outcome::Refuted, fmt::format("From one start, the cell in column {} and row {} is wrong after step {}.", at % task_.width, at % cells_ / task_.width, task_.steps),
+    Proof proof{Proof::Outcome::Refuted,
+                fmt::format("From one start, the cell in column {} and row {} is wrong after step {}.",
+                            at % task_.width, at % cells_ / task_.width, task_.steps),
                 BitPlanes(netlist_.channels, cells_)};
     for (int bit = 0; bit < netlist_.channels * cells_; ++bit) {
       if (inputAt(1 + bit)) proof.start.set(bit / cells_, bit % cells_);
@@ -125,7 +136,9 @@ class Prover {
       }
     }
     if (std::ranges::max(wrong) != 0) return undecided();
-    return {Proof::Outcome::Proved, fmt::format("The rule is right after step {} from all 2^{} starts of the {}×{} grid.", task_.steps, netlist_.channels * cells_, task_.width, task_.height)};
+    return {Proof::Outcome::Proved,
+            fmt::format("The rule is right after step {} from all 2^{} starts of the {}×{} grid.", task_.steps,
+                        netlist_.channels * cells_, task_.width, task_.height)};
   }
 
   const Netlist& netlist_;

@@ -114,7 +114,8 @@ Rule Rule::fromFile(const TensorFile& file) {
   if (!(rule.fireRate > 0 && rule.fireRate <= 1))
     throw InputError(file.source, "the fire_rate must be above 0 and at most 1");
   rule.wiring = std::make_shared<Wiring>(readWiring(file));
-  if (file.metadata.contains("task.start")) rule.scene = {file.integer("task.width", 1, 4096), file.integer("task.height", 1, 4096), file.text("task.start")};
+  if (file.metadata.contains("task.start"))
+    rule.scene = {file.integer("task.width", 1, 4096), file.integer("task.height", 1, 4096), file.text("task.start")};
 
   const bool colour = file.metadata.contains("colour") && file.text("colour") == "true";
   rule.shownChannels = colour && rule.wiring->channels >= 3 ? 3 : 1;
@@ -147,7 +148,10 @@ TensorFile Rule::toFile() const {
                    {"steps", std::to_string(steps)},
                    {"colour", shownChannels == 3 ? "true" : "false"},
                    {"fire_rate", fmt::format("{}", fireRate)}};
-  if (scene) file.metadata.insert({{"task.width", std::to_string(scene->width)}, {"task.height", std::to_string(scene->height)}, {"task.start", scene->start}});
+  if (scene)
+    file.metadata.insert({{"task.width", std::to_string(scene->width)},
+                          {"task.height", std::to_string(scene->height)},
+                          {"task.start", scene->start}});
   if (form != GateForm::Softmax) file.metadata["gate_form"] = gateFormNames().at(static_cast<size_t>(form));
   forEachLayer(*wiring, [&](const std::string& name, const Wiring::Layer& layer, const Shape& shape) {
     const auto own = logits.floats().subspan(static_cast<size_t>(layer.firstGate) * gateOperations,
@@ -155,7 +159,8 @@ TensorFile Rule::toFile() const {
     const auto hard = std::span(operations).subspan(layer.firstGate, layer.wires.size());
     file.tensors[name + ".logits"] = StoredTensor::of(Array(withLogitAxis(shape), {own.begin(), own.end()}));
     if (form != GateForm::Softmax) {
-      StoredTensor& rows = file.tensors[name + ".parameters"] = StoredTensor::of(gateParameters(form, file.array(name + ".logits", DType::F32)));
+      StoredTensor& rows = file.tensors[name + ".parameters"] =
+          StoredTensor::of(gateParameters(form, file.array(name + ".logits", DType::F32)));
       rows.shape.insert(rows.shape.erase(rows.shape.begin()), shape.begin(), shape.end());
     }
     file.tensors[name + ".wires"] = StoredTensor::of(wireTensor(layer));
@@ -180,7 +185,8 @@ void Rule::decide(int gate, int operation, double strength) {
 }
 
 int Rule::activeGates() const {
-  return static_cast<int>(std::ranges::count_if(operations, [](int operation) { return operation != passA && operation != passB; }));
+  return static_cast<int>(
+      std::ranges::count_if(operations, [](int operation) { return operation != passA && operation != passB; }));
 }
 
 Netlist Rule::netlist(int wanted) const { return resynthesised(wiredNetlist(wanted)); }
@@ -203,8 +209,7 @@ Netlist Rule::wiredNetlist(int wanted) const {
       std::vector<Signal> seen(neighbourhood);
       for (int j = 0; j < neighbourhood; ++j) seen[j] = Netlist::input(channel, j);
       for (const Wiring::Layer& layer : wiring->perceive) seen = through(layer, kernel * layer.width, seen);
-      for (int s = 0; s < countOf(seen); ++s)
-        signals[wiring->updateInput(channel, kernel, s)] = seen[s];
+      for (int s = 0; s < countOf(seen); ++s) signals[wiring->updateInput(channel, kernel, s)] = seen[s];
     }
   }
   for (const Wiring::Layer& layer : wiring->update) signals = through(layer, 0, signals);

@@ -1,9 +1,9 @@
 #include "engine/models/logic_ca/settings.h"
 
-#include "engine/base/numbers.h"
-
 #include <numeric>
 #include <utility>
+
+#include "engine/base/numbers.h"
 
 namespace kiln::logic_ca {
 namespace {
@@ -71,36 +71,48 @@ Fields describeModel(ModelSettings& model) {
       Field::flag({"model.wiring_per_kernel", "Wire each kernel",
                    "Give each kernel its own wiring, so that they start out seeing different neighbours."},
                   model.wiringPerKernel),
-      Field::choice({"model.gates", "Gate form",
-                     "What is trained: a logit for each of the 16 operations, or a number for each row of the truth table, "
-                     "through a sigmoid or a sine."}, model.gates, gateFormNames()),
+      Field::choice(
+          {"model.gates", "Gate form",
+           "What is trained: a logit for each of the 16 operations, or a number for each row of the truth table, "
+           "through a sigmoid or a sine."},
+          model.gates, gateFormNames()),
       Field::real({"model.temperature", "Temperature", "The logits are divided by this; below 1, gates decide sooner."},
                   model.temperature, 0.01, 100),
       Field::real({"model.pass_logit", "Pass-through logit",
                    "Every gate starts with this logit on passing its first input, and 0 on the rest."},
-                  model.passLogit, 0, 50).when(model.gates != GateForm::Sine),
+                  model.passLogit, 0, 50)
+          .when(model.gates != GateForm::Sine),
   };
 }
 
 Fields describeTraining(Settings& settings) {
   const bool pattern = settings.task.goal != Goal::Life;
-  
+
   return {
       Field::integer({"train.scored_steps", "Scored steps", "The loss is summed over this many of the last steps."},
                      settings.scoredSteps, 1, 10000),
-      Field::integer({"train.extra_steps", "Extra steps",
-                      "Each start runs up to this many steps longer, drawn at random, so the pattern must hold for that long."},
-                     settings.extraSteps, 0, 10000).when(pattern),
+      Field::integer(
+          {"train.extra_steps", "Extra steps",
+           "Each start runs up to this many steps longer, drawn at random, so the pattern must hold for that long."},
+          settings.extraSteps, 0, 10000)
+          .when(pattern),
       Field::integer({"train.pool", "Pool",
-                      "How many earlier end states to keep. All starts of a batch but the first are drawn from them, so the pattern must last."},
-                     settings.pool, 0, 65536).when(pattern),
-      Field::integer({"train.damage", "Damage", "The side of a square hole that is cut into half of the pool's starts, so the pattern must heal."},
-                     settings.damage, 0, 4096).when(settings.pool > 0, "train.pool"),
+                      "How many earlier end states to keep. All starts of a batch but the first are drawn from them, "
+                      "so the pattern must last."},
+                     settings.pool, 0, 65536)
+          .when(pattern),
+      Field::integer(
+          {"train.damage", "Damage",
+           "The side of a square hole that is cut into half of the pool's starts, so the pattern must heal."},
+          settings.damage, 0, 4096)
+          .when(settings.pool > 0, "train.pool"),
       Field::real({"train.gumbel_noise", "Gumbel noise", "The scale of fresh noise on the logits in each iteration."},
                   settings.gumbelNoise, 0, 100),
       Field::real({"train.mend_below", "Mend below",
-                   "When less than this share of the hard circuit's values is wrong, correct them with unused gates. It needs a synchronous task with a fixed start, or Life."},
-                  settings.mendBelow, 0, 1).when(settings.hasFewCases()),
+                   "When less than this share of the hard circuit's values is wrong, correct them with unused gates. "
+                   "It needs a synchronous task with a fixed start, or Life."},
+                  settings.mendBelow, 0, 1)
+          .when(settings.hasFewCases()),
   };
 }
 
@@ -124,8 +136,9 @@ bool Settings::hasFewCases() const {
 int64_t trainingBytes(const Settings& settings, int batch) {
   const int64_t cells = int64_t{batch} * settings.task.height * settings.task.width;
   // Each state, and two gradients and their padding at each; what cells send their neighbours; the fire masks.
-  const int64_t perCell =
-      settings.model.channels * (4 * int64_t{settings.longestRollout() + 1} + neighbourhood + 1 + 2 * ceilDiv(settings.pool, batch)) + settings.longestRollout() + 20;
+  const int64_t perCell = settings.model.channels * (4 * int64_t{settings.longestRollout() + 1} + neighbourhood + 1 +
+                                                     2 * ceilDiv(settings.pool, batch)) +
+                          settings.longestRollout() + 20;
   const int64_t perGate = 10 * gateOperations + 128;  // Logits, moments and their temporaries; a tile's activations.
   return 4 * std::min(cells, INT64_MAX / 8 / perCell) * perCell + 4 * settings.model.gateCount() * perGate;
 }

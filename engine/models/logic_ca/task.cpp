@@ -42,8 +42,10 @@ class AutomatonTask final : public Task {
     rule_.shownChannels = settings.task.scoredChannels();
     if (const TaskSettings& task = settings.task; task.goal != Goal::Life)
       rule_.scene = {task.width, task.height, startNames().at(static_cast<size_t>(task.start))};
-    if (stored) loadModel(*stored);
-    else rewire(std::make_shared<Wiring>(makeWiring(settings.model, train.seed)));
+    if (stored)
+      loadModel(*stored);
+    else
+      rewire(std::make_shared<Wiring>(makeWiring(settings.model, train.seed)));
     const Array shown = Scene(settings, target_, train.seed).target;
     const double ones =
         std::accumulate(shown.floats().begin(), shown.floats().end(), 0.0) / static_cast<double>(shown.size());
@@ -51,7 +53,8 @@ class AutomatonTask final : public Task {
              {"loss", "hardness", "gradient_norm", "rate"},
              {"hard_loss", "active_gates", "wrong"},
              scoredValues() / 4,
-             scoredValues() * ones * (1 - ones), "wrong"};
+             scoredValues() * ones * (1 - ones),
+             "wrong"};
   }
 
   [[nodiscard]] const TaskInfo& info() const override { return info_; }
@@ -96,7 +99,8 @@ class AutomatonTask final : public Task {
 
   void loadModel(const TensorFile& model) override {
     Rule stored = Rule::fromFile(model);
-    if (stored.wiring->channels != settings_.model.channels || stored.wiring->gateCount() != settings_.model.gateCount())
+    if (stored.wiring->channels != settings_.model.channels ||
+        stored.wiring->gateCount() != settings_.model.gateCount())
       throw InputError(model.source, "does not hold the model that the experiment describes");
     if (!rule_.wiring || *stored.wiring != *rule_.wiring) rewire(stored.wiring);
     parameters_.writeLogits(device_, stored.logits);

@@ -48,10 +48,11 @@ Verdict diagnose(const Evidence& evidence) {
   }
   if (summary.solved) {
     const std::vector<double>& wrong = evidence.metrics.column("wrong");
-    const bool mended = summary.bestIteration <= countOf(wrong) && wrong[summary.bestIteration - 1] > summary.bestScore.value_or(0) + 1e-3;
+    const bool mended = summary.bestIteration <= countOf(wrong) &&
+                        wrong[summary.bestIteration - 1] > summary.bestScore.value_or(0) + 1e-3;
     return {State::Solved, "Solved",
-            fmt::format("The hard circuit of iteration {} is right on every start that was tried{}.", summary.bestIteration,
-                        mended ? ", once spare gates have mended its last wrong values" : "")};
+            fmt::format("The hard circuit of iteration {} is right on every start that was tried{}.",
+                        summary.bestIteration, mended ? ", once spare gates have mended its last wrong values" : "")};
   }
   if (countOf(losses) < 5)
     return {State::Starting, "Starting", "Every gate begins by passing its first input through."};

@@ -6,8 +6,6 @@
 
 namespace kiln::logic_ca {
 
-
-
 struct Evidence {
   const Metrics& metrics;
   const RunSummary& summary;

@@ -12,7 +12,8 @@ logic_ca::Rule gatesOf(const Net& net, Device& device) {
     const Array wires = device.read(logic.layer->wires);
     const Array own = device.read(logic.layer->logits);
     const auto gates = static_cast<int>(own.shape()[0]);
-    auto& layer = wiring->update.emplace_back(logic_ca::Wiring::Layer{static_cast<int>(logits.size() / gateOperations), logic.inputs, gates, {}});
+    auto& layer = wiring->update.emplace_back(
+        logic_ca::Wiring::Layer{static_cast<int>(logits.size() / gateOperations), logic.inputs, gates, {}});
     for (int gate = 0; gate < gates; ++gate) layer.wires.push_back({wires.ints()[gate], wires.ints()[gates + gate]});
     logits.insert(logits.end(), own.floats().begin(), own.floats().end());
   }
@@ -23,7 +24,9 @@ logic_ca::Rule gatesOf(const Net& net, Device& device) {
 }
 
 std::shared_ptr<const logic_ca::GradientProbe> gateGradients(const supervised::WeightProbe& weights) {
-  const auto norm = [](std::span<const float> values) { return std::sqrt(std::inner_product(values.begin(), values.end(), values.begin(), 0.0)); };
+  const auto norm = [](std::span<const float> values) {
+    return std::sqrt(std::inner_product(values.begin(), values.end(), values.begin(), 0.0));
+  };
   auto probe = std::make_shared<logic_ca::GradientProbe>();
   std::vector<float> all;
   for (const supervised::WeightProbe::Entry& entry : weights.entries) {
@@ -31,7 +34,8 @@ std::shared_ptr<const logic_ca::GradientProbe> gateGradients(const supervised::W
     const std::span<const float> own = entry.gradient.floats();
     all.insert(all.end(), own.begin(), own.end());
     probe->byLayer.push_back(norm(own));
-    for (size_t at = 0; at < own.size(); at += gateOperations) probe->byGate.push_back(static_cast<float>(norm(own.subspan(at, gateOperations))));
+    for (size_t at = 0; at < own.size(); at += gateOperations)
+      probe->byGate.push_back(static_cast<float>(norm(own.subspan(at, gateOperations))));
   }
   probe->logits = Array({std::ssize(probe->byGate), gateOperations}, all);
   return probe;

@@ -16,7 +16,8 @@ namespace {
 int stepsFor(const Model& model, const data::Cases& cases) {
   if (formOf(model.architecture()).sequential) return cases.longest();
   if (cases.longest() > model.schema().length) {
-    throw InputError("", fmt::format("a series has {} steps, but a network takes no more than the {} of its longest training case; LinOSS takes any",
+    throw InputError("", fmt::format("a series has {} steps, but a network takes no more than the {} of its longest "
+                                     "training case; LinOSS takes any",
                                      cases.longest(), model.schema().length));
   }
   return model.schema().length;
@@ -26,8 +27,10 @@ Shape shapeFor(const Model& model, const data::Cases& cases, int batch) {
   const int steps = stepsFor(model, cases);
   const double bytes = 4.0 * batch * static_cast<double>(model.activationsFor(steps));
   if (const int64_t limit = physicalMemoryBytes(); bytes > static_cast<double>(limit)) {
-    throw InputError({{"train.batch", fmt::format("{} cases of {} steps would take about {} of memory, and the limit here is {}", batch, steps,
-                                                  formatBytes(static_cast<int64_t>(std::min(bytes, 1e18))), formatBytes(limit))}});
+    throw InputError(
+        {{"train.batch",
+          fmt::format("{} cases of {} steps would take about {} of memory, and the limit here is {}", batch, steps,
+                      formatBytes(static_cast<int64_t>(std::min(bytes, 1e18))), formatBytes(limit))}});
   }
   return {steps, batch, cases.channels};
 }
@@ -51,7 +54,9 @@ Feeder::Feeder(const Model& model, const data::Cases& cases, int batch)
       values_(shapeFor(model, cases, batch)),
       mask_({values_.size(0), batch, 1}),
       targets_({batch, std::ssize(cases.targetsOf(0))}),
-      hostValues_(values_.type()), hostMask_(mask_.type()), hostTargets_(targets_.type()) {}
+      hostValues_(values_.type()),
+      hostMask_(mask_.type()),
+      hostTargets_(targets_.type()) {}
 
 void Feeder::put(Program& program, std::span<const int> indices) {
   const std::span<float> values = hostValues_.floats();
@@ -66,7 +71,8 @@ void Feeder::put(Program& program, std::span<const int> indices) {
     const int index = indices[std::min(item, std::ssize(indices) - 1)];
     const std::span<const float> series = cases_.series(index);
     for (int64_t step = 0, steps = cases_.length(index); step < steps; ++step) {
-      for (int64_t channel = 0; channel < channels; ++channel) values[(step * batch + item) * channels + channel] = series[step * channels + channel];
+      for (int64_t channel = 0; channel < channels; ++channel)
+        values[(step * batch + item) * channels + channel] = series[step * channels + channel];
       mask[step * batch + item] = 1;
     }
     std::ranges::copy(cases_.targetsOf(index), hostTargets_.floats().begin() + item * targets_.size(1));
@@ -77,7 +83,9 @@ void Feeder::put(Program& program, std::span<const int> indices) {
 }
 
 Predictor::Predictor(Device& device, const Model& model, const data::Cases& encoded, bool softGates)
-    : count_(encoded.count()), feeder_(model, encoded, batchFor(model, encoded)), program_(device.compile({deployed(model, feeder_.feed(), softGates)})) {}
+    : count_(encoded.count()),
+      feeder_(model, encoded, batchFor(model, encoded)),
+      program_(device.compile({deployed(model, feeder_.feed(), softGates)})) {}
 
 Array Predictor::operator()() {
   std::vector<int> indices(count_);

@@ -24,10 +24,13 @@ data::Form formOf(const Architecture& architecture) {
   return stack ? data::Form{false, stack->encoding, stack->levels} : data::Form{.sequential = true};
 }
 
-Model::Model(Architecture architecture, data::Schema schema, uint32_t seed) : architecture_(std::move(architecture)), schema_(std::move(schema)) {
+Model::Model(Architecture architecture, data::Schema schema, uint32_t seed)
+    : architecture_(std::move(architecture)), schema_(std::move(schema)) {
   Random random(seed);
-  if (const auto* stack = std::get_if<network::Settings>(&architecture_)) net_ = std::make_shared<network::Net>(*stack, schema_, random);
-  else net_ = std::make_shared<linoss::Net>(std::get<linoss::Settings>(architecture_), schema_, random);
+  if (const auto* stack = std::get_if<network::Settings>(&architecture_))
+    net_ = std::make_shared<network::Net>(*stack, schema_, random);
+  else
+    net_ = std::make_shared<linoss::Net>(std::get<linoss::Settings>(architecture_), schema_, random);
   net_->visit([&](const std::string& name, const Variable& variable, Module::Role role) {
     if (role == Module::Role::Parameter) parameters_.push_back({name, variable});
   });
@@ -37,11 +40,13 @@ Model::Model(Architecture architecture, data::Schema schema, uint32_t seed) : ar
 bool Model::isIn(const TensorFile& file) { return file.text("model") == "linoss" || file.text("model") == "network"; }
 
 Model Model::fromFile(const TensorFile& file, Device& device) {
-  if (!isIn(file)) throw InputError(file.source, fmt::format("holds a '{}' model, not a linoss or network one", file.text("model")));
+  if (!isIn(file))
+    throw InputError(file.source, fmt::format("holds a '{}' model, not a linoss or network one", file.text("model")));
   file.requireFormat("format", modelFormat);
   Architecture architecture = file.text("model") == "linoss" ? Architecture(linoss::Settings()) : network::Settings();
   for (const Field& field : fieldsOf(architecture)) {
-    if (const auto fault = field.assignText(file.text(field.about.key))) throw InputError({{field.about.key, *fault, file.source}});
+    if (const auto fault = field.assignText(file.text(field.about.key)))
+      throw InputError({{field.about.key, *fault, file.source}});
   }
   Model model(architecture, data::Schema::fromJson(file.text("schema"), file.source), 0);
   model.load(file, device);
@@ -70,17 +75,22 @@ int64_t Model::activationsFor(int length) const {
 
 TensorFile Model::toFile(Device& device) const {
   TensorFile file;
-  file.metadata = {{"model", architecture_.index() == 0 ? "linoss" : "network"}, {"format", std::to_string(modelFormat)}, {"schema", schema_.toJson()}};
+  file.metadata = {{"model", architecture_.index() == 0 ? "linoss" : "network"},
+                   {"format", std::to_string(modelFormat)},
+                   {"schema", schema_.toJson()}};
   Architecture copy = architecture_;
   for (const Field& field : fieldsOf(copy)) file.metadata[field.about.key] = toString(field.get());
-  net_->visit([&](const std::string& name, const Variable& variable, Module::Role /*role*/) { file.tensors[name] = StoredTensor::of(device.read(variable)); });
+  net_->visit([&](const std::string& name, const Variable& variable, Module::Role /*role*/) {
+    file.tensors[name] = StoredTensor::of(device.read(variable));
+  });
   return file;
 }
 
 void Model::load(const TensorFile& file, Device& device) const {
   net_->visit([&](const std::string& name, const Variable& variable, Module::Role /*role*/) {
     const Array values = file.array(name, variable.type());
-    if (variable.dtype() == DType::F32 && !std::ranges::all_of(values.floats(), [](float value) { return std::isfinite(value); }))
+    if (variable.dtype() == DType::F32 &&
+        !std::ranges::all_of(values.floats(), [](float value) { return std::isfinite(value); }))
       throw InputError(file.source, fmt::format("the tensor {} holds NaN or infinity", name));
     device.write(variable, values);
   });

@@ -8,7 +8,8 @@ namespace {
 
 std::vector<double> classShares(const data::Dataset& dataset) {
   std::vector<double> shares(dataset.schema.classes.size());
-  for (const float label : dataset.train.encoded.targets) shares[static_cast<size_t>(label)] += 1.0 / dataset.train.count();
+  for (const float label : dataset.train.encoded.targets)
+    shares[static_cast<size_t>(label)] += 1.0 / dataset.train.count();
   return shares;
 }
 

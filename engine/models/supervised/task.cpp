@@ -37,13 +37,19 @@ class DataTask final : public Task {
     }
     if (scored_.empty()) scored_.push_back({&dataset_.train, {}, {}});
     const double baseline = baselineLoss(dataset_);
-    info_ = {device_.info(), {"loss", "gradient_norm", "rate"}, {}, baseline, baseline,
-             dataset_.validation.count() > 0 ? "validation loss" : "", dataset_.notes};
+    info_ = {device_.info(),
+             {"loss", "gradient_norm", "rate"},
+             {},
+             baseline,
+             baseline,
+             dataset_.validation.count() > 0 ? "validation loss" : "",
+             dataset_.notes};
     info_.notes.insert(info_.notes.begin(), "the task is to " + dataset_.description());
     const std::string measure = classifies() ? "accuracy" : "rmse";
     for (const Scored& scored : scored_) {
       const std::string prefix = scored.part->name + "_";
-      info_.evaluationColumns.insert(info_.evaluationColumns.end(), {prefix + "loss", prefix + measure, prefix + "baseline"});
+      info_.evaluationColumns.insert(info_.evaluationColumns.end(),
+                                     {prefix + "loss", prefix + measure, prefix + "baseline"});
       if (model_.hasGates()) info_.evaluationColumns.push_back(std::string(prefix).append("soft_").append(measure));
     }
   }
@@ -81,13 +87,15 @@ class DataTask final : public Task {
 
   TensorFile state() override {
     TensorFile file = model();
-    for (const auto& [name, variable] : optimizer_.state()) file.tensors["optimizer." + name] = StoredTensor::of(device_.read(variable));
+    for (const auto& [name, variable] : optimizer_.state())
+      file.tensors["optimizer." + name] = StoredTensor::of(device_.read(variable));
     return file;
   }
 
   void loadState(const TensorFile& state) override {
     loadModel(state);
-    for (const auto& [name, variable] : optimizer_.state()) device_.write(variable, state.array("optimizer." + name, variable.type()));
+    for (const auto& [name, variable] : optimizer_.state())
+      device_.write(variable, state.array("optimizer." + name, variable.type()));
   }
 
   std::shared_ptr<const Probe> probe(const std::string& name, int iteration) override {
@@ -98,7 +106,8 @@ class DataTask final : public Task {
       probe->parts = fits();
       return probe;
     }
-    if (const auto* net = dynamic_cast<const linoss::Net*>(&model_.net()); net && name == linoss::OscillatorProbe::name) {
+    if (const auto* net = dynamic_cast<const linoss::Net*>(&model_.net());
+        net && name == linoss::OscillatorProbe::name) {
       if (!oscillators_) oscillators_.emplace(device_, *net, dataset_.train.encoded);
       return (*oscillators_)();
     }
@@ -176,7 +185,8 @@ class DataTask final : public Task {
     }
     run(*gradients_, iteration);
     auto probe = std::make_shared<WeightProbe>();
-    for (const auto& [name, variable] : model_.parameters()) probe->entries.push_back({name, device_.read(variable), gradients_->output(probe->entries.size())});
+    for (const auto& [name, variable] : model_.parameters())
+      probe->entries.push_back({name, device_.read(variable), gradients_->output(probe->entries.size())});
     return probe;
   }
 
@@ -205,8 +215,8 @@ class DataTask final : public Task {
 
 }  // namespace
 
-std::unique_ptr<Task> makeTask(Device device, const Architecture& architecture, data::Dataset dataset, const TrainSettings& train,
-                               const TensorFile* stored) {
+std::unique_ptr<Task> makeTask(Device device, const Architecture& architecture, data::Dataset dataset,
+                               const TrainSettings& train, const TensorFile* stored) {
   auto task = std::make_unique<DataTask>(std::move(device), architecture, std::move(dataset), train);
   if (stored) task->loadModel(*stored);
   return task;

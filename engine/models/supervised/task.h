@@ -7,7 +7,7 @@
 namespace kiln::supervised {
 
 /// With a stored model or checkpoint, the parameters come from it, and the data must be what it was trained on.
-std::unique_ptr<Task> makeTask(Device device, const Architecture& architecture, data::Dataset dataset, const TrainSettings& train,
-                               const TensorFile* stored = nullptr);
+std::unique_ptr<Task> makeTask(Device device, const Architecture& architecture, data::Dataset dataset,
+                               const TrainSettings& train, const TensorFile* stored = nullptr);
 
 }  // namespace kiln::supervised

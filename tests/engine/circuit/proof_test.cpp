@@ -30,15 +30,19 @@ int64_t wrongAfter(const Netlist& netlist, const TaskSettings& task, BitPlanes s
   return state.differences(BitPlanes(makeTarget(task)));
 }
 
-/// Each cell becomes the opposite of the one above it, or in the top row of the one to its left. Channel 1 becomes 1, and
-/// so shows where the edge is. The flaw flips a cell that sees one particular pattern in the other channels, which never change.
+/// Each cell becomes the opposite of the one above it, or in the top row of the one to its left. Channel 1 becomes 1,
+/// and so shows where the edge is. The flaw flips a cell that sees one particular pattern in the other channels, which
+/// never change.
 Netlist checkerboardRule(bool flawed) {
   NetlistBuilder builder(6);
   const auto in = Netlist::input;
   const Signal colour = builder.choose(in(1, 1), in(0, 1) ^ 1U, builder.join(false, in(1, 3), in(0, 3) ^ 1U));
   std::vector<Signal> watched;
-  for (int at = 0; at < 4 * neighbourhood; ++at) watched.push_back(in(2 + at / neighbourhood, at % neighbourhood) ^ (at % 5 == 0 ? 1U : 0U));
-  return builder.finish({builder.join(true, colour, flawed ? allOf(builder, watched) : 0), 1, in(2, centre), in(3, centre), in(4, centre), in(5, centre)}, 1);
+  for (int at = 0; at < 4 * neighbourhood; ++at)
+    watched.push_back(in(2 + at / neighbourhood, at % neighbourhood) ^ (at % 5 == 0 ? 1U : 0U));
+  return builder.finish({builder.join(true, colour, flawed ? allOf(builder, watched) : 0), 1, in(2, centre),
+                         in(3, centre), in(4, centre), in(5, centre)},
+                        1);
 }
 
 }  // namespace
@@ -73,7 +77,8 @@ class ProofTest : public QObject {
       std::vector<uint64_t> inputs(wired.firstGate());
       std::generate(inputs.begin() + 1, inputs.end(), [&] { return random.word(); });
       for (int output = 0; output < 4; ++output)
-        QCOMPARE(wordOf(small.evaluate(inputs), small.outputs[output]), wordOf(wired.evaluate(inputs), wired.outputs[output]));
+        QCOMPARE(wordOf(small.evaluate(inputs), small.outputs[output]),
+                 wordOf(wired.evaluate(inputs), wired.outputs[output]));
     }
     QVERIFY(saved > 30);
   }
@@ -118,16 +123,19 @@ class ProofTest : public QObject {
   }
 
   void aLogicarsCircuitOpens() {
-    VERIFY_CONTAINS(messageOf<InputError>([] { readModel(writeScratchFile("other.json", "{}")); }), "is not a Logicars circuit");
+    VERIFY_CONTAINS(messageOf<InputError>([] { readModel(writeScratchFile("other.json", "{}")); }),
+                    "is not a Logicars circuit");
     SKIP_WITHOUT_REFERENCE();
-    const Circuit circuit = Circuit::of(Rule::fromFile(readModel(referenceFolder() / "data/logicars/checkerboard_model.json")), true);
+    const Circuit circuit =
+        Circuit::of(Rule::fromFile(readModel(referenceFolder() / "data/logicars/checkerboard_model.json")), true);
     QCOMPARE(circuit.totalGates, 3040);
     QCOMPARE(circuit.activeGates, 145);
     Random random(1);
     QCOMPARE(wrongAfter(circuit.netlist, {}, BitPlanes::random(8, 256, 0.5, random)), 0);
     const Proof proof = prove(circuit.netlist, {}, 100);
     qInfo("%s; %s", circuit.counts().c_str(), proof.text.c_str());
-    QVERIFY(proof.outcome == Outcome::Proved || (proof.outcome == Outcome::Refuted && wrongAfter(circuit.netlist, {}, proof.start) > 0));
+    QVERIFY(proof.outcome == Outcome::Proved ||
+            (proof.outcome == Outcome::Refuted && wrongAfter(circuit.netlist, {}, proof.start) > 0));
   }
 };
 

@@ -1,4 +1,5 @@
 #include <QTest>
+
 #include <cmath>
 #include <numbers>
 
@@ -34,7 +35,8 @@ std::string wave(uint32_t rate, double frequency) {
   for (const uint32_t field : {16U, 0x10001U, rate, 2 * rate, 0x100002U}) put(field, 4);
   bytes += "data";
   put(rate / 5, 4);
-  for (uint32_t i = 0; i < rate / 10; ++i) put(static_cast<int>(16384 * std::sin(2 * std::numbers::pi * frequency * i / rate)), 2);
+  for (uint32_t i = 0; i < rate / 10; ++i)
+    put(static_cast<int>(16384 * std::sin(2 * std::numbers::pi * frequency * i / rate)), 2);
   return bytes;
 }
 
@@ -45,7 +47,8 @@ class DataTest : public QObject {
 
  private Q_SLOTS:
   void tablesAsPeopleSaveThemEqualACleanOne() {
-    const Dataset clean = loadDataset(whole(writeScratchFile("a.csv", "x,colour,label\n1.5,red,a\n-2,blue,b\n,red,a\n4,blue,b\n")), {});
+    const Dataset clean =
+        loadDataset(whole(writeScratchFile("a.csv", "x,colour,label\n1.5,red,a\n-2,blue,b\n,red,a\n4,blue,b\n")), {});
     QCOMPARE(clean.schema.featureNames(), (std::vector<std::string>{"x", "colour = blue", "colour = red"}));
     QCOMPARE(clean.gaps, 1);
     QCOMPARE(clean.train.encoded.series(2)[0], 0.F);
@@ -66,7 +69,8 @@ class DataTest : public QObject {
     VERIFY_CONTAINS(refusalOf("t.csv", "x,y\n1,a\n2,a\n"), "every case has the label \"a\"");
     VERIFY_CONTAINS(refusalOf("t.xlsx", std::string("PK\0\0", 4)), "is not text");
     const std::string head = "@classLabel true a b\n";
-    VERIFY_CONTAINS(refusalOf("s.ts", head + "@SERIESLENGTH 3\n@data\n1,2:a\n"), "s.ts:4: has 2 steps, but the header says 3");
+    VERIFY_CONTAINS(refusalOf("s.ts", head + "@SERIESLENGTH 3\n@data\n1,2:a\n"),
+                    "s.ts:4: has 2 steps, but the header says 3");
     VERIFY_CONTAINS(refusalOf("s.ts", head + "@dimensions 2\n@data\n1,2:a\n"), "has 1 channels");
     VERIFY_CONTAINS(refusalOf("s.ts", head + "@data\n1,2:c\n"), "\"c\" is not among");
     VERIFY_CONTAINS(refusalOf("s.ts", head + "@data\n1,2:3:a\n"), "different lengths");
@@ -74,8 +78,10 @@ class DataTest : public QObject {
   }
 
   void seriesArePaddedAndLabelsMatchedByName() {
-    Settings settings = whole(writeScratchFile("a.ts", "# note\n@ClassLabel TRUE up down\n@DATA\r\n1,?,3:up\n5,3:down\n"));
-    settings.test = writeScratchFile("b.ts", "@classlabel true down side up\n@data\n9,NaN,NaN,0:down\n1:side\n2,3:up\n");
+    Settings settings =
+        whole(writeScratchFile("a.ts", "# note\n@ClassLabel TRUE up down\n@DATA\r\n1,?,3:up\n5,3:down\n"));
+    settings.test =
+        writeScratchFile("b.ts", "@classlabel true down side up\n@data\n9,NaN,NaN,0:down\n1:side\n2,3:up\n");
     const Dataset dataset = loadDataset(settings, {.sequential = true});
     QCOMPARE(dataset.schema.classes, (std::vector<std::string>{"down", "up"}));
     QCOMPARE(dataset.test.encoded.targets, (std::vector<float>{0, -1, 1}));
@@ -105,7 +111,8 @@ class DataTest : public QObject {
     for (int i = 0; i < 100; ++i) text += std::to_string(i) + "," + std::to_string(i % 3) + (i < 20 ? ",1\n" : ",2\n");
     Settings settings;
     settings.train = writeScratchFile("t.csv", text);
-    for (const auto& [encoding, bits] : {std::pair{Encoding::Thermometer, std::vector<float>{1, 0}}, {Encoding::OneHot, {0, 1, 0}}}) {
+    for (const auto& [encoding, bits] :
+         {std::pair{Encoding::Thermometer, std::vector<float>{1, 0}}, {Encoding::OneHot, {0, 1, 0}}}) {
       const Dataset dataset = loadDataset(settings, {.encoding = encoding});
       QCOMPARE(std::ranges::count(dataset.test.raw.labels, "1"), 4);
       QCOMPARE(std::ranges::count(dataset.validation.raw.labels, "2"), 12);
@@ -141,22 +148,33 @@ class DataTest : public QObject {
     const Cases cases = loadDataset(whole(folder), {.sequential = true}).train.raw;
     QCOMPARE(cases.labels, (std::vector<std::string>{"low", "low", "shrill"}));
     QCOMPARE(cases.ends, (std::vector<int64_t>{800, 1600, 2400}));
-    for (int i = 20; i < 780; ++i) QVERIFY(std::abs(cases.series(1)[i] - cases.series(0)[i]) < 0.005 && std::abs(cases.series(2)[i]) < 0.005);
+    for (int i = 20; i < 780; ++i)
+      QVERIFY(std::abs(cases.series(1)[i] - cases.series(0)[i]) < 0.005 && std::abs(cases.series(2)[i]) < 0.005);
   }
 
   void thePublicFilesHoldWhatTheyShould() {
     SKIP_WITHOUT_REFERENCE();
     const Path folder = referenceFolder() / "data";
     for (const auto& [name, count, channels, longest, gaps, total] :
-         {std::tuple{"BasicMotions", 40, 6, 100, 0, 61841.766}, {"JapaneseVowels", 270, 12, 26, 0, 15497.427}, {"ItalyPowerDemand", 67, 1, 24, 0, 1348.515},
-          {"GunPoint", 50, 1, 150, 0, 6842.795}, {"ACSF1", 100, 1, 1460, 0, 123252.974}, {"DodgerLoopGame", 20, 1, 288, 65, 118612.0}, {"Covid3Month", 140, 1, 84, 0, 589366.0}}) {
-      const Cases cases = loadDataset(whole(folder / "timeseries" / (std::string(name) + "_TRAIN.ts")), {.sequential = true}).train.raw;
+         {std::tuple{"BasicMotions", 40, 6, 100, 0, 61841.766},
+          {"JapaneseVowels", 270, 12, 26, 0, 15497.427},
+          {"ItalyPowerDemand", 67, 1, 24, 0, 1348.515},
+          {"GunPoint", 50, 1, 150, 0, 6842.795},
+          {"ACSF1", 100, 1, 1460, 0, 123252.974},
+          {"DodgerLoopGame", 20, 1, 288, 65, 118612.0},
+          {"Covid3Month", 140, 1, 84, 0, 589366.0}}) {
+      const Cases cases =
+          loadDataset(whole(folder / "timeseries" / (std::string(name) + "_TRAIN.ts")), {.sequential = true}).train.raw;
       double sum = 0;
       for (const float value : cases.values) sum += std::isnan(value) ? 0 : std::abs(value);
-      QVERIFY2(cases.count() == count && cases.channels == channels && cases.longest() == longest && cases.gaps() == gaps && std::abs(sum - total) < 0.01, name);
+      QVERIFY2(cases.count() == count && cases.channels == channels && cases.longest() == longest &&
+                   cases.gaps() == gaps && std::abs(sum - total) < 0.01,
+               name);
     }
-    for (const auto& [name, target, inputs, cases] : {std::tuple{"tables/monks-2.train", "1", 6, 169}, {"tables/optdigits.tes", "65", 64, 1797},
-          {"timeseries/Airline.csv", "Passengers", 1, 144 - 32}, {"timeseries/sunspots.csv", "SUNACTIVITY", 1, 309 - 32}}) {
+    for (const auto& [name, target, inputs, cases] : {std::tuple{"tables/monks-2.train", "1", 6, 169},
+                                                      {"tables/optdigits.tes", "65", 64, 1797},
+                                                      {"timeseries/Airline.csv", "Passengers", 1, 144 - 32},
+                                                      {"timeseries/sunspots.csv", "SUNACTIVITY", 1, 309 - 32}}) {
       const Dataset dataset = loadDataset(whole(folder / name), {});
       QCOMPARE(dataset.schema.target, target);
       QCOMPARE(dataset.schema.columns.size(), inputs);

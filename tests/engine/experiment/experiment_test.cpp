@@ -28,7 +28,8 @@ class ExperimentTest : public QObject {
       Trainer trainer(makeTask(experiment, newDevice("cpu")), experiment.train);
       const Metrics metrics = trainToEnd(trainer);
       QCOMPARE(trainer.summary().status, RunStatus::Finished);
-      QVERIFY(metrics.latest("loss") > 0 && metrics.latest("gradient_norm") > 0 && (experiment.learnsFromData() || metrics.latest("wrong") > 0));
+      QVERIFY(metrics.latest("loss") > 0 && metrics.latest("gradient_norm") > 0 &&
+              (experiment.learnsFromData() || metrics.latest("wrong") > 0));
     }
   }
 

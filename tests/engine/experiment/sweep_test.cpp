@@ -1,4 +1,5 @@
 #include <QTest>
+
 #include <atomic>
 #include <latch>
 
@@ -13,7 +14,8 @@ namespace {
 
 int finish(const Sweep& sweep, const std::function<Device()>& open = [] { return newDevice("cpu"); }, int jobs = 1) {
   int reports = 0;
-  runSweep(sweep, sweep.missing(), {jobs, 0, [&](int) { return open(); }, [&](const Sweep::Entry&, const RunSummary&) { ++reports; }}, {});
+  runSweep(sweep, sweep.missing(),
+           {jobs, 0, [&](int) { return open(); }, [&](const Sweep::Entry&, const RunSummary&) { ++reports; }}, {});
   return reports;
 }
 
@@ -25,14 +27,17 @@ class SweepTest : public QObject {
  private Q_SLOTS:
   void seedsAndVariationsAreParsed() {
     QCOMPARE(parseSeeds("7, 1..3,2"), (std::vector{1, 2, 3, 7}));
-    for (const char* bad : {"", "3..1", "-1", "1..", "a", "1..999999999"}) QVERIFY2(!messageOf<InputError>([&] { parseSeeds(bad); }).isEmpty(), bad);
+    for (const char* bad : {"", "3..1", "-1", "1..", "a", "1..999999999"})
+      QVERIFY2(!messageOf<InputError>([&] { parseSeeds(bad); }).isEmpty(), bad);
     const auto variants = variantsOf(smallCheckerboard(), {"train.rate=0.1, 0.2", "model.perceive=[8,4,2],[8,4,2,1]"});
     QCOMPARE(variants.size(), 4);
     QCOMPARE(variants[3].label, "train.rate=0.2 model.perceive=[8,4,2,1]");
     QCOMPARE(variants[3].experiment.automaton.model.perceive.size(), 4);
     QCOMPARE(variants[1].experiment.train.rate, 0.1);
-    VERIFY_CONTAINS(messageOf<InputError>([] { variantsOf(smallCheckerboard(), {"train.rat=1"}); }), "did you mean train.rate");
-    VERIFY_CONTAINS(messageOf<InputError>([] { variantsOf(smallCheckerboard(), {"model.channels=4,5"}); }), "model.channels=5: model.update");
+    VERIFY_CONTAINS(messageOf<InputError>([] { variantsOf(smallCheckerboard(), {"train.rat=1"}); }),
+                    "did you mean train.rate");
+    VERIFY_CONTAINS(messageOf<InputError>([] { variantsOf(smallCheckerboard(), {"model.channels=4,5"}); }),
+                    "model.channels=5: model.update");
   }
 
   void runsGoInParallelAndEqualSingleOnes() {
@@ -62,19 +67,24 @@ class SweepTest : public QObject {
     QCOMPARE(first.summaryOf(first.entries()[0]).value_or(RunSummary{}).error, "no such device");
 
     const Sweep second = Sweep::plan(folder, variants, {3, 4});
-    startRun(second.experimentOf(second.entries()[3]), newDevice("cpu"), second.runOf(second.entries()[3]).path())->advance();
+    startRun(second.experimentOf(second.entries()[3]), newDevice("cpu"), second.runOf(second.entries()[3]).path())
+        ->advance();
     QCOMPARE(second.missing(), (std::vector<size_t>{0, 3}));
     QCOMPARE(finish(second), 2);
     QCOMPARE(finish(Sweep::open(folder)), 0);
-    VERIFY_CONTAINS(messageOf<InputError>([&] { Sweep::plan(folder, variantsOf(smallCheckerboard(), {}), {1}); }), "with another train.iterations");
-    VERIFY_CONTAINS(messageOf<InputError>([&] { Sweep::plan(folder / "small", variants, {1}); }), "neither empty nor a sweep");
+    VERIFY_CONTAINS(messageOf<InputError>([&] { Sweep::plan(folder, variantsOf(smallCheckerboard(), {}), {1}); }),
+                    "with another train.iterations");
+    VERIFY_CONTAINS(messageOf<InputError>([&] { Sweep::plan(folder / "small", variants, {1}); }),
+                    "neither empty nor a sweep");
   }
 
   void theTableTakesMediansOfSolvedRuns() {
     RunGroup group{"=a,b", {}};
     for (const int n : {1, 2, 9, 50})
       group.runs.push_back({RunStatus::Finished, 10 * n, 0.5 * n, "", 0, 0, n < 50, "", {{"wrong", n < 50 ? 0 : 3}}});
-    QCOMPARE(SweepTable({group}).csv(), "variant,runs,solved,failed,iterations,seconds,max_seconds,wrong,max_wrong\n\"'=a,b\",4,3,0,20,1,25,0,3\n");
+    QCOMPARE(
+        SweepTable({group}).csv(),
+        "variant,runs,solved,failed,iterations,seconds,max_seconds,wrong,max_wrong\n\"'=a,b\",4,3,0,20,1,25,0,3\n");
   }
 };
 

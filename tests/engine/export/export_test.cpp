@@ -1,6 +1,8 @@
 #include <QRegularExpression>
 #include <QTest>
 
+#include <set>
+
 #include "engine/circuit/simulator.h"
 #include "engine/export/formats.h"
 #include "engine/models/logic_ca/simulate.h"
@@ -26,7 +28,8 @@ QString shell(const Path& folder, const QString& command) {
 
 Path exported(const TensorFile& model, ModelFormat format) {
   Path folder = scratchFolder();
-  exportModel(model, sharedDevice("cpu"), format, false, folder / (std::string("model.") + modelFormats.at(static_cast<size_t>(format)).suffix));
+  exportModel(model, sharedDevice("cpu"), format, false,
+              folder / (std::string("model.") + modelFormats.at(static_cast<size_t>(format)).suffix));
   return folder;
 }
 
@@ -48,15 +51,20 @@ std::string plainBlif(const Rule& rule) {
   const auto through = [&](const logic_ca::Wiring::Layer& layer, int kernel, const std::vector<std::string>& from) {
     std::vector<std::string> names;
     for (int gate = kernel * layer.width; gate < (kernel + 1) * layer.width; ++gate) {
-      gates += ".names " + from[layer.wires[gate].a] + " " + from[layer.wires[gate].b] + " " + names.emplace_back("n" + std::to_string(++count)) + "\n";
-      for (int row = 0; row < 4; ++row) gates += (rule.operations[layer.firstGate + gate] >> (3 - row) & 1) != 0 ? std::array{"00 1\n", "01 1\n", "10 1\n", "11 1\n"}.at(row) : "";
+      gates += ".names " + from[layer.wires[gate].a] + " " + from[layer.wires[gate].b] + " " +
+               names.emplace_back("n" + std::to_string(++count)) + "\n";
+      for (int row = 0; row < 4; ++row)
+        gates += (rule.operations[layer.firstGate + gate] >> (3 - row) & 1) != 0
+                     ? std::array{"00 1\n", "01 1\n", "10 1\n", "11 1\n"}.at(row)
+                     : "";
     }
     return names;
   };
   std::vector<std::string> signals(wiring.updateInputs());
   for (int channel = 0; channel < wiring.channels; ++channel) {
     std::vector<std::string> around;
-    for (const char* direction : {"nw", "n", "ne", "w", "c", "e", "sw", "s", "se"}) inputs += " " + around.emplace_back("c" + std::to_string(channel) + "_" + direction);
+    for (const char* direction : {"nw", "n", "ne", "w", "c", "e", "sw", "s", "se"})
+      inputs += " " + around.emplace_back("c" + std::to_string(channel) + "_" + direction);
     signals[channel] = around[centre];
     for (int kernel = 0; kernel < wiring.kernels; ++kernel) {
       std::vector<std::string> seen = around;
@@ -79,8 +87,10 @@ std::vector<std::vector<int>> statesOf(QString rle) {
   for (const QRegularExpressionMatch& run : QRegularExpression("([0-9]*)([.$A-Xbo])").globalMatch(rle)) {
     const char letter = run.captured(2)[0].toLatin1();
     for (int i = 0; i < std::max(1, run.captured(1).toInt()); ++i) {
-      if (letter == '$') rows.emplace_back();
-      else rows.back().push_back(letter == '.' || letter == 'b' ? 0 : letter == 'o' ? 1 : letter - 'A' + 1);
+      if (letter == '$')
+        rows.emplace_back();
+      else
+        rows.back().push_back(letter == '.' || letter == 'b' ? 0 : letter == 'o' ? 1 : letter - 'A' + 1);
     }
   }
   return rows;
@@ -90,7 +100,8 @@ QString rleOf(const Array& state, const std::vector<int>& channels, int offset) 
   QString text;
   for (int cell = 0; cell < 48; ++cell) {
     int value = offset;
-    for (size_t bit = 0; bit < channels.size(); ++bit) value += static_cast<int>(state.at(channels[bit] * 48 + cell)) << bit;
+    for (size_t bit = 0; bit < channels.size(); ++bit)
+      value += static_cast<int>(state.at(channels[bit] * 48 + cell)) << bit;
     text += QString(value == 0 ? '.' : QChar('A' + value - 1)) + (cell == 47 ? "!\n" : cell % 8 == 7 ? "$" : "");
   }
   return text;
@@ -102,7 +113,8 @@ std::vector<std::vector<int>> cropped(std::vector<std::vector<int>> rows) {
     while (!row.empty() && row.back() == 0) row.pop_back();
     if (!row.empty()) left = std::min<size_t>(left, std::ranges::find_if(row, std::identity()) - row.begin());
   }
-  for (std::vector<int>& row : rows) row.erase(row.begin(), row.begin() + static_cast<ptrdiff_t>(std::min(left, row.size())));
+  for (std::vector<int>& row : rows)
+    row.erase(row.begin(), row.begin() + static_cast<ptrdiff_t>(std::min(left, row.size())));
   while (!rows.empty() && rows.back().empty()) rows.pop_back();
   while (!rows.empty() && rows.front().empty()) rows.erase(rows.begin());
   return rows;
@@ -116,14 +128,20 @@ class ExportTest : public QObject {
 
  private Q_SLOTS:
   void cStepsAsTheEngineDoes() {
-    for (const auto& [boundary, width] : {std::pair{Boundary::Zero, 131}, {Boundary::Periodic, 70}, {Boundary::Periodic, 64}, {Boundary::Periodic, 3}}) {
+    for (const auto& [boundary, width] : {std::pair{Boundary::Zero, 131},
+                                          {Boundary::Periodic, 70},
+                                          {Boundary::Periodic, 64},
+                                          {Boundary::Periodic, 3}}) {
       const Rule rule = randomRule(4, boundary, width);
       const Path folder = exported(rule.toFile(), ModelFormat::C);
       replaceFile(folder / "main.c", automatonHarness);
       const Array start = noise({4, 1, 5, width});
       const QString expected = digits(simulate(sharedDevice("cpu"), rule, start, {5}).floats());
       QVERIFY(expected.contains("01"));
-      QCOMPARE(shell(folder, QString("%1 -DWIDTH=%2 -DHEIGHT=5 && ./main %3").arg(compile).arg(width).arg(digits(start.floats()))), expected);
+      QCOMPARE(
+          shell(folder,
+                QString("%1 -DWIDTH=%2 -DHEIGHT=5 && ./main %3").arg(compile).arg(width).arg(digits(start.floats()))),
+          expected);
     }
   }
 
@@ -131,9 +149,13 @@ class ExportTest : public QObject {
     for (const Boundary boundary : {Boundary::Zero, Boundary::Periodic}) {
       const Path folder = exported(randomRule(4, boundary, 3).toFile(), ModelFormat::Verilog);
       QCOMPARE(shell(folder, "iverilog -Wall -o bench model.v && vvp bench"), "PASS\n");
-      VERIFY_CONTAINS(shell(folder, "sed 's/assign out.1. = /&!/' model.v >bad.v && iverilog -o bench bad.v && vvp bench"), "FAIL");
-      const QString report = shell(folder, "yosys -p 'read_verilog model.v; chparam -set WIDTH 4 -set HEIGHT 3 kiln_grid; synth -top kiln_grid; check -assert'");
-      QVERIFY2(report.contains(QRegularExpression("DFF\\w* +\\d+")) && !report.contains("[status"), qPrintable(report.right(600)));
+      VERIFY_CONTAINS(
+          shell(folder, "sed 's/assign out.1. = /&!/' model.v >bad.v && iverilog -o bench bad.v && vvp bench"), "FAIL");
+      const QString report = shell(folder,
+                                   "yosys -p 'read_verilog model.v; chparam -set WIDTH 4 -set HEIGHT 3 kiln_grid; "
+                                   "synth -top kiln_grid; check -assert'");
+      QVERIFY2(report.contains(QRegularExpression("DFF\\w* +\\d+")) && !report.contains("[status"),
+               qPrintable(report.right(600)));
     }
   }
 
@@ -163,21 +185,29 @@ class ExportTest : public QObject {
       const bool outside = readFile(folder / "model.rule").find("outside") != std::string::npos;
       kinds.emplace(outside, rule.boundary);
       const Array start = noise({3, 1, 6, 8});
-      const QString header = QString("#CXRLE Pos=-4,-3\nx = 8, y = 6, rule = model:%1").arg(rule.boundary == Boundary::Zero ? "P8,6\n" : "T8,6\n");
+      const QString header = QString("#CXRLE Pos=-4,-3\nx = 8, y = 6, rule = model:%1")
+                                 .arg(rule.boundary == Boundary::Zero ? "P8,6\n" : "T8,6\n");
       replaceFile(folder / "in.rle", (header + rleOf(start, channels, int{outside})).toStdString());
       const QString log = shell(folder, "bgolly -a RuleLoader -s ./ -m 3 -i 1 -q -q -o out.rle in.rle");
       QVERIFY2(!log.contains("[status"), qPrintable(log));
-      QCOMPARE(cropped(statesOf(readFile(folder / "out.rle").c_str())), cropped(statesOf(rleOf(simulate(sharedDevice("cpu"), rule, start, {3}), channels, int{outside}))));
+      QCOMPARE(cropped(statesOf(readFile(folder / "out.rle").c_str())),
+               cropped(statesOf(rleOf(simulate(sharedDevice("cpu"), rule, start, {3}), channels, int{outside}))));
     }
     QCOMPARE(kinds.size(), 4);
-    VERIFY_CONTAINS(messageOf<InputError>([] { exported(randomRule(40, Boundary::Zero, 1).toFile(), ModelFormat::Golly); }), "Golly has at most 256 states");
+    VERIFY_CONTAINS(
+        messageOf<InputError>([] { exported(randomRule(40, Boundary::Zero, 1).toFile(), ModelFormat::Golly); }),
+        "Golly has at most 256 states");
   }
 
   void aLogicNetworkKeepsItsAnswersAndItsNamesStayText() {
     std::string table = "a*/b\\,\"x\"\"\n`y\",c?\?/,label\n";
-    for (int i = 0; i < 64; ++i) table += std::to_string(i % 4) + "," + std::to_string(i / 4 % 4) + "," + std::to_string(i / 16) + (i % 4 > i / 16 ? ",yes\\\n" : ",no\n");
-    const Experiment experiment = loadExperiment(presetFile("logic_network"), {"data.train=" + writeScratchFile("t.csv", table).string(), "data.test_share=0",
-        "data.validation_share=0", "model.layers=logic 40, logic 31, groupsum 1", "train.iterations=200"});
+    for (int i = 0; i < 64; ++i)
+      table += std::to_string(i % 4) + "," + std::to_string(i / 4 % 4) + "," + std::to_string(i / 16) +
+               (i % 4 > i / 16 ? ",yes\\\n" : ",no\n");
+    const Experiment experiment = loadExperiment(
+        presetFile("logic_network"),
+        {"data.train=" + writeScratchFile("t.csv", table).string(), "data.test_share=0", "data.validation_share=0",
+         "model.layers=logic 40, logic 31, groupsum 1", "train.iterations=200"});
     Trainer trainer(makeTask(experiment, newDevice("cpu")), experiment.train);
     trainToEnd(trainer);
     const TensorFile file = trainer.task().model();
@@ -185,13 +215,19 @@ class ExportTest : public QObject {
     const data::Cases cases = encode(casesOf(data::readSource(experiment.data.train), model.schema()), model.schema());
     const Array sums = supervised::Predictor(sharedDevice("cpu"), model, cases)();
     QString expected;
-    for (int64_t at = 0; at < 128; at += 2) expected += QString("%1 %2 %3 ").arg(sums.at(at)).arg(sums.at(at + 1)).arg(int{sums.at(at + 1) > sums.at(at)});
+    for (int64_t at = 0; at < 128; at += 2)
+      expected += QString("%1 %2 %3 ").arg(sums.at(at)).arg(sums.at(at + 1)).arg(int{sums.at(at + 1) > sums.at(at)});
 
     const Path folder = exported(file, ModelFormat::C);
     replaceFile(folder / "main.c", networkHarness);
     QCOMPARE(shell(folder, QString("%1 && ./main %2").arg(compile, digits(cases.values))), expected);
-    QCOMPARE(shell(exported(file, ModelFormat::Verilog), "iverilog -o bench model.v && vvp bench && yosys -q -p 'read_verilog model.v; synth -top kiln_network'"), "PASS\n");
-    VERIFY_CONTAINS(shell(exported(file, ModelFormat::Blif), "berkeley-abc -c 'read model.blif; print_stats'").simplified(), "i/o = 9/ 30");
+    QCOMPARE(
+        shell(exported(file, ModelFormat::Verilog),
+              "iverilog -o bench model.v && vvp bench && yosys -q -p 'read_verilog model.v; synth -top kiln_network'"),
+        "PASS\n");
+    VERIFY_CONTAINS(
+        shell(exported(file, ModelFormat::Blif), "berkeley-abc -c 'read model.blif; print_stats'").simplified(),
+        "i/o = 9/ 30");
     QCOMPARE(shell(exported(file, ModelFormat::Dot), "dot -Tsvg -o model.svg model.dot"), "");
     VERIFY_CONTAINS(messageOf<InputError>([&] { exported(file, ModelFormat::Golly); }), "only an automaton");
     const TensorFile plain = makeTask(defaultExperiment(ModelKind::Network), newDevice("cpu"))->model();
@@ -201,10 +237,14 @@ class ExportTest : public QObject {
   void theCommandWritesAndCounts() {
     const Path folder = scratchFolder();
     randomRule(3, Boundary::Zero, 1).toFile().write(folder / "m.safetensors");
-    Cli written({"export", (folder / "m.safetensors").c_str(), "--format", "BLIF", "--out", (folder / "m.blif").c_str()});
+    Cli written(
+        {"export", (folder / "m.safetensors").c_str(), "--format", "BLIF", "--out", (folder / "m.blif").c_str()});
     QCOMPARE(written.status(), 0);
     QVERIFY(written.out.startsWith("97 gates, ") && readFile(folder / "m.blif").ends_with(".end\n"));
-    QCOMPARE(Cli({"export", (folder / "m.safetensors").c_str(), "--format", "vhdl", "--out", (folder / "m.vhd").c_str()}).status(), 2);
+    QCOMPARE(
+        Cli({"export", (folder / "m.safetensors").c_str(), "--format", "vhdl", "--out", (folder / "m.vhd").c_str()})
+            .status(),
+        2);
   }
 };
 
@@ -213,4 +253,3 @@ KILN_SUITE(ExportTest);
 }  // namespace kiln::test
 
 #include "export_test.moc"
-#include <set>

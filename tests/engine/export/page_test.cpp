@@ -34,7 +34,8 @@ class PageTest : public QObject {
       const Array state = simulate(sharedDevice("cpu"), rule, start, {3});
       QStringList expected;
       for (int at = 0; at < 4 * 45; ++at) expected << (at % 4 == 3 || state.at(at % 4 * 45 + at / 4) > 0 ? "255" : "0");
-      QCOMPARE(browser.evaluate("element('grid').getContext('2d').getImageData(0, 0, 9, 5).data.join()").toString(), expected.join(','));
+      QCOMPARE(browser.evaluate("element('grid').getContext('2d').getImageData(0, 0, 9, 5).data.join()").toString(),
+               expected.join(','));
 
       browser.click("play");
       QVERIFY(browser.await("parseInt(element('count').textContent.slice(5)) > 5"));
@@ -53,14 +54,17 @@ class PageTest : public QObject {
       line += (step == 0 ? "" : ",") + value;
     }
     for (const bool forecast : {false, true}) {
-      const Experiment experiment = loadExperiment(presetFile(forecast ? "forecast" : "linoss"), {"train.iterations=40"});
+      const Experiment experiment =
+          loadExperiment(presetFile(forecast ? "forecast" : "linoss"), {"train.iterations=40"});
       Trainer trainer(makeTask(experiment, newDevice("cpu")), experiment.train);
       trainToEnd(trainer);
       TensorFile file = trainer.task().model();
-      file.metadata["schema"] = QString::fromStdString(file.text("schema")).replace("middle", "</script><img src=x>").toStdString();
+      file.metadata["schema"] =
+          QString::fromStdString(file.text("schema")).replace("middle", "</script><img src=x>").toStdString();
       const auto model = supervised::Model::fromFile(file, sharedDevice("cpu"));
       const Path signal = writeScratchFile("signal.csv", column);
-      const std::string table = predictionTable(model, sharedDevice("cpu"), data::readSource(forecast ? signal : writeScratchFile("s.ts", "@data\n" + line)));
+      const std::string table = predictionTable(
+          model, sharedDevice("cpu"), data::readSource(forecast ? signal : writeScratchFile("s.ts", "@data\n" + line)));
       const std::vector<std::string_view> cells = split(split(trimmed(table), '\n').back(), ',');
 
       const Path page = scratchFolder() / "page.html";
@@ -76,7 +80,8 @@ class PageTest : public QObject {
       QVERIFY(browser.await(QString("%1 !== '%2'").arg(shown, second)));
       const QStringList values = browser.evaluate(shown).toString().split(',');
       QCOMPARE(values.size(), model.schema().outputs());
-      for (int i = 0; i < values.size(); ++i) QVERIFY(std::abs(values[i].toDouble() - parseReal(cells.at(i + (forecast ? 1 : 2))).value_or(9)) < 3e-4);
+      for (int i = 0; i < values.size(); ++i)
+        QVERIFY(std::abs(values[i].toDouble() - parseReal(cells.at(i + (forecast ? 1 : 2))).value_or(9)) < 3e-4);
       browser.chooseFile("file", writeScratchFile("bad.csv", "a\n1\nx\n"));
       QVERIFY(browser.await("element('error').textContent.includes('row 3')"));
       QCOMPARE(browser.problems(), QStringList());

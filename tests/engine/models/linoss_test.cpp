@@ -1,4 +1,5 @@
 #include <QTest>
+
 #include <cmath>
 #include <numbers>
 
@@ -43,8 +44,10 @@ class LinossTest : public QObject {
   void matchesTheAuthorsCode() {
     SKIP_WITHOUT_REFERENCE();
     QFETCH(QString, device);
-    for (const auto& [name, method] : {std::pair{"im", Method::Implicit}, {"imex", Method::Imex}, {"damped", Method::Damped}}) {
-      const TensorFile file = TensorFile::read(referenceFolder() / (std::string("golden/linoss_") + name + ".safetensors"));
+    for (const auto& [name, method] :
+         {std::pair{"im", Method::Implicit}, {"imex", Method::Imex}, {"damped", Method::Damped}}) {
+      const TensorFile file =
+          TensorFile::read(referenceFolder() / (std::string("golden/linoss_") + name + ".safetensors"));
       Random random(1);
       const linoss::Layer layer(method, 5, 7, random);
       const Variable input(file.array("input", DType::F32));
@@ -74,10 +77,13 @@ class LinossTest : public QObject {
     Random random(3);
     const Array force = randomArray({50'000, 8}, random);
     const Array stiffness = randomArray({8}, random, 0.001F, 1);
-    for (const auto& [least, limit] : {std::pair{0.99F, 3e-5}, {1.F, 3e-3}}) {  // Without fading, errors of phase add up.
+    for (const auto& [least, limit] :
+         {std::pair{0.99F, 3e-5}, {1.F, 3e-3}}) {  // Without fading, errors of phase add up.
       const Array retention = randomArray({8}, random, least, least < 1 ? 0.999F : 1);
-      const Array positions = sharedDevice(device).eval(linoss::oscillate(constant(retention), constant(stiffness), constant(force)));
-      const double error = worstError(positions, plainOscillate(Plain(retention), Plain(stiffness), Plain(force)).values);
+      const Array positions =
+          sharedDevice(device).eval(linoss::oscillate(constant(retention), constant(stiffness), constant(force)));
+      const double error =
+          worstError(positions, plainOscillate(Plain(retention), Plain(stiffness), Plain(force)).values);
       qInfo("retention from %g: error %.2g", least, error);
       QVERIFY(error < limit);
     }
@@ -100,7 +106,8 @@ class LinossTest : public QObject {
     const supervised::Feed padded{pad(values, 0, 0, 8, 55), pad(ones({12, 3, 1}), 0, 0, 8)};
     for (const bool training : {true, false}) {
       Pass pass{.training = training};
-      VERIFY_CLOSE(sharedDevice("cpu").eval(model.net()(padded, pass)), Plain(sharedDevice("cpu").eval(model.net()({values, {}}, pass))), 1e-4);
+      VERIFY_CLOSE(sharedDevice("cpu").eval(model.net()(padded, pass)),
+                   Plain(sharedDevice("cpu").eval(model.net()({values, {}}, pass))), 1e-4);
     }
   }
 
@@ -109,7 +116,8 @@ class LinossTest : public QObject {
     const linoss::Net net({.method = Method::Damped, .blocks = 1, .hidden = 3, .oscillators = 1}, twoClasses(), random);
     data::Cases tone;
     std::vector<float> series(64);
-    for (size_t i = 0; i < series.size(); ++i) series[i] = std::sin(static_cast<float>(i) * std::numbers::pi_v<float> / 4);
+    for (size_t i = 0; i < series.size(); ++i)
+      series[i] = std::sin(static_cast<float>(i) * std::numbers::pi_v<float> / 4);
     tone.add(series);
     Device& cpu = sharedDevice("cpu");
     const auto probe = linoss::OscillatorWatch(cpu, net, tone)();
@@ -118,9 +126,11 @@ class LinossTest : public QObject {
 
     // The answer to an impulse on each channel: [steps, in, out].
     const linoss::Layer::Discrete system = net.systems()[0];
-    const Tensor answer = matmul(linoss::oscillate(system.retention, system.stiffness, pad(expandDims(system.in, 0), 0, 0, 8191)), system.out);
+    const Tensor answer = matmul(
+        linoss::oscillate(system.retention, system.stiffness, pad(expandDims(system.in, 0), 0, 0, 8191)), system.out);
     const Array gain = cpu.eval(sqrt(sum(square(rfft(answer, 0)), {1, 2, 3}) / 3));
-    for (const int bin : {1, 8, 30}) QVERIFY(std::abs(probe->blocks[0].response[bin - 1] / gain.at(int64_t{128} * bin) - 1) < 1e-2);
+    for (const int bin : {1, 8, 30})
+      QVERIFY(std::abs(probe->blocks[0].response[bin - 1] / gain.at(int64_t{128} * bin) - 1) < 1e-2);
     const std::complex<double> root = probe->blocks[0].eigenvalues[0];
     const Plain y(cpu.eval(answer));
     QVERIFY(std::abs(y[{9, 0, 0}] - 2 * root.real() * y[{8, 0, 0}] + std::norm(root) * y[{7, 0, 0}]) < 1e-5);

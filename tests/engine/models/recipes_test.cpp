@@ -1,4 +1,5 @@
 #include <QTest>
+
 #include <cmath>
 
 #include "engine/models/logic_ca/objective.h"
@@ -18,7 +19,8 @@ using namespace logic_ca;
 /// The squared error of channel 0 of one start at one step.
 double errorAt(const Plain& states, const Array& target, int64_t step, int64_t item) {
   double total = 0;
-  for (int cell = 0; cell < 36; ++cell) total += std::pow(states[{step, 0, item, cell / 6, cell % 6}] - target.at(cell), 2);
+  for (int cell = 0; cell < 36; ++cell)
+    total += std::pow(states[{step, 0, item, cell / 6, cell % 6}] - target.at(cell), 2);
   return total;
 }
 
@@ -63,13 +65,20 @@ class RecipesTest : public QObject {
     QFETCH(QString, device);
     Experiment base = smallCheckerboard();
     base.train.iterations = 8;
-    const double plain = trainToEnd(*startRun(base, sharedDevice(device).sibling(), scratchFolder())).column("loss").back();
-    for (const std::vector<std::string>& options : std::vector<std::vector<std::string>>{
-             {"model.gates=sigmoid"}, {"model.gates=sine"}, {"model.temperature=0.7"}, {"train.gumbel_noise=0.5"},
-             {"train.extra_steps=3"}, {"train.pool=4", "train.damage=2"}, {"train.patience=2", "train.check_every=1"}}) {
+    const double plain =
+        trainToEnd(*startRun(base, sharedDevice(device).sibling(), scratchFolder())).column("loss").back();
+    for (const std::vector<std::string>& options :
+         std::vector<std::vector<std::string>>{{"model.gates=sigmoid"},
+                                               {"model.gates=sine"},
+                                               {"model.temperature=0.7"},
+                                               {"train.gumbel_noise=0.5"},
+                                               {"train.extra_steps=3"},
+                                               {"train.pool=4", "train.damage=2"},
+                                               {"train.patience=2", "train.check_every=1"}}) {
       const Experiment experiment = overridden(base, options, "");
       const RunFolder whole(scratchFolder());
-      const double loss = trainToEnd(*startRun(experiment, sharedDevice(device).sibling(), whole.path())).column("loss").back();
+      const double loss =
+          trainToEnd(*startRun(experiment, sharedDevice(device).sibling(), whole.path())).column("loss").back();
       QVERIFY2(loss != plain, options[0].c_str());
       const RunFolder broken(scratchFolder());
       auto first = startRun(experiment, sharedDevice(device).sibling(), broken.path());
@@ -81,12 +90,16 @@ class RecipesTest : public QObject {
       QCOMPARE(trainToEnd(*resumeRun(broken.path(), {}, sharedDevice(device).sibling())).column("loss").back(), loss);
       QCOMPARE(readFile(broken.modelFile()), readFile(whole.modelFile()));
       QCOMPARE(broken.readEvents(), whole.readEvents());
-      QCOMPARE(TensorFile::read(whole.modelFile()).tensors.contains("perceive.0.parameters"), options[0].starts_with("model.gates"));
+      QCOMPARE(TensorFile::read(whole.modelFile()).tensors.contains("perceive.0.parameters"),
+               options[0].starts_with("model.gates"));
     }
   }
 
   void eachStartIsScoredAtAnEndOfItsOwnAndFeedsThePool() {
-    const Settings settings = overridden(smallCheckerboard(), {"train.extra_steps=2", "train.batch=24", "train.pool=30", "train.damage=3"}, "").automaton;
+    const Settings settings =
+        overridden(smallCheckerboard(), {"train.extra_steps=2", "train.batch=24", "train.pool=30", "train.damage=3"},
+                   "")
+            .automaton;
     const auto wiring = std::make_shared<Wiring>(makeWiring(settings.model, 1));
     const Array target = makeTarget(settings.task);
     const Variable pool(sharedDevice("cpu").eval(ones({4, 30, 6, 6})));
@@ -101,8 +114,11 @@ class RecipesTest : public QObject {
     const Plain two(pair.output(0));
     int matches = 0;
     for (int ends = 0; ends < 9; ++ends) {
-      const auto both = [&](int back) { return errorAt(two, target, 8 + ends / 3 - back, 0) + errorAt(two, target, 8 + ends % 3 - back, 1); };
-      matches += int{std::abs(both(0) - pair.output(2).item()) < 1e-4 && std::abs(both(0) + both(1) - pair.output(1).item()) < 1e-4};
+      const auto both = [&](int back) {
+        return errorAt(two, target, 8 + ends / 3 - back, 0) + errorAt(two, target, 8 + ends % 3 - back, 1);
+      };
+      matches += int{std::abs(both(0) - pair.output(2).item()) < 1e-4 &&
+                     std::abs(both(0) + both(1) - pair.output(1).item()) < 1e-4};
     }
     QCOMPARE(matches, 1);
 
@@ -115,11 +131,17 @@ class RecipesTest : public QObject {
       ++liveCells[live];
     }
     QVERIFY(liveCells[36] > 4 && liveCells[36 - 9] > 4 && liveCells.size() == 2);
-    VERIFY_CLOSE(many.output(3), Plain({4, 30, 6, 6}, [&](const Index& i) { return i[1] < 6 ? 1 : std::round(states[{10, i[0], i[1] - 6, i[2], i[3]}]); }), 0);
+    VERIFY_CLOSE(
+        many.output(3),
+        Plain({4, 30, 6, 6},
+              [&](const Index& i) { return i[1] < 6 ? 1 : std::round(states[{10, i[0], i[1] - 6, i[2], i[3]}]); }),
+        0);
   }
 
   void aPoolTeachesThePatternToLastAndHeal() {
-    const Experiment experiment = overridden(smallCheckerboard(), {"train.pool=16", "train.damage=3", "train.batch=3", "train.extra_steps=2", "train.iterations=30000"}, "");
+    const Experiment experiment = overridden(
+        smallCheckerboard(),
+        {"train.pool=16", "train.damage=3", "train.batch=3", "train.extra_steps=2", "train.iterations=30000"}, "");
     Trainer trainer(makeTask(experiment, newDevice("cpu")), experiment.train);
     trainToEnd(trainer);
     QCOMPARE(trainer.summary().status, RunStatus::Solved);
@@ -136,7 +158,8 @@ class RecipesTest : public QObject {
   }
 
   void aHopelessRunRestartsWithNewWiringAndKeepsItsBest() {
-    const Experiment experiment = overridden(smallCheckerboard(), {"task.boundary=periodic", "train.iterations=700", "train.patience=200"}, "");
+    const Experiment experiment =
+        overridden(smallCheckerboard(), {"task.boundary=periodic", "train.iterations=700", "train.patience=200"}, "");
     const RunFolder folder(scratchFolder());
     const auto trainer = startRun(experiment, newDevice("cpu"), folder.path());
     const Wiring first = *Rule::fromFile(trainer->task().model()).wiring;
@@ -154,9 +177,12 @@ class RecipesTest : public QObject {
   }
 
   void mendingFinishesAPictureThatTrainingHasNot() {
-    Experiment experiment = overridden(smallCheckerboard(),
-        {"task.square=2", "task.kind=picture", "task.start=zero", "model.channels=8", "model.update=[128,128,128,128,128,128,64,32,16,8]", "train.batch=1",
-         "train.scored_steps=1", "train.mend_below=0.3", "train.check_every=5", "task.pixels=.#..##\n##.#..\n..###.\n#...#.\n.##..#\n#.#.##"}, "");
+    Experiment experiment = overridden(
+        smallCheckerboard(),
+        {"task.square=2", "task.kind=picture", "task.start=zero", "model.channels=8",
+         "model.update=[128,128,128,128,128,128,64,32,16,8]", "train.batch=1", "train.scored_steps=1",
+         "train.mend_below=0.3", "train.check_every=5", "task.pixels=.#..##\n##.#..\n..###.\n#...#.\n.##..#\n#.#.##"},
+        "");
     const RunFolder folder(scratchFolder());
     const Metrics metrics = trainToEnd(*startRun(experiment, newDevice("cpu"), folder.path()));
     QCOMPARE(folder.readSummary().status, RunStatus::Solved);

@@ -112,7 +112,8 @@ QString gradientFault(const OpCase& row, std::vector<Plain> values, size_t input
 
 const std::vector<OpCase>& opCases() {
   static const std::vector<OpCase> all = [] {
-    std::vector<OpCase> cases{rolloutCase(), hardStepCase(), oscillatorCase(1, 1, 1), oscillatorCase(7, 11, 99), oscillatorCase(301, 2, 5)};
+    std::vector<OpCase> cases{rolloutCase(), hardStepCase(), oscillatorCase(1, 1, 1), oscillatorCase(7, 11, 99),
+                              oscillatorCase(301, 2, 5)};
     for (const auto add : {addElementwiseCases, addLayoutCases, addReductionCases, addTransformCases}) add(cases);
     return cases;
   }();

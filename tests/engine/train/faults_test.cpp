@@ -2,6 +2,7 @@
 
 #include <QScopeGuard>
 #include <QTest>
+
 #include <cmath>
 #include <csignal>
 
@@ -25,7 +26,9 @@ class FaultyBackend final : public Backend {
   std::shared_ptr<Buffer> allocate(int64_t bytes) override { return real_->allocate(bytes); }
   void write(Buffer& buffer, std::span<const std::byte> bytes) override { real_->write(buffer, bytes); }
   void read(const Buffer& buffer, std::span<std::byte> bytes) override { real_->read(buffer, bytes); }
-  std::unique_ptr<Executable> prepare(const Plan& plan) override { return std::make_unique<Faulty>(fault_, real_->prepare(plan)); }
+  std::unique_ptr<Executable> prepare(const Plan& plan) override {
+    return std::make_unique<Faulty>(fault_, real_->prepare(plan));
+  }
 
  private:
   struct Faulty final : Executable {
@@ -42,7 +45,9 @@ class FaultyBackend final : public Backend {
   std::shared_ptr<Backend> real_;
 };
 
-Experiment shortRun() { return overridden(smallCheckerboard(), {"train.iterations=20", "train.checkpoint_seconds=0"}, ""); }
+Experiment shortRun() {
+  return overridden(smallCheckerboard(), {"train.iterations=20", "train.checkpoint_seconds=0"}, "");
+}
 
 }  // namespace
 
@@ -98,7 +103,9 @@ class FaultsTest : public QObject {
       auto first = startRun(experiment, sharedDevice(deviceNames().back()).sibling(), folder);
       for (int i = 0; i < 10; ++i) first->advance();
       first->interrupt();
-      QVERIFY(std::abs(trainToEnd(*resumeRun(folder, {}, newDevice("cpu"))).column("loss").at(19) / expected.column("loss").at(19) - 1) < 1e-2);
+      QVERIFY(std::abs(trainToEnd(*resumeRun(folder, {}, newDevice("cpu"))).column("loss").at(19) /
+                           expected.column("loss").at(19) -
+                       1) < 1e-2);
     }
   }
 
@@ -109,7 +116,8 @@ class FaultsTest : public QObject {
     const auto forked = [&](const std::vector<std::string>& changes, const Path& folder) {
       return trainToEnd(*forkRun(source.path(), overridden(shortRun(), changes, ""), newDevice("cpu"), folder));
     };
-    const Metrics straight = trainToEnd(*startRun(overridden(shortRun(), {"train.iterations=30"}, ""), newDevice("cpu"), scratchFolder()));
+    const Metrics straight =
+        trainToEnd(*startRun(overridden(shortRun(), {"train.iterations=30"}, ""), newDevice("cpu"), scratchFolder()));
     QCOMPARE(forked({"train.iterations=30"}, scratchFolder()).column("loss").back(), straight.column("loss").back());
 
     const RunFolder fork(scratchFolder());

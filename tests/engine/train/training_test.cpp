@@ -107,8 +107,9 @@ class TrainingTest : public QObject {
   void devicesAgreeOnEveryKindOfTask() {
     for (const Experiment& experiment :
          {lasting(1), loadExperiment(presetFiles()[1]),
-          loadExperiment(presetFiles()[4], {"task.steps=3", "model.update=[288,144,72,64]"}), loadExperiment(presetFiles()[6]), loadExperiment(presetFiles()[7]),
-          loadExperiment(presetFiles()[8]), loadExperiment(presetFiles()[9])}) {
+          loadExperiment(presetFiles()[4], {"task.steps=3", "model.update=[288,144,72,64]"}),
+          loadExperiment(presetFiles()[6]), loadExperiment(presetFiles()[7]), loadExperiment(presetFiles()[8]),
+          loadExperiment(presetFiles()[9])}) {
       const auto [loss, gradient] = makeTask(experiment, newDevice("cpu"))->lossAndGradient(5);
       const auto [otherLoss, otherGradient] = makeTask(experiment, newDevice(deviceNames().back()))->lossAndGradient(5);
       QVERIFY(std::abs(otherLoss / loss - 1) < 1e-4);
