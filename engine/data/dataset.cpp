@@ -139,7 +139,7 @@ std::string Dataset::description() const {
                                  : fmt::format("{} steps{}", steps, channels);
   const std::string target = parseInteger(schema.target) ? "column " + schema.target : schema.target;
   const std::string goal =
-      schema.goal == Goal::Classify ? fmt::format("tell the {} classes of {} apart", schema.classes.size(), target)
+      schema.goal == Goal::Classify ? fmt::format("predict {} ({} classes)", target, schema.classes.size())
       : schema.goal == Goal::Regress
           ? "estimate " + target
           : fmt::format("forecast {} by {} step{}", target, schema.horizon, schema.horizon == 1 ? "" : "s");

@@ -102,11 +102,13 @@ std::vector<Difference> differences(Experiment before, Experiment after) {
   const Fields news = describe(after);
   std::vector<Difference> found;
   for (size_t i = 0; i < olds.size(); ++i) {
-    if (olds[i].get() == news[i].get()) continue;
-    found.push_back(
-        {olds[i].about.key,
-         fmt::format("{} {} → {}", lowerCase(olds[i].about.label), toString(olds[i].get()), toString(news[i].get())),
-         olds[i].isLive});
+    const Field& field = news[i];
+    const std::string was = toString(olds[i].get());
+    const std::string is = toString(field.get());
+    const bool file = field.kind == Field::Kind::File;
+    if (was == is || (!field.applies && !field.needs.empty()) || (file && sameContent(was, is))) continue;
+    const std::string change = file || field.kind == Field::Kind::Pixels ? "changed" : fmt::format("{} → {}", was, is);
+    found.push_back({field.about.key, lowerCase(field.about.label) + " " + change, field.isLive});
   }
   return found;
 }

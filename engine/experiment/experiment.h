@@ -57,6 +57,7 @@ struct Difference {
   bool isLive;
 };
 
+/// Copies of one file do not differ, nor do settings that are left out of the later experiment.
 std::vector<Difference> differences(Experiment before, Experiment after);
 
 /// The presets that ship with Kiln: the best known recipes, then the published ones.

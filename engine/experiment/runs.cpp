@@ -65,7 +65,7 @@ std::unique_ptr<Trainer> forkRun(const Path& from, const Experiment& experiment,
   for (const Difference& difference : differences(loadExperiment(source.experimentFile(), {}, false), experiment)) {
     if (difference.key.starts_with("model.") && difference.key != "model.dropout")
       problems.push_back({difference.key, "cannot change in a fork, which keeps the model; train a new run with it"});
-    changes.push_back(difference.text.substr(0, std::min(difference.text.find('\n'), difference.text.find('/'))));
+    changes.push_back(difference.text);
   }
   if (const int reached = checkpoint.integer("iteration", 0, std::numeric_limits<int>::max());
       experiment.train.iterations <= reached)

@@ -32,18 +32,10 @@ std::vector<std::string> splitOutsideBrackets(std::string_view text) {
   return parts;
 }
 
-/// Files count as equal when their contents are.
-std::vector<std::string> changedKeys(Experiment stored, Experiment wanted) {
-  wanted.train.seed = stored.train.seed;
-  const Fields olds = describe(stored);
-  const Fields news = describe(wanted);
+std::vector<std::string> changedKeys(const Experiment& stored, const Experiment& wanted) {
   std::vector<std::string> keys;
-  for (size_t i = 0; i < olds.size(); ++i) {
-    const std::string before = toString(olds[i].get());
-    const std::string after = toString(news[i].get());
-    if (!news[i].applies || before == after) continue;
-    const bool files = news[i].kind == Field::Kind::File && !before.empty() && !after.empty();
-    if (!files || !sameContent(before, after)) keys.push_back(news[i].about.key);
+  for (const Difference& difference : differences(stored, wanted)) {
+    if (difference.key != "train.seed") keys.push_back(difference.key);
   }
   return keys;
 }

@@ -64,8 +64,9 @@ void Trainer::restore(const TensorFile& checkpoint) {
   summary_.bestIteration = checkpoint.integer("best_iteration", 0, most);
   if (summary_.bestIteration > 0) {
     summary_.bestScore = checkpoint.number("best_score");
-    for (const std::string& column : task_->info().evaluationColumns)
-      summary_.best[column] = checkpoint.number("best_" + column);
+    for (const std::string& column : task_->info().evaluationColumns) {
+      if (checkpoint.metadata.contains("best_" + column)) summary_.best[column] = checkpoint.number("best_" + column);
+    }
   }
   watch_.restore(checkpoint);
   summary_.solved = checkpoint.integer("best_solved", 0, 1) == 1;
@@ -146,6 +147,7 @@ void Trainer::evaluate(MetricRow& row) {
 }
 
 bool Trainer::consider(const Evaluation& evaluation, const std::function<TensorFile()>& model) {
+  if (!std::isfinite(evaluation.score)) return false;
   if (summary_.bestScore &&
       std::pair(!evaluation.solved, evaluation.score) > std::pair(!summary_.solved, *summary_.bestScore))
     return false;
@@ -155,8 +157,10 @@ bool Trainer::consider(const Evaluation& evaluation, const std::function<TensorF
   summary_.solved = evaluation.solved;
   summary_.bestScore = evaluation.score;
   summary_.bestIteration = summary_.iterations;
-  for (size_t i = 0; i < evaluation.values.size(); ++i)
-    summary_.best[task_->info().evaluationColumns[i]] = evaluation.values[i];
+  summary_.best.clear();
+  for (size_t i = 0; i < evaluation.values.size(); ++i) {
+    if (std::isfinite(evaluation.values[i])) summary_.best[task_->info().evaluationColumns[i]] = evaluation.values[i];
+  }
   return true;
 }
 

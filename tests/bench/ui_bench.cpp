@@ -15,6 +15,8 @@
 #include "ui/plots/chart.h"
 #include "ui/plots/figure_view.h"
 #include "ui/window/main_window.h"
+#include "ui/workspaces/compare_workspace.h"
+#include "ui/workspaces/schematic_view.h"
 
 namespace {
 
@@ -95,6 +97,63 @@ void measureWatching(TimedApplication& application, const Path& scratch) {
   measurePlay(application, window);
 }
 
+/// 500 runs of 10,000 iterations: copies of one, in five groups.
+void measureCompare(TimedApplication& application, const Path& scratch) {
+  Experiment experiment = loadExperiment(presetFile("network"), {"train.iterations=10000"});
+  for (const auto trainer = startRun(experiment, openDevice("cpu"), scratch / "original"); trainer->advance();)
+    continue;
+  const Path folder = scratch / "many";
+  std::filesystem::create_directory(folder);
+  for (int index = 0; index < 500; ++index) {
+    const RunFolder copy(folder / std::to_string(index));
+    std::filesystem::copy(scratch / "original", copy.path(),
+                          std::filesystem::copy_options::recursive | std::filesystem::copy_options::create_hard_links);
+    experiment.train.seed = index / 5;
+    experiment.train.batch = 1 + index % 5;
+    saveExperiment(experiment, copy.experimentFile());
+  }
+  ui::MainWindow window({[] { return surveyDevices(); }, [](const std::string&, int) { return openDevice("cpu"); }});
+  window.show();
+  const Stopwatch settling;
+  runUntil([&] { return settling.seconds() > 1; });
+  application.longestEvent = 0;
+  const Stopwatch opening;
+  window.open(folder.c_str());
+  runUntil([&] { return window.findChild<ui::CompareWorkspace*>()->comparison().runs.size() == 500; });
+  const double seconds = opening.seconds();
+  runUntil([&] { return opening.seconds() > seconds + 2; });
+  std::printf("Compare, 500 runs of 10,000 iterations: %.1f s to open; longest event %.0f ms\n", seconds,
+              1e3 * application.longestEvent);
+}
+
+void measureSchematic() {
+  ui::SchematicView view;
+  view.resize(1000, 600);
+  view.show();
+  logic_ca::Rule rule;
+  rule.wiring = std::make_shared<logic_ca::Wiring>(logic_ca::makeWiring({}, 1));
+  rule.setLogits(passThroughLogits(rule.wiring->gateCount(), 1));
+  Random random(1);
+  for (int gate = 0; gate < rule.wiring->gateCount(); ++gate)
+    rule.decide(gate, std::array{1, 6, 7}.at(random.below(3)), 1);
+  Circuit circuit;
+  circuit.netlist = rule.wiredNetlist(8);
+  circuit.liveOutputs = circuit.netlist.liveOutputs(8);
+  circuit.rule = rule;
+  view.showCircuit(std::make_shared<ui::SchematicLayout>(circuit), {});
+  const Stopwatch settling;
+  while (settling.seconds() < 0.3) QApplication::processEvents();
+  double longest = 0;
+  for (int step = 0; step < 20; ++step) {
+    const Stopwatch stopwatch;
+    view.zoom(1.3, view.body().center());
+    view.repaint();
+    longest = std::max(longest, stopwatch.seconds());
+  }
+  std::printf("Zooming into a schematic of %zu gates: longest frame %.0f ms\n", circuit.netlist.gates.size(),
+              1e3 * longest);
+}
+
 void measureChart() {
   ui::FigureView view("chart", "Chart", {});
   view.resize(1000, 500);
@@ -121,6 +180,10 @@ int main(int argc, char** argv) {
   const QTemporaryDir scratch;
   for (const char* folder : {"XDG_CONFIG_HOME", "XDG_DATA_HOME"}) qputenv(folder, scratch.path().toUtf8());
   TimedApplication application(argc, argv);
-  measureChart();
-  measureWatching(application, scratch.path().toStdString());
+  const QStringList wanted = QApplication::arguments().mid(1);
+  const auto wants = [&](const char* name) { return wanted.isEmpty() || wanted.contains(name); };
+  if (wants("chart")) measureChart();
+  if (wants("schematic")) measureSchematic();
+  if (wants("compare")) measureCompare(application, scratch.path().toStdString());
+  if (wants("watching")) measureWatching(application, scratch.path().toStdString());
 }

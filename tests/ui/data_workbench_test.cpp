@@ -45,7 +45,7 @@ class DataWorkbenchTest : public QObject {
       auto* accept = dialog->findChild<QPushButton*>("importAccept");
       AWAIT(accept->isEnabled());
       const auto* balance = dynamic_cast<const Chart*>(dialog->findChild<FigureView*>("importBalance")->figure().get());
-      QCOMPARE(balance->data().series[0].y, (std::vector<double>{19, 19, 19}));
+      QCOMPARE(balance->data().series[0].y, (std::vector<double>{20, 20, 20}));
       QTest::mouseClick(accept, Qt::LeftButton);
       imported = true;
     });

@@ -53,7 +53,7 @@ Chart::Chart(ChartData data)
     mostY_ = std::max(mostY_, data_.level->at);
   }
   if (leastX_ > mostX_) leastX_ = mostX_ = 0;
-  if (!data_.logY) leastY_ = std::min(leastY_, 0.0);
+  if (!data_.logY && (data_.fromZero || leastY_ > mostY_)) leastY_ = std::min(leastY_, 0.0);
 }
 
 double Chart::xOf(const Series& series, size_t index) const {

@@ -29,7 +29,8 @@ struct ChartData {
   std::vector<Series> series{};
   bool logY = false;
   bool bars = false;
-  bool wholeX = true;  ///< Whether x counts something, so that its ticks are whole numbers.
+  bool wholeX = true;    ///< Whether x counts something, so that its ticks are whole numbers.
+  bool fromZero = true;  ///< Whether a linear y axis includes 0.
   double firstX = 0;
   QStringList categories{};     ///< Names for the points, instead of numbers.
   std::optional<Note> level{};  ///< A dashed horizontal line.

@@ -23,7 +23,8 @@ QStringList namesOf(const std::vector<std::string>& words) {
 FigurePtr forecastPreview(const data::Dataset& dataset) {
   ChartData chart{.title = QObject::tr("The series, split by time"),
                   .xLabel = QObject::tr("window"),
-                  .yLabel = QString::fromStdString(dataset.schema.target)};
+                  .yLabel = QString::fromStdString(dataset.schema.target),
+                  .fromZero = false};
   double place = 0;
   for (const data::Dataset::Part* part : {&dataset.train, &dataset.validation, &dataset.test}) {
     if (part->count() == 0) continue;
@@ -56,6 +57,16 @@ FigurePtr columnsPreview(const data::Dataset& dataset) {
   return std::make_shared<Scatter>(std::move(data));
 }
 
+FigurePtr bitsPreview(const data::Cases& cases) {
+  const int rows = std::min(cases.count(), 24);
+  std::vector<float> bits;
+  for (int64_t row = 0; row < rows; ++row)
+    std::ranges::copy(cases.series(static_cast<int>(row * cases.count() / rows)), std::back_inserter(bits));
+  return std::make_shared<MatrixFigure>(MatrixFigure::Data{QObject::tr("Some training cases, as bits"),
+                                                           Array({rows, cases.channels}, bits), QObject::tr("case"),
+                                                           QObject::tr("input")});
+}
+
 /// [true class, predicted class], with a last row for classes that training never saw, if there are any.
 Array confusionOf(const data::Schema& schema, const supervised::Fit& fit) {
   const int64_t classes = schema.outputs();
@@ -71,11 +82,13 @@ Array confusionOf(const data::Schema& schema, const supervised::Fit& fit) {
 FigurePtr dataPreview(const data::Dataset& dataset) {
   const data::Schema& schema = dataset.schema;
   if (schema.goal == Goal::Forecast) return forecastPreview(dataset);
+  if (schema.length == 1 && schema.encoding != data::Encoding::Scaled) return bitsPreview(dataset.train.encoded);
   if (schema.length == 1) return columnsPreview(dataset);
   const data::Cases& cases = dataset.train.raw;
   ChartData chart{.title = QObject::tr("Some training cases"),
                   .xLabel = QObject::tr("step"),
-                  .yLabel = QString::fromStdString(schema.channels[0].name)};
+                  .yLabel = QString::fromStdString(schema.channels[0].name),
+                  .fromZero = false};
   for (int index = 0; index < cases.count() && chart.series.size() < 4; ++index) {
     const QString label = QString::fromStdString(cases.labels[index]);
     if (std::ranges::count(chart.series, label, &Series::name) > 0) continue;
@@ -143,6 +156,7 @@ FigurePtr fitDetail(const data::Schema& schema, const supervised::Fit& fit) {
                   .xLabel = forecast ? QObject::tr("window") : QObject::tr("case"),
                   .yLabel = QString::fromStdString(schema.target),
                   .series = {{QObject::tr("true"), Hue::Blue}, {QObject::tr("predicted"), Hue::Orange}},
+                  .fromZero = false,
                   .firstX = 1};
   for (size_t at = schema.horizon - 1; at < fit.truth.size(); at += schema.horizon) {
     chart.series[0].y.push_back(fit.truth[at]);

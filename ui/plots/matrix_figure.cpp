@@ -28,6 +28,7 @@ QColor MatrixFigure::colourFor(double value, const Colours& colours) const {
 
 std::vector<Figure::Key> MatrixFigure::legend(const Colours& colours) const {
   if (!data_.rowNames.isEmpty()) return {};
+  if (std::ranges::min(data_.values.floats()) >= 0) return {{shortNumber(largest_), colourFor(largest_, colours)}};
   return {{shortNumber(-largest_), colourFor(-largest_, colours)},
           {shortNumber(largest_), colourFor(largest_, colours)}};
 }

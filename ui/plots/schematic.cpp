@@ -88,7 +88,9 @@ bool Schematic::isSwapped(size_t column, const Item& item) const {
 }
 
 QString Schematic::labelOf(const Item& item) const {
-  if (item.kind == Kind::Output) return QString::fromStdString(circuit().outputLabel(item.output));
+  if (item.kind == Kind::Output)
+    return QString::fromStdString(circuit().outputLabel(item.output)) +
+           (item.repeats > 1 ? QString("  ×%1").arg(item.repeats) : "");
   const uint32_t node = item.signal / 2;
   if (node < circuit().netlist.firstGate()) return QString::fromStdString(circuit().inputLabel(node));
   const Netlist::Gate& gate = circuit().netlist.gateAt(node);
@@ -98,11 +100,10 @@ QString Schematic::labelOf(const Item& item) const {
 void Schematic::paintWires(const Canvas& canvas, const QRectF& body, const Frame& frame) const {
   std::array<QList<QLineF>, 2> lines;
   const QPointF reach(std::min(frame.gate, 0.3 * frame.pitch), 0);
-  // Where many wires share a pixel, a sample of them looks the same.
-  const auto stride = static_cast<size_t>(std::max(1.0, 1.5 / frame.unit));
   for (size_t column = 1; column < layout_->columns.size(); ++column) {
-    for (size_t index = 0; index < layout_->columns[column].size(); index += stride) {
-      const Item& item = layout_->columns[column][index];
+    const double right = frame.sheet.left() + frame.pitch * static_cast<double>(column);
+    if (right < body.left() || right - frame.pitch > body.right()) continue;
+    for (const Item& item : layout_->columns[column]) {
       for (int pin = 0; pin < 2 && item.from.at(pin) >= 0; ++pin) {
         const Item& source = layout_->columns[column - 1][item.from.at(pin)];
         const QPointF from = frame.centre(column - 1, source);
@@ -116,17 +117,18 @@ void Schematic::paintWires(const Canvas& canvas, const QRectF& body, const Frame
       }
     }
   }
-  const bool many = lines[0].size() + lines[1].size() > 2500;
-  canvas.painter.setRenderHint(QPainter::Antialiasing, lines[0].size() + lines[1].size() < 6000);
-  QColor low = canvas.colours.muted;
-  low.setAlphaF(many ? 0.4F : 0.8F);
   const bool onScreen = dynamic_cast<const QPixmap*>(canvas.painter.device()) != nullptr;
+  double ink = 0;
+  for (const QLineF& line : lines[0] + lines[1]) ink += 4 + std::max(std::abs(line.dx()), std::abs(line.dy()));
+  canvas.painter.setRenderHint(QPainter::Antialiasing, !onScreen || ink < 1e5);
+  // Once the wires would cover the screen, a sample of them looks the same.
+  const auto stride = onScreen ? 1 + static_cast<qsizetype>(ink / 6e5) : 1;
   for (const auto& [colour, own] :
-       {std::pair{low, &lines.front()}, {colourOf(Hue::Orange, canvas.colours), &lines.back()}}) {
+       {std::pair{canvas.colours.muted, &lines.front()}, {colourOf(Hue::Orange, canvas.colours), &lines.back()}}) {
     QPen pen(colour, onScreen ? 1 : std::min(1.0, frame.unit / 8));
     pen.setCosmetic(onScreen);
     canvas.painter.setPen(pen);
-    canvas.painter.drawLines(*own);
+    for (qsizetype at = 0; at < own->size(); at += stride) canvas.painter.drawLine(own->at(at));
   }
   canvas.painter.setRenderHint(QPainter::Antialiasing);
 }
@@ -135,9 +137,9 @@ void Schematic::paintGate(const Canvas& canvas, const Frame& frame, size_t colum
   QPainter& painter = canvas.painter;
   const QPointF centre = frame.centre(column, item);
   const QColor fill = isHigh(item.signal) ? colourOf(Hue::Orange, canvas.colours) : canvas.colours.panel;
-  if (frame.gate < 5) {
+  if (frame.gate < 7) {
     const QSizeF size(std::max(frame.gate, 3.0), std::max(frame.gate, 1.0));
-    painter.fillRect(QRectF(centre - QPointF(size.width(), size.height()) / 2, size),
+    painter.fillRect(QRectF(centre - QPointF(size.width(), size.height()) / 2, size).toRect(),
                      isHigh(item.signal) ? fill : canvas.colours.text);
     return;
   }

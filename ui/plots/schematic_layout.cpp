@@ -1,6 +1,7 @@
 #include "ui/plots/schematic_layout.h"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 #include "engine/base/numbers.h"
@@ -91,9 +92,14 @@ SchematicLayout::SchematicLayout(Circuit shown) : circuit(std::move(shown)), col
          {carry(netlist.gateAt(node).a, depth[node] - 1), carry(netlist.gateAt(node).b, depth[node] - 1)}});
   Column outputs;
   const size_t last = columns.size() - 1;
-  for (const int output : circuit.liveOutputs)
-    outputs.push_back(
-        {Item::Kind::Output, netlist.outputs[output], {carry(netlist.outputs[output], last), -1}, output});
+  std::map<std::pair<Signal, std::string>, size_t> listed;
+  for (const int output : circuit.liveOutputs) {
+    const Signal signal = netlist.outputs[output];
+    if (const auto [entry, added] = listed.try_emplace({signal, circuit.outputLabel(output)}, outputs.size()); !added)
+      ++outputs[entry->second].repeats;
+    else
+      outputs.push_back({Item::Kind::Output, signal, {carry(signal, last), -1}, output});
+  }
   columns.push_back(std::move(outputs));
 
   for (const Column& column : columns) height = std::max(height, 1.15 * heightOf(column));
@@ -103,7 +109,7 @@ SchematicLayout::SchematicLayout(Circuit shown) : circuit(std::move(shown)), col
   arrange(columns.back(), even, height);
   for (int sweep = 0; sweep < 6; ++sweep) {
     for (size_t i = columns.size() - 1; i > 0; --i) pull(columns[i - 1], columns[i], false, height);
-    for (size_t i = 1; i + 1 < columns.size(); ++i) pull(columns[i - 1], columns[i], true, height);
+    for (size_t i = 1; i < columns.size(); ++i) pull(columns[i - 1], columns[i], true, height);
   }
 }
 

@@ -16,6 +16,7 @@ struct SchematicLayout {
     Signal signal;                    ///< What it carries.
     std::array<int, 2> from{-1, -1};  ///< Items of the column before.
     int output = 0;
+    int repeats = 1;  ///< How often a network's output counts for its group.
     double y = 0;
   };
 

@@ -73,14 +73,14 @@ void CircuitWorkspace::refresh() {
   const auto rule = !network && play_.world() ? play_.world()->rule : nullptr;
   const bool stored = network && run_.state() != RunController::State::Starting;
   std::error_code missing;
-  const auto written = static_cast<int>(
-      std::filesystem::last_write_time(RunFolder(run_.folder()).modelFile(), missing).time_since_epoch().count());
-  const auto wanted = std::tuple(rule, stored ? run_.folder() : Path(), stored ? written : 0, neededOnly());
+  const Path source = stored ? run_.folder() : Path();
+  const auto written = std::filesystem::last_write_time(stored ? RunFolder(source).modelFile() : source, missing);
+  const auto wanted = std::tuple(rule, source, written, neededOnly());
   if (std::exchange(asked_, wanted) == wanted) {
     showValues();
     return;
   }
-  drawer_.request([rule, folder = std::get<Path>(wanted), needed = neededOnly(), open = play_.openCpu()]() -> Drawn {
+  drawer_.request([rule, folder = source, needed = neededOnly(), open = play_.openCpu()]() -> Drawn {
     try {
       if (rule) return {std::make_shared<SchematicLayout>(Circuit::of(*rule, needed)), {}};
       if (folder.empty()) return {};

@@ -50,7 +50,8 @@ class CircuitWorkspace final : public QWidget {
   ProofPanel* proof_;
   QCheckBox* needed_;
   std::shared_ptr<const SchematicLayout> layout_;
-  std::tuple<std::shared_ptr<const logic_ca::Rule>, Path, int, bool> asked_;  // The rule, or the run and its iteration.
+  std::tuple<std::shared_ptr<const logic_ca::Rule>, Path, std::filesystem::file_time_type, bool>
+      asked_;  // The rule, or the run and its model's age.
   Background<Drawn> drawer_;
 };
 

@@ -78,8 +78,11 @@ QWidget* CompareWorkspace::makeTables() {
     if (index.isValid()) Q_EMIT openAsked(QString::fromStdString(comparison_->runs.at(runs_->rowAt(index))->folder));
   };
   connect(runs_, &QTableView::doubleClicked, this, open);
+  QLabel* hint = styledLabel("muted", tr("Select runs to plot them alone."));
+  hint->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
   return card(
-      column({row({tabs, stretch, styledLabel("muted", tr("Select runs to plot them alone.")),
+      column({row({tabs,
+                   {hint, 1},
                    named(button(tr("Open run"), this, [this, open] { open(runs_->currentIndex()); }), "openCompared"),
                    named(button(tr("Export table…"), this, [this] { exportTable(); }), "exportTable")}),
               {tables_, 1}},

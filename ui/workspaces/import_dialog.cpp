@@ -99,7 +99,7 @@ QLayout* ImportDialog::makeForm() {
   window_->setValue(base_.data.window);
   horizon_->setValue(base_.data.horizon);
   for (QSpinBox* share : {validation_, test_}) share->setSuffix("%");
-  for (QSpinBox* steps : {window_, horizon_}) steps->setSuffix(tr(" steps"));
+
   testFile_->setAccessibleName(tr("Test file"));
   labelFile_->setAccessibleName(tr("Label file"));
   columns_->setAccessibleName(tr("Input columns"));

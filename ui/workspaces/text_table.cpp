@@ -60,6 +60,8 @@ TextTable::TextTable(const char* id, const QString& name)
   horizontalHeader()->setDefaultAlignment(Qt::AlignLeft);
   horizontalHeader()->setResizeContentsPrecision(12);
   horizontalHeader()->setMaximumSectionSize(260);
+  horizontalHeader()->setStretchLastSection(true);
+  setStyleSheet("QTableView::item { padding-right: 12px; }");
 }
 
 void TextTable::setRows(Rows rows, std::vector<std::string> keys) {

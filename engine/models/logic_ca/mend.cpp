@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <optional>
+#include <set>
 #include <utility>
 
 #include "engine/base/numbers.h"
@@ -58,7 +59,7 @@ class Mender {
   }
 
   Mended run() && {
-    for (int before = -1; std::exchange(before, result_.patches) < result_.patches;) {
+    for (int before = -1; std::exchange(before, result_.patches) < result_.patches; tried_.clear()) {
       for (int64_t cell = 0; cell < cases_.grid.cells(); ++cell) {
         for (int channel = 0; channel < cases_.wanted.planes(); ++channel) {
           if (isWrong(trace_.outputs(), channel, cell)) mendValue(channel, lastStep_ + cell);
@@ -141,11 +142,15 @@ class Mender {
       for (int64_t i = 0; i < lastStep_ / 64; ++i)
         effect.harms[i] |= (flipped.plane(channel)[i] ^ trace_.outputs().plane(channel)[i]) & trace_.real()[i];
     }
-    for (int64_t cell = 0; cell < cases_.grid.cells(); ++cell) {
-      int change = 0;
-      for (int channel = 0; channel < cases_.wanted.planes(); ++channel)
-        change += int{isWrong(flipped, channel, cell)} - int{isWrong(trace_.outputs(), channel, cell)};
-      if (change != 0) (change < 0 ? effect.helps : effect.harms)[(lastStep_ + cell) / 64] |= uint64_t{1} << cell % 64;
+    for (int64_t word = 0, i = lastStep_ / 64; word < cases_.wanted.words(); ++word, ++i) {
+      for (int channel = 0; channel < cases_.wanted.planes(); ++channel) {
+        const uint64_t now = trace_.outputs().plane(channel)[i];
+        const uint64_t changed = (flipped.plane(channel)[i] ^ now) & trace_.real()[i];
+        const uint64_t wrong = now ^ cases_.wanted.plane(channel)[word];
+        effect.helps[i] |= changed & wrong;
+        effect.harms[i] |= changed & ~wrong;
+      }
+      effect.helps[i] &= ~effect.harms[i];
     }
     return effect;
   }
@@ -192,6 +197,9 @@ class Mender {
   }
 
   void mendValue(int channel, int64_t sample) {
+    std::vector<bool> inputs(wiring_->updateInputs());
+    for (int wire = 0; wire < countOf(inputs); ++wire) inputs[wire] = trace_.level(0).get(wire, sample);
+    if (!tried_.emplace(channel, std::move(inputs)).second) return;
     std::optional<Patch> best;
     for (const Places& entries : entriesFor({layers() - 1, channel}, sample)) {
       std::optional<Patch> patch = patchThrough(entries, sample);
@@ -244,7 +252,8 @@ class Mender {
   std::shared_ptr<Wiring> wiring_;
   Mended result_;
   Trace trace_;
-  int64_t lastStep_;                     // Its first sample.
+  int64_t lastStep_;                                   // Its first sample.
+  std::set<std::pair<int, std::vector<bool>>> tried_;  // In this round. Cells with the same inputs fare the same.
   std::vector<std::vector<bool>> used_;  // By level. The circuit's inputs cost nothing, so they all count as used.
 };
 

@@ -14,10 +14,10 @@ Verdict diagnose(const Metrics& metrics, const RunSummary& summary) {
   const std::string part = summary.best.contains("test_loss")         ? "test"
                            : summary.best.contains("validation_loss") ? "validation"
                                                                       : "train";
-  if (summary.iterations < 5 || !summary.best.contains(part + "_baseline"))
-    return {State::Starting, "Starting", "The parameters begin at random."};
-
   const bool classes = summary.best.contains(part + "_accuracy");
+  if (summary.iterations < 5 || !summary.best.contains(part + "_baseline") ||
+      !(classes || summary.best.contains(part + "_rmse")))
+    return {State::Starting, "Starting", "The parameters begin at random."};
   const double measure = summary.best.at(part + (classes ? "_accuracy" : "_rmse"));
   const double baseline = summary.best.at(part + "_baseline");
   const std::string where = part == "train" ? "training" : part;

@@ -19,7 +19,7 @@ using Fault = std::function<void()>;
 /// The CPU, but each run of a program first calls the fault, if one is set.
 class FaultyBackend final : public Backend {
  public:
-  explicit FaultyBackend(const Fault& fault) : fault_(fault), real_(makeCpuBackend(1, builtinKernels().cpu)) {}
+  explicit FaultyBackend(const Fault& fault) : fault_(fault), real_(makeCpuBackend(3, builtinKernels().cpu)) {}
 
   [[nodiscard]] const DeviceInfo& info() const override { return real_->info(); }
   [[nodiscard]] Counters counters() const override { return real_->counters(); }
