@@ -69,12 +69,34 @@ void PlayController::configure(const std::function<void(PlaySetup&)>& change, bo
 }
 
 void PlayController::loadModel(const Path& file) {
+  loader_.request([file]() -> Loaded {
+    try {
+      const TensorFile model = readModel(file);
+      if (supervised::Model::isIn(model))
+        return {nullptr, tr("This model learns from data, so it cannot be played. Open its run folder instead.")};
+      return {std::make_shared<const Rule>(Rule::fromFile(model)), {}};
+    } catch (const std::exception& error) {
+      return {nullptr, sentence(error.what())};
+    }
+  });
+}
+
+void PlayController::adopt(const Loaded& loaded) {
+  if (!loaded.first) {
+    Q_EMIT failed(loaded.second);
+    return;
+  }
   follows_ = false;
   followed_.reset();
   task_.reset();
-  worker_.send([file](Playground& playground) {
-    const auto rule = std::make_shared<const Rule>(Rule::fromFile(readModel(file)));
-    playground.restart(rule, {.grid = {1, 64, 64, rule->boundary}, .fireRate = rule->fireRate});
+  worker_.send([rule = loaded.first](Playground& playground) {
+    // A pattern starts as it was trained to.
+    const Rule::Scene scene = rule->scene.value_or(Rule::Scene{64, 64, "random"});
+    playground.restart(rule, {.grid = {1, scene.height, scene.width, rule->boundary},
+                              .fireRate = rule->fireRate,
+                              .start = scene.start == "seed"   ? Start::Seed
+                                       : scene.start == "zero" ? Start::Zero
+                                                               : Start::Random});
   });
 }
 

@@ -46,10 +46,14 @@ class PlayController final : public QObject {
  private:
   void followRun();
   void poll();
+  /// The rule of a file, or else why there is none.
+  using Loaded = std::pair<std::shared_ptr<const logic_ca::Rule>, QString>;
+  void adopt(const Loaded& loaded);
 
   const RunController& run_;
   std::function<Device()> openCpu_;
   logic_ca::PlayWorker worker_;
+  Background<Loaded> loader_{[this](const Loaded& loaded) { adopt(loaded); }};
   QTimer timer_;
   bool follows_ = true;
   std::shared_ptr<const logic_ca::GateProbe> followed_;

@@ -14,10 +14,12 @@ Tensor normalised(const Tensor& x, const Variable& runningMean, const Variable& 
   if (!pass.training) return (x - runningMean) * rsqrt(runningVariance + epsilon);
   const Tensor centre = meanOver(x, {0, 1}, mask);
   const Tensor spread = meanOver(square(x - centre), {0, 1}, mask);
-  const Tensor share = maximum(1 / (pass.step + 1), 0.05);  // The first batches are averaged evenly.
-  pass.updates.push_back({runningMean, runningMean + share * (centre - runningMean)});
-  pass.updates.push_back({runningVariance, runningVariance + share * (spread - runningVariance)});
-  return (x - centre) * rsqrt(spread + epsilon);
+  // As in the authors' code, training uses the running statistics too, so it computes what will be deployed.
+  const Tensor share = maximum(1 / (pass.step + 1), 0.01);  // The first batches are averaged evenly.
+  const Tensor newMean = runningMean + share * (centre - runningMean);
+  const Tensor newVariance = runningVariance + share * (spread - runningVariance);
+  pass.updates.insert(pass.updates.end(), {{runningMean, newMean}, {runningVariance, newVariance}});
+  return (x - newMean) * rsqrt(newVariance + epsilon);
 }
 
 /// All cases of a batch share a mask.
