@@ -6,6 +6,8 @@
 
 #include "engine/base/files.h"
 #include "engine/compile/device.h"
+#include "engine/experiment/benchmark.h"
+#include "engine/experiment/experiment.h"
 
 /// Each command returns the exit status, or throws: InputError for status 2, anything else for 1.
 namespace kiln::cli {
@@ -16,7 +18,10 @@ struct DeviceArguments {
 
   /// Replaces "auto" by the device that it stands for, and says which and why.
   [[nodiscard]] DeviceArguments resolved() const;
+  /// The same for work that may be too small for a GPU, in which case no driver is loaded.
+  [[nodiscard]] DeviceArguments resolvedFor(const std::function<bool()>& isSmall) const;
   [[nodiscard]] Device open() const;
+  [[nodiscard]] Device openFor(const Experiment& experiment) const;
 };
 
 struct TrainArguments {
@@ -78,7 +83,7 @@ int sweep(const SweepArguments& arguments, const DeviceArguments& device);
 int predict(const PredictArguments& arguments, const DeviceArguments& device);
 int exportModel(const ExportArguments& arguments, int threads);
 int simulate(const SimulateArguments& arguments, const DeviceArguments& device);
-int bench(std::vector<std::string> shapes, bool json, const DeviceArguments& device);
+int bench(std::vector<std::string> shapes, const BenchmarkSizes& sizes, bool json, const DeviceArguments& device);
 int devices(int threads);
 
 }  // namespace kiln::cli

@@ -8,6 +8,7 @@
 #include "app/cli/commands.h"
 #include "engine/base/text.h"
 #include "engine/experiment/benchmark.h"
+#include "engine/experiment/device_choice.h"
 
 namespace kiln::cli {
 
@@ -20,6 +21,16 @@ DeviceArguments DeviceArguments::resolved() const {
 
 Device DeviceArguments::open() const { return openDevice(resolved().name, {.threads = threads}); }
 
+DeviceArguments DeviceArguments::resolvedFor(const std::function<bool()>& isSmall) const {
+  if (lowerCase(name) != "auto" || !isSmall()) return resolved();
+  fmt::print(stderr, "Device: CPU, because the work is too small for a GPU to win.\n");
+  return {"cpu", threads};
+}
+
+Device DeviceArguments::openFor(const Experiment& experiment) const {
+  return resolvedFor([&] { return isTooSmallForAGpu(experiment); }).open();
+}
+
 int devices(int threads) {
   const DeviceSurvey survey = surveyDevices(threads);
   for (const DeviceInfo& device : survey.devices) {
@@ -30,13 +41,13 @@ int devices(int threads) {
   return 0;
 }
 
-int bench(std::vector<std::string> shapes, bool json, const DeviceArguments& device) {
+int bench(std::vector<std::string> shapes, const BenchmarkSizes& sizes, bool json, const DeviceArguments& device) {
   if (shapes.empty()) shapes = benchmarkShapes();
   const DeviceArguments chosen = device.resolved();
   for (const std::string& shape : shapes) {
     Device opened = chosen.open();
     const std::string name = opened.info().name;
-    const double milliseconds = std::round(1e7 * runBenchmark(shape, std::move(opened))) / 1e4;
+    const double milliseconds = std::round(1e7 * runBenchmark(shape, std::move(opened), sizes)) / 1e4;
     if (json)
       fmt::print("{}\n",
                  nlohmann::ordered_json{{"shape", shape}, {"device", name}, {"ms_per_step", milliseconds}}.dump());

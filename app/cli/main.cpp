@@ -114,6 +114,13 @@ int run(int argc, char** argv) {
   bool json = false;
   CLI::App* bench = command("bench", "Time training steps and tensor ops");
   bench->add_option("shape", shapes, "Any of " + joined(benchmarkShapes(), ", ") + "; all by default");
+  BenchmarkSizes sizes;
+  bench
+      ->add_option(
+          "--size", sizes.size,
+          "Another side of the grid, length of the series, or count for cumsum_resident and cumsum_transferred")
+      ->check(CLI::Range(1, 1'000'000'000));
+  bench->add_option("--steps", sizes.steps, "Another length of the rollout")->check(CLI::Range(1, 1'000'000));
   bench->add_flag("--json", json, "Print a line of JSON for each shape");
   const CLI::App* devices = command("devices", "List the devices, and what auto takes");
   app.add_subcommand("keys", "Print the reference of experiment settings");
@@ -132,7 +139,7 @@ int run(int argc, char** argv) {
   if (exportModel->parsed()) return cli::exportModel(exporting, device.threads);
   if (simulate->parsed()) return cli::simulate(simulation, device);
   if (spectrum->parsed()) return cli::spectrum(analysis, device);
-  if (bench->parsed()) return cli::bench(shapes, json, device);
+  if (bench->parsed()) return cli::bench(shapes, sizes, json, device);
   if (devices->parsed()) return cli::devices(device.threads);
   fmt::print("{}", referencePage());
   return 0;

@@ -106,7 +106,8 @@ int simulate(const SimulateArguments& arguments, const DeviceArguments& device) 
     simulation.watch = [&](const Array& state) { film->add(firstChannels(state, rule.shownChannels)); };
     simulation.watch(start.state);
   }
-  Device opened = device.open();
+  const double cellUpdates = static_cast<double>(start.state.size()) / rule.wiring->channels * simulation.steps;
+  Device opened = device.resolvedFor([&] { return cellUpdates < (arguments.soft ? 3e6 : 1e9); }).open();
   const Array last = logic_ca::simulate(opened, rule, start.state, simulation);
 
   if (format == ".npy") {

@@ -22,7 +22,8 @@ int spectrum(const SpectrumArguments& arguments, const DeviceArguments& device) 
     fmt::print(stderr, "Using column {} of {}; --column chooses another.\n", channel.name, joined(names, ", "));
   if (channel.filledGaps > 0) fmt::print(stderr, "{} missing values were interpolated.\n", channel.filledGaps);
 
-  Device opened = device.open();
+  // One transform never repays the compiling of its shaders.
+  Device opened = device.resolvedFor([] { return true; }).open();
   const auto window = static_cast<Window>(std::ranges::find(windowNames(), arguments.window) - windowNames().begin());
   const std::vector<double> amplitudes = amplitudeSpectrum(opened, channel.values, window);
   const double spacing = arguments.rate.value_or(recording.rate) / static_cast<double>(channel.values.size());

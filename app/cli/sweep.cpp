@@ -7,6 +7,7 @@
 #include "app/cli/slurm.h"
 #include "app/cli/stop_signals.h"
 #include "engine/base/text.h"
+#include "engine/experiment/device_choice.h"
 #include "engine/experiment/sweep_runner.h"
 #include "engine/experiment/sweep_table.h"
 
@@ -16,7 +17,7 @@ namespace {
 /// Returns whether every run ended without a fault of the machine.
 bool trainHere(const Sweep& sweep, const std::vector<size_t>& places, int wantedJobs, DeviceArguments device) {
   if (places.empty()) return true;
-  device = device.resolved();
+  device = device.resolvedFor([&] { return isTooSmallForAGpu(sweep); });
 
   int ended = 0;
   bool well = true;

@@ -44,7 +44,8 @@ int train(const TrainArguments& arguments, const DeviceArguments& device) {
   if (arguments.seed) overrides.push_back(fmt::format("train.seed={}", *arguments.seed));
   const Experiment experiment = loadExperiment(arguments.source, overrides);
   const Path folder = arguments.out.empty() ? freshRunFolder("runs", experiment) : arguments.out;
-  return supervise([&] { return startRun(experiment, device.open(), folder); }, folder, experiment.train.iterations);
+  return supervise([&] { return startRun(experiment, device.openFor(experiment), folder); }, folder,
+                   experiment.train.iterations);
 }
 
 int fork(const TrainArguments& arguments, const DeviceArguments& device) {
@@ -52,7 +53,7 @@ int fork(const TrainArguments& arguments, const DeviceArguments& device) {
   from.requireRun();
   const Experiment experiment = loadExperiment(from.experimentFile(), arguments.overrides);
   const Path folder = arguments.out.empty() ? freshRunFolder("runs", experiment) : arguments.out;
-  return supervise([&] { return forkRun(from.path(), experiment, device.open(), folder); }, folder,
+  return supervise([&] { return forkRun(from.path(), experiment, device.openFor(experiment), folder); }, folder,
                    experiment.train.iterations);
 }
 
@@ -60,7 +61,9 @@ int resume(const TrainArguments& arguments, const DeviceArguments& device) {
   const RunFolder run(arguments.source);
   run.requireRun();
   const int iterations = loadExperiment(run.experimentFile(), arguments.overrides).train.iterations;
-  return supervise([&] { return resumeRun(run.path(), arguments.overrides, device.open()); }, run.path(), iterations);
+  const Experiment begun = loadExperiment(run.experimentFile());
+  return supervise([&] { return resumeRun(run.path(), arguments.overrides, device.openFor(begun)); }, run.path(),
+                   iterations);
 }
 
 }  // namespace kiln::cli

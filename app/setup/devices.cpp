@@ -55,7 +55,7 @@ DeviceSurvey surveyDevices(int threads) {
       for (const DeviceInfo& device : listVulkanDevices()) survey.devices.push_back(device);
       const bool real = survey.devices[1].kind == DeviceInfo::Kind::Gpu;
       survey.automatic = real ? 1 : 0;
-      survey.reason = real ? "it is the most capable GPU"
+      survey.reason = real ? "it is the most capable GPU; small jobs stay on the CPU"
                            : "the only Vulkan driver is a software one, which is slower than the CPU";
     } catch (const Error& error) {
       survey.reason = error.what();

@@ -5,8 +5,18 @@
 #include <cmath>
 
 #include "engine/base/numbers.h"
+#include "engine/cpu/vectorise.h"
 
 namespace kiln {
+namespace {
+
+void drawWords(Random& random, uint64_t* __restrict words, int count) {
+  Random local = random;
+  for (int i = 0; i < count; ++i) words[i] = local.word();
+  random = local;
+}
+
+}  // namespace
 
 BitPlanes::BitPlanes(int planes, int64_t cells)
     : planes_(planes), cells_(cells), words_(ceilDiv(cells, 64)), bits_(planes * words_) {}
@@ -36,11 +46,20 @@ BitPlanes BitPlanes::random(int planes, int64_t cells, double probability, Rando
   constexpr int places = 16;
   const auto fraction = static_cast<uint32_t>(std::lround(probability * (1 << places)));
   BitPlanes result(planes, cells);
-  for (uint64_t& word : result.bits_) {
-    if (fraction >> places != 0) word = ~uint64_t{0};
-    // From the last binary place up: OR with a fair coin takes p to (1 + p) / 2, and AND takes it to p / 2.
-    for (int place = std::countr_zero(fraction); place < places; ++place) {
-      word = (fraction >> place & 1U) != 0 ? word | random.word() : word & random.word();
+  constexpr size_t together = 64;
+  std::array<uint64_t, together * places> coins{};
+  const auto draw = cpu::vectorised<drawWords>();
+  const int lowest = std::min(std::countr_zero(fraction), places);
+  for (size_t first = 0; first < result.bits_.size(); first += together) {
+    const auto words = std::span(result.bits_).subspan(first, std::min(together, result.bits_.size() - first));
+    draw(random, coins.data(), countOf(words) * (places - lowest));
+    const uint64_t* coin = coins.data();
+    for (uint64_t& word : words) {
+      uint64_t bits = fraction >> places != 0 ? ~uint64_t{0} : 0;
+      // From the last binary place up: OR with a fair coin takes p to (1 + p) / 2, and AND takes it to p / 2.
+      for (int place = lowest; place < places; ++place, ++coin)
+        bits = (fraction >> place & 1U) != 0 ? bits | *coin : bits & *coin;
+      word = bits;
     }
   }
   result.clearPadding();

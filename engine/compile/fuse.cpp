@@ -10,6 +10,7 @@
 #include "engine/tensor/elementwise.h"
 #include "engine/tensor/ops.h"
 #include "engine/tensor/reduce.h"
+#include "engine/tensor/scalar_function.h"
 
 namespace kiln {
 namespace {
@@ -22,6 +23,23 @@ constexpr int maxRepeatedInstructions = 32;
 bool isCheapToRepeat(const Expression& expression) {
   return expression.code.size() == 1 || (countOf(expression.code) <= maxRepeatedInstructions &&
                                          expression.uniformInstructions()[expression.results[0]]);
+}
+
+/// Whether an expression is at most two sums or products of one full tensor and broadcast ones, such as a bias.
+/// Its readers read no more by repeating it than if it were stored.
+bool isLightOnMemory(const Expression& expression) {
+  int wholeLoads = 0;
+  int calls = 0;
+  for (const Instruction& instruction : expression.code) {
+    if (instruction.kind == Instruction::Kind::Call) {
+      const std::string_view name = scalarFunctions()[instruction.function].name;
+      if (++calls > 2 || (name != "add" && name != "subtract" && name != "multiply")) return false;
+    } else if (instruction.kind == Instruction::Kind::Load) {
+      const std::vector<Access::Run> runs = instruction.access.runs(expression.shape);
+      if (std::ranges::count(runs, 0, &Access::Run::stride) == 0) wholeLoads += runs.size() == 1 ? 1 : 2;
+    }
+  }
+  return wholeLoads <= 1;
 }
 
 /// Walks the graph once, keeping each tensor as a pending expression over stored values for as long as it can.
@@ -41,7 +59,8 @@ class Fuser {
     }
     for (const auto& node : order) {
       for (Expression& output : pending_[node.get()] = visit(node)) {
-        if (!limits_.enabled || (readers[node.get()] > 1 && !isCheapToRepeat(output))) store(output);
+        if (!limits_.enabled || (readers[node.get()] > 1 && !isCheapToRepeat(output) && !isLightOnMemory(output)))
+          store(output);
       }
     }
     for (const Tensor& root : roots) {

@@ -29,7 +29,9 @@ CpuKernel lower(const Matmul& op, CpuContext& context) {
   const bool cutDepth = size.depth > 8 * std::max(size.rows, size.columns);
   const bool cutRows = !cutDepth && size.rows >= size.columns;
   const int64_t side = cutDepth ? size.depth : cutRows ? size.rows : size.columns;
-  const int64_t stretch = roundUp(ceilDiv(side, cuts), 16);
+  // A product is added to a zeroed result. With a small right side, short stretches keep that in the cache.
+  const int64_t longest = cutRows && size.depth * size.columns <= 1 << 16 ? 512 : side;
+  const int64_t stretch = roundUp(ceilDiv(side, roundUp(ceilDiv(side, longest), cuts)), 16);
   const int64_t pieces = ceilDiv(side, stretch);
   const int64_t total = context.outputType().size();
   float* partials = cutDepth && pieces > 1 ? context.scratch((pieces - 1) * total) : nullptr;

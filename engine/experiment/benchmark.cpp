@@ -1,5 +1,7 @@
 #include "engine/experiment/benchmark.h"
 
+#include <fmt/format.h>
+
 #include "engine/base/log.h"
 #include "engine/base/system.h"
 #include "engine/base/text.h"
@@ -83,6 +85,22 @@ double medianOf(double budget, const std::function<double()>& measure) {
   return median(times);
 }
 
+/// The wall time of a running sum whose data is on the device, or comes from the host and goes back.
+double timeCumsumCall(int64_t count, bool transfers, Device& device) {
+  const Array values({count}, std::vector<float>(count, 0.5));
+  const Input given({count});
+  const Variable resident(values);
+  const Variable result(values);
+  const Tensor sums = transfers ? cumsum(given, 0) : cumsum(resident, 0);
+  Program program = transfers ? device.compile({sums}) : device.compile({}, {{result, sums}});
+  program.set(given, values);
+  return medianOf(0.3, [&] {
+    const Stopwatch stopwatch;
+    program.run();
+    return stopwatch.seconds();
+  });
+}
+
 double timeOp(const OpShape& shape, Device& device) {
   const Variable x{Array({DType::F32, shape.input})};
   device.compile({}, {{x, randomNormal(shape.input, {})}}).run();
@@ -126,6 +144,8 @@ double timeSoup(Device& device) {
 }
 
 constexpr const char* soupShape = "life_soup_4096";
+constexpr const char* residentShape = "cumsum_resident";
+constexpr const char* transferredShape = "cumsum_transferred";
 
 }  // namespace
 
@@ -143,20 +163,28 @@ std::vector<std::string> benchmarkShapes() {
   for (const TrainingShape& shape : trainingShapes()) names.push_back(shape.name);
   for (const SeriesShape& shape : seriesShapes) names.emplace_back(shape.name);
   for (const OpShape& shape : opShapes()) names.push_back(shape.name);
-  names.emplace_back(soupShape);
+  names.insert(names.end(), {residentShape, transferredShape, soupShape});
   return names;
 }
 
-double runBenchmark(const std::string& shape, Device device) {
-  for (const TrainingShape& training : trainingShapes()) {
+double runBenchmark(const std::string& shape, Device device, const BenchmarkSizes& sizes) {
+  for (TrainingShape training : trainingShapes()) {
     if (training.name != shape) continue;
-    const Experiment experiment =
-        loadExperiment(dataFolder() / "experiments/paper" / (training.preset + ".toml"), training.overrides);
+    if (sizes.size > 0)
+      training.overrides.insert(training.overrides.end(),
+                                {fmt::format("task.width={}", sizes.size), fmt::format("task.height={}", sizes.size)});
+    if (sizes.steps > 0) training.overrides.push_back(fmt::format("task.steps={}", sizes.steps));
+    const Experiment experiment = loadExperiment(presetFile("paper/" + training.preset), training.overrides);
     return secondsPerStep(*makeTask(experiment, std::move(device)), experiment.train, 1);
   }
-  for (const SeriesShape& series : seriesShapes) {
+  if (sizes.steps > 0) throw InputError("--steps", "is only for the automaton's shapes");
+  for (SeriesShape series : seriesShapes) {
+    if (sizes.size > 0) series.length = sizes.size;
     if (series.name == shape) return timeSeries(series, std::move(device));
   }
+  if (shape == residentShape || shape == transferredShape)
+    return timeCumsumCall(sizes.size > 0 ? sizes.size : 20'000'000, shape == transferredShape, device);
+  if (sizes.size > 0) throw InputError("--size", "does not apply to " + shape);
   for (const OpShape& op : opShapes()) {
     if (op.name == shape) return timeOp(op, device);
   }

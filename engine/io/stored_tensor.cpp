@@ -1,5 +1,6 @@
 #include "engine/io/stored_tensor.h"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstring>
@@ -73,6 +74,10 @@ Array StoredTensor::to(DType wanted) const {
   const Format* format = findFormat(dtype);
   if (!format) throw Error("has the unsupported type " + dtype);
   Array array({wanted, shape});
+  if (dtype == (wanted == DType::F32 ? "F32" : "I32")) {
+    std::ranges::copy(std::as_bytes(std::span(bytes)).first(array.bytes().size()), array.bytes().begin());
+    return array;
+  }
   const int64_t count = array.size();
   for (int64_t i = 0; i < count; ++i) {
     const double value = format->read(&bytes[i * format->bytes]);

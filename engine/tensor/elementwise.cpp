@@ -105,10 +105,7 @@ Tensor leakyRelu(const Tensor& x, double slope) { return where(x > 0, x, slope *
 Tensor silu(const Tensor& x) { return x * sigmoid(x); }
 Tensor softplus(const Tensor& x) { return callScalar("softplus", {x}); }
 
-Tensor gelu(const Tensor& x) {
-  // ½(1 + tanh u) = sigmoid(2u), which keeps its precision in the negative tail.
-  return x * sigmoid(2 * std::sqrt(2 / std::numbers::pi) * x * (1 + 0.044715 * x * x));
-}
+Tensor gelu(const Tensor& x) { return callScalar("gelu", {x}); }
 
 Tensor cast(const Tensor& x, DType dtype) {
   return x.dtype() == dtype ? x : callScalar(dtype == DType::F32 ? "toFloat" : "toInt", {x});

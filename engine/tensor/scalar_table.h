@@ -56,6 +56,23 @@ inline I saturate(F a) {
   return std::isnan(a) ? 0 : a >= 0x1p31F ? std::numeric_limits<I>::max() : static_cast<I>(a < -0x1p31F ? -0x1p31F : a);
 }
 
+/// GELU is x times the sigmoid of x (linear + cubic x²). Unlike the usual tanh, that keeps its precision in the tail.
+inline constexpr F geluLinear = 1.59576912F;
+inline constexpr F geluCubic = 0.0713548163F;
+
+inline F geluShare(F a) { return 1 / (1 + float_math::exp(-a * (geluLinear + geluCubic * a * a))); }
+
+inline F geluSlope(F a) {
+  const F share = geluShare(a);
+  return share + share * (1 - share) * a * (geluLinear + 3 * geluCubic * a * a);
+}
+
+inline Tensor geluCurvature(const Tensor& x) {
+  const Tensor share = sigmoid(x * (geluLinear + geluCubic * square(x)));
+  const Tensor rise = geluLinear + 3 * geluCubic * square(x);
+  return share * (1 - share) * (2 * rise + x * ((1 - 2 * share) * square(rise) + 6 * geluCubic * x));
+}
+
 inline Gradients shareBetween(const Tensor& first, const Tensor& second, const Tensor& g) {
   const Tensor share = where(equal(first, second), 0.5, first > second);
   return {g * share, g * (1 - share)};
@@ -123,6 +140,10 @@ inline constexpr std::tuple rows{
       [](At p) { return Gradients{p.g * p.y * (1 - p.y)}; }),
   row("relu", [](F a) { return a < 0 ? 0.F : a; }, "isNan(a) ? a : max(a, 0.0)",
       [](At p) { return Gradients{where(p.y > 0, p.g, 0)}; }),
+  // As single functions, these leave no intermediate values to be stored for the backward pass.
+  row("gelu", [](F a) { return a * geluShare(a); }, "a * geluShare(a)",
+      [](At p) { return Gradients{p.g * callScalar("geluSlope", {p.a})}; }),
+  row("geluSlope", [](F a) { return geluSlope(a); }, "geluSlope(a)", [](At p) { return Gradients{p.g * geluCurvature(p.a)}; }),
   row("softplus", [](F a) { return (a < 0 ? 0.F : a) + float_math::log1p(float_math::exp(-std::abs(a))); },
       "(a < 0.0 ? 0.0 : a) + log1p(exponential(-abs(a)))", [](At p) { return Gradients{p.g * sigmoid(p.a)}; }),
 

@@ -17,13 +17,14 @@ void lower(const Matmul& op, VulkanContext& context) {
   // Large tiles reuse operands best, but only pay when there are enough of them to fill the device.
   const bool large = total >= enoughGroups / 2 * 128 * 128;
   const int64_t rowQuads = large && size.rows > 64 ? 2 : 1;
-  const int64_t columnQuads = large && size.columns > 64 ? 2 : 1;
+  // A shallow product spends much of its time loading and storing, which more workgroups overlap.
+  const int64_t columnQuads = large && size.columns > 64 && size.depth > 256 ? 2 : 1;
   const int64_t tiles =
       size.batch * ceilDiv(size.rows, threads / 4 * rowQuads) * ceilDiv(size.columns, 64 * columnQuads);
 
   // A deep product with few tiles is cut into slabs. The longest slab keeps a shader's loops within the
   // 65,535 iterations after which Mesa's software driver silently stops.
-  constexpr int64_t shortestSlab = 256;
+  const int64_t shortestSlab = size.depth >= 1024 ? 64 : 256;
   constexpr int64_t longestSlab = 8192;
   const int64_t slab =
       std::clamp(roundUp(ceilDiv(size.depth, ceilDiv(enoughGroups, tiles)), 16), shortestSlab, longestSlab);

@@ -39,6 +39,13 @@ int saturateToInt(float x) { return isNan(x) ? 0 : x >= 2147483648.0 ? 0x7ffffff
 
 float exponential(float x) { return isNan(x) ? x : x > 88.73 ? INFINITY : x < -104.0 ? 0.0 : exp(x); }
 
+float geluShare(float x) { return 1.0 / (1.0 + exponential(-x * (1.59576912 + 0.0713548163 * x * x))); }
+
+float geluSlope(float x) {
+  float share = geluShare(x);
+  return share + share * (1.0 - share) * x * (1.59576912 + 3.0 * 0.0713548163 * x * x);
+}
+
 float expm1(float x) {
   float series = x + x * x * (1.0 / 2 + x * (1.0 / 6 + x * (1.0 / 24 + x * (1.0 / 120 + x * (1.0 / 720 + x / 5040)))));
   return !isNan(x) && abs(x) < 0.35 ? series : exponential(x) - 1.0;

@@ -11,17 +11,22 @@
 namespace kiln::gpu {
 namespace {
 
+/// A thread reads so many steps before it needs the first, which hides the wait for memory.
+constexpr int64_t burst = 16;
+
 /// Chunks as long as they are many make the longest chain of dependent steps shortest.
 struct Chunks {
   explicit Chunks(const Shape& shape)
       : steps(shape[0]),
         lanes(shape[1]),
-        length(steps <= 32 ? steps : std::lround(std::ceil(std::sqrt(steps)))),
+        length(roundUp(steps <= 10 * burst ? steps : std::lround(std::sqrt(steps)), burst)),
         count(ceilDiv(steps, length)) {}
 
   [[nodiscard]] Dispatch launch(const VulkanContext& context, const std::string& source,
                                 std::vector<Dispatch::Binding> bindings, int64_t threads) const {
-    return {.source = defines({{"STEPS", steps}, {"LANES", lanes}, {"CHUNK", length}, {"CHUNKS", count}}) + source,
+    return {.source =
+                defines({{"STEPS", steps}, {"LANES", lanes}, {"CHUNK", length}, {"CHUNKS", count}, {"BURST", burst}}) +
+                source,
             .bindings = std::move(bindings),
             .groups = ceilDiv(threads, context.limits().workgroupSize),
             .workPerThread = static_cast<double>(16 * length)};

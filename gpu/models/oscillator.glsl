@@ -18,21 +18,29 @@ void run(uint group, uint thread) {
 #if PASS == 1
   mat2 across = mat2(1.0);
   for (uint i = 0u; i < CHUNK; ++i) across = mat2(advanced(across[0], spring, 0.0), advanced(across[1], spring, 0.0));
-  for (uint chunk = 0u; chunk < CHUNKS; ++chunk) {
-    starts[chunk * LANES + lane] = state;
-    state = across * state + ends[chunk * LANES + lane];
+  for (uint first = 0u; first < CHUNKS; first += BURST) {
+    vec2 added[BURST];
+    [[unroll]] for (uint i = 0u; i < BURST; ++i) added[i] = ends[min(first + i, CHUNKS - 1u) * LANES + lane];
+    [[unroll]] for (uint i = 0u; i < BURST; ++i) {
+      starts[min(first + i, CHUNKS - 1u) * LANES + lane] = state;
+      state = mix(state, across * state + added[i], bvec2(first + i + 1u < CHUNKS));
+    }
   }
 #else
 #if PASS == 2 && CHUNKS > 1
   state = starts[index];
 #endif
-  uint first = index / LANES * CHUNK;
-  for (uint i = 0u; i < CHUNK; ++i) {
-    if (first + i >= STEPS) continue;
-    state = advanced(state, spring, force[rowOf(first + i) + lane]);
+  // Past the end, the last step is repeated without effect. A branch would let the compiler delay the reads.
+  for (uint done = 0u; done < CHUNK; done += BURST) {
+    uint first = index / LANES * CHUNK + done;
+    float pushes[BURST];
+    [[unroll]] for (uint i = 0u; i < BURST; ++i) pushes[i] = force[rowOf(min(first + i, STEPS - 1u)) + lane];
+    [[unroll]] for (uint i = 0u; i < BURST; ++i) {
+      state = mix(state, advanced(state, spring, pushes[i]), bvec2(first + i < STEPS));
 #if PASS == 2
-    positions[rowOf(first + i) + lane] = state.y;
+      positions[rowOf(min(first + i, STEPS - 1u)) + lane] = state.y;
 #endif
+    }
   }
 #if PASS == 0
   ends[index] = state;

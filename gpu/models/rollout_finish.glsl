@@ -10,7 +10,7 @@ shared vec4 shares[THREADS];
 void run(uint group, uint thread) {
   if (group >= GATE_GROUPS) {
     uint at = (group - GATE_GROUPS) * THREADS + thread;
-    if (at < GRID_SIZE) collectGradient(0, at / CELLS, at % CELLS);
+    if (at < GRID_SIZE) collectGradient(0, at / CELLS, at % CELLS, fetchGradient(0, at / CELLS, at % CELLS));
     return;
   }
   uint gate = group * GATES_PER_GROUP + thread % GATES_PER_GROUP;

@@ -14,18 +14,20 @@ int neighbourOf(uint cell, uint which) {
 // Where the cells of one step leave what they send back to their neighbours: [step's parity, channel, neighbour, cell].
 uint sentAt(uint step, uint row, uint cell) { return (step % 2 * CHANNELS * 9 + row) * CELLS + cell; }
 
-// The full gradient at a state: the loss's own, and what the next step sent back. It is also written out.
-float collectGradient(uint state, uint channel, uint cell) {
-  uint at = state * GRID_SIZE + channel * CELLS + cell;
-  float total = direct[at];
-  if (state < STEPS) {
-    [[unroll]] for (uint j = 0; j < 9; ++j) {
-      int sender = neighbourOf(cell, j);
-      float sent = sentBack[sentAt(state, channel * 9 + 8 - j, uint(max(sender, 0)))];
-      total += sender < 0 ? 0.0 : sent;
-    }
-  }
-  stateGradients[at] = total;
+// The parts of the gradient at a state: what the next step's nine cells sent back, and the loss's own.
+float[10] fetchGradient(uint state, uint channel, uint cell) {
+  float parts[10];
+  [[unroll]] for (uint j = 0; j < 9; ++j)
+    parts[j] = sentBack[sentAt(state, channel * 9 + 8 - j, uint(max(neighbourOf(cell, j), 0)))];
+  parts[9] = direct[state * GRID_SIZE + channel * CELLS + cell];
+  return parts;
+}
+
+// Their sum, which is also written out.
+float collectGradient(uint state, uint channel, uint cell, float parts[10]) {
+  float total = parts[9];
+  [[unroll]] for (uint j = 0; j < 9; ++j) total += state < STEPS && neighbourOf(cell, j) >= 0 ? parts[j] : 0.0;
+  stateGradients[state * GRID_SIZE + channel * CELLS + cell] = total;
   return total;
 }
 #endif

@@ -1,69 +1,130 @@
 #include "gpu/models/rollout_layout.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "engine/base/numbers.h"
+#include "gpu/models/bank_order.h"
 
 namespace kiln::gpu {
 
 using logic_ca::Wiring;
 
-int RolloutLayout::widestKernels() const {
-  return wiring->kernels * std::ranges::max(wiring->perceive, {}, &Wiring::Layer::width).width;
+int RolloutLayout::widest(int parity) const {
+  int most = 0;
+  for (const auto* layers : {&perceive, &update}) {
+    for (int index = parity; index < countOf(*layers); index += 2) most = std::max(most, (*layers)[index].outputs());
+  }
+  return most;
 }
 
-int RolloutLayout::widest() const {
-  return std::max(chunk * widestKernels(), std::ranges::max_element(wiring->update, {}, &Wiring::Layer::width)->width);
+int RolloutLayout::exchange(int part) const { return fired() + 1 + part * widest(0); }
+
+int RolloutLayout::zero() const {
+  return backward ? exchange() + 2 * std::max(widest(0), widest(1)) : exchange(1) + widest(1);
+}
+
+void RolloutLayout::placeLayers() {
+  perceive.clear();
+  update.clear();
+  int64_t next = 0;
+  for (const Wiring::Layer& from : wiring->perceive) {
+    Layer layer{static_cast<int>(next), from.width * wiring->kernels,
+                perceive.empty() ? neighbourhood : perceive.back().width};
+    layer.across = std::clamp(threads / layer.width, 1, chunk);
+    while (chunk % layer.across != 0) --layer.across;
+    layer.turns = chunk / layer.across;
+    next += roundUp(layer.positions(), threads);
+    perceive.push_back(layer);
+  }
+  for (const Wiring::Layer& from : wiring->update) {
+    next = roundUp(next, next % threads + from.width > threads ? threads : banks());
+    update.push_back({static_cast<int>(next), from.width, from.inputs});
+    next += from.width;
+  }
 }
 
 void RolloutLayout::chooseSizes(int64_t cells, const GpuLimits& limits) {
   // A small grid is bound by latency, so it is spread over as many workgroups as a large GPU runs at once.
   constexpr int64_t concurrentGroups = 128;
   // The backward pass keeps every update gate's two inputs in registers.
-  constexpr int64_t spareRegisters = 176;
-  int64_t kept = 0;
-  for (const Wiring::Layer& layer : wiring->update) kept += 2 * ceilDiv(layer.width, threads);
+  constexpr int spareRegisters = 176;
+  placeLayers();
+  const auto kept = [&](int cellsAtOnce) {
+    return backward ? 2 * cellsAtOnce * (rows() - update[0].first / threads) : 0;
+  };
   int most = 1;
-  while (most < 4 && ceilDiv(cells, most) > concurrentGroups && 2 * kept * most <= spareRegisters) most *= 2;
+  while (most < 4 && ceilDiv(cells, most) > concurrentGroups && kept(2 * most) <= spareRegisters) most *= 2;
 
-  for (lanes = most; lanes >= 1; lanes /= 2) {
-    for (chunk = std::clamp(4 * threads / widestKernels(), 1, wiring->channels); chunk >= 1; --chunk) {
-      inSharedMemory = wiring->channels % chunk == 0 && int64_t{slots()} * lanes * 4 <= limits.sharedBytes;
-      if (inSharedMemory) return;
+  const int widestKernels = std::ranges::max(perceive, {}, &Layer::width).width;
+  const auto fitChunk = [&] {
+    for (chunk = std::clamp(4 * threads / widestKernels, 1, wiring->channels); chunk >= 1; --chunk) {
+      if (wiring->channels % chunk != 0) continue;
+      placeLayers();
+      if (int64_t{slots()} * lanes * 4 <= limits.sharedBytes) return true;
     }
+    return false;
+  };
+  for (lanes = most; lanes >= 1 && !(inSharedMemory = fitChunk());) lanes /= 2;
+  if (!inSharedMemory) {
+    lanes = most;
+    chunk = 1;
+    placeLayers();
   }
-  lanes = most;
-  chunk = 1;
+
+  constexpr int64_t mostVisits = 8;
+  if (kept(lanes) + (backward ? 4 : 5) * rows() <= spareRegisters)
+    visits = static_cast<int>(std::min(ceilDiv(ceilDiv(cells, lanes), busyGroups), mostVisits));
 }
 
-RolloutLayout::RolloutLayout(const logic_ca::RolloutShape& shape, const GpuLimits& limits)
-    : wiring(shape.wiring.get()), threads(limits.workgroupSize) {
-  chooseSizes(shape.grid.cells(), limits);
-  const int kernels = wiring->kernels;
-  for (const Wiring::Layer& from : wiring->perceive) {
-    const bool first = perceive.empty();
-    Layer layer{true,
-                chunk * from.width * kernels,
-                first ? chunk * neighbourhood : perceive.back().width,
-                from.firstGate,
-                from.width,
-                sums,
-                {}};
-    for (int position = 0; position < layer.width; ++position) {
-      const int channel = position / (from.width * kernels);
-      const auto source = [&](int input) {
-        return first ? channel * neighbourhood + input : (channel * from.inputs + input) * kernels + position % kernels;
-      };
-      const Wire wire = from.wires[layer.gateAt(position, kernels) - from.firstGate];
-      layer.wires.push_back({source(wire.a), source(wire.b)});
+void RolloutLayout::placeGates() {
+  gates.resize(static_cast<size_t>(rows()) * threads);
+  wires.resize(gates.size());
+  // Returns where each of the layer's gates has gone. Their wires are already in slots.
+  const auto place = [&](const Layer& layer, int firstGate, const std::vector<Wire>& own, bool inOrder) {
+    std::vector<int> order(own.size());
+    std::iota(order.begin(), order.end(), 0);
+    if (!inOrder) order = orderGates(own, banks());
+    std::vector<int> slotOf(own.size());
+    for (int at = 0; at < layer.positions(); ++at) {
+      const int gate = order[at % layer.width];
+      const int channel = at / layer.width * layer.inputs;
+      slotOf[gate] = at % layer.width;
+      gates[layer.first + at] = firstGate + gate;
+      wires[layer.first + at] = {channel + own[gate].a, channel + own[gate].b};
     }
-    sums += layer.width;
-    perceive.push_back(std::move(layer));
+    return slotOf;
+  };
+
+  std::vector<int> slotOf;
+  for (int index = 0; index < countOf(perceive); ++index) {
+    const Wiring::Layer& from = wiring->perceive[index];
+    std::vector<Wire> own = from.wires;
+    for (int gate = 0; index > 0 && gate < countOf(own); ++gate) {
+      const int kernel = gate / from.width * from.inputs;
+      own[gate] = {slotOf[kernel + own[gate].a], slotOf[kernel + own[gate].b]};
+    }
+    slotOf = place(perceive[index], from.firstGate, own, index == 0);
   }
-  for (const Wiring::Layer& from : wiring->update) {
-    update.push_back({false, from.width, from.inputs, from.firstGate, 0, sums, from.wires});
-    sums += from.width;
+
+  const std::vector<int> seen = std::exchange(slotOf, std::vector<int>(wiring->updateInputs()));
+  for (int channel = 0; channel < wiring->channels; ++channel) {
+    slotOf[channel] = channel;
+    for (int gate = 0, outputs = wiring->kernelOutputs(); gate < countOf(seen); ++gate)
+      slotOf[wiring->updateInput(channel, gate / outputs, gate % outputs)] =
+          wiring->updateInput(channel, 0, 0) + seen[gate];
   }
+  for (int index = 0; index < countOf(update); ++index) {
+    std::vector<Wire> own = wiring->update[index].wires;
+    for (Wire& wire : own) wire = {slotOf[wire.a], slotOf[wire.b]};
+    slotOf = place(update[index], wiring->update[index].firstGate, own, index + 1 == countOf(update));
+  }
+}
+
+RolloutLayout::RolloutLayout(const logic_ca::RolloutShape& shape, const GpuLimits& limits, Pass pass)
+    : wiring(shape.wiring.get()), threads(limits.workgroupSize), backward(pass == Pass::Backward) {
+  chooseSizes(shape.grid.cells(), limits);
+  placeGates();
 }
 
 }  // namespace kiln::gpu

@@ -1,52 +1,67 @@
 #pragma once
 
+#include <vector>
+
 #include "engine/models/logic_ca/rollout.h"
 #include "gpu/kernel.h"
 
 namespace kiln::gpu {
 
-/// How a rule is laid out in one workgroup's memory, counted in slots of `lanes` floats.
-/// Perception runs in rounds, each on `chunk` channels, as one wide circuit of [channel, gate, kernel].
+/// How one pass of a rule is laid out on a workgroup's threads, and in its memory of slots of `lanes` floats.
+///
+/// Gates have positions in rows, with a thread for each column. A thread keeps one set of registers for each row, so
+/// narrow layers share rows. Perception runs in rounds on `chunk` channels. Within a round, a layer takes as many
+/// channels side by side as fill a row, and the rest in turns.
 struct RolloutLayout {
-  struct Layer {
-    bool perceives;
-    int width;
-    int inputs;
-    int firstGate;
-    int kernelWidth;
-    int firstSum;
-    std::vector<Wire> wires;
+  enum class Pass : uint8_t { Forward, Backward };
 
-    /// Which of the rule's gates is at a position.
-    [[nodiscard]] int gateAt(int position, int kernels) const {
-      return firstGate + (perceives ? position % kernels * kernelWidth + position / kernels % kernelWidth : position);
-    }
+  /// So many workgroups keep any GPU busy.
+  static constexpr int busyGroups = 512;
+
+  struct Layer {
+    int first;   ///< Its first position.
+    int width;   ///< Its gates, for one channel.
+    int inputs;  ///< For one channel.
+    int across = 1;
+    int turns = 1;
+
+    [[nodiscard]] int positions() const { return across * width; }
+    [[nodiscard]] int outputs() const { return turns * positions(); }
   };
 
-  RolloutLayout(const logic_ca::RolloutShape& shape, const GpuLimits& limits);
+  RolloutLayout(const logic_ca::RolloutShape& shape, const GpuLimits& limits, Pass pass);
 
   const logic_ca::Wiring* wiring;
   int threads;
+  bool backward;
   int lanes = 1;
   int chunk = 1;
   bool inSharedMemory = false;
+  /// The blocks of `lanes` cells that a workgroup takes one after another, with its sums in registers or, going
+  /// forward, its gates.
+  int visits = 1;
   std::vector<Layer> perceive;
   std::vector<Layer> update;
-  int sums = 0;  ///< The positions of all layers together.
+  std::vector<int32_t> gates;  ///< The rule's gate at each position.
+  std::vector<Wire> wires;     ///< For each position, counted from the layer's first input in the first turn.
+
+  [[nodiscard]] int rows() const { return (update.back().first + update.back().width + threads - 1) / threads; }
+  [[nodiscard]] int banks() const { return 32 / lanes; }
 
   // The neighbourhoods are at slot 0.
   [[nodiscard]] int updateInputs() const { return wiring->channels * neighbourhood; }
   [[nodiscard]] int outputGradient() const { return updateInputs() + wiring->updateInputs(); }
-  [[nodiscard]] int keptGradient() const { return outputGradient() + wiring->channels; }
-  [[nodiscard]] int zero() const { return keptGradient() + wiring->channels; }
-  /// Two halves that forward layers take in turns, and that a backward layer fills with its inputs' gradients.
-  [[nodiscard]] int exchange(int half = 0) const { return zero() + 1 + half * widest(); }
-  [[nodiscard]] int slots() const { return exchange(2); }
+  [[nodiscard]] int fired() const { return outputGradient() + wiring->channels; }
+  /// Two parts that forward layers take in turns, and that a backward layer fills with its inputs' gradients.
+  [[nodiscard]] int exchange(int part = 0) const;
+  [[nodiscard]] int zero() const;
+  [[nodiscard]] int slots() const { return zero() + 1; }
 
  private:
-  [[nodiscard]] int widest() const;
-  [[nodiscard]] int widestKernels() const;
+  [[nodiscard]] int widest(int parity) const;
   void chooseSizes(int64_t cells, const GpuLimits& limits);
+  void placeLayers();
+  void placeGates();
 };
 
 }  // namespace kiln::gpu

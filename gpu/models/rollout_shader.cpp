@@ -1,12 +1,14 @@
 #include "gpu/models/rollout_shader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <utility>
 
 #include "engine/base/numbers.h"
+#include "gpu/models/bank_order.h"
 
 namespace kiln::gpu {
 namespace {
@@ -19,22 +21,40 @@ using SlotLists = std::vector<std::vector<int>>;
 struct Stage {
   std::string fetch;
   std::string work;
+
+  Stage& operator+=(const Stage& more) {
+    fetch += more.fetch;
+    work += more.work;
+    return *this;
+  }
 };
 
+/// The part of a layer that lies in one row. Its variables are arrays over turns, named after the row.
+struct Part {
+  int row;
+  std::string each;   ///< Opens a loop over `turn` for the threads that have a gate.
+  std::string index;  ///< The gate's output, counted from the layer's first.
+};
+
+int longestOf(const SlotLists& lists) { return countOf(*std::ranges::max_element(lists, {}, &std::vector<int>::size)); }
+
+/// Variables are named by a letter, a pass and a row. Pass P perceives, U updates, and Q reads again on the way back.
 class Writer {
  public:
-  explicit Writer(const RolloutLayout& layout) : layout_(layout) {}
+  explicit Writer(const RolloutLayout& layout) : layout_(layout) {
+    for (const Wire& wire : layout.wires) addLink(wire.a, wire.b);
+  }
 
   RolloutShader forward() {
-    stages_.push_back({"", "readNeighbourhoods(group, thread);\nSYNC;\n"});
+    stages_.push_back({"", "placeNeighbourhoods(group, thread);\nfetchNextCells(thread);\nSYNC;\n"});
     perceive();
     const int outputs = update(countOf(layout_.update));
-    stages_.push_back({"", fmt::format("writeNextState(group, thread, {}u);\n", outputs)});
+    stages_.push_back({"", fmt::format("writeNextState(group, thread, {}u);\nif (VISITS > 1) {{ SYNC; }}\n", outputs)});
     return finish();
   }
 
   RolloutShader backward() {
-    stages_.push_back({"", "readNeighbourhoods(group, thread);\nreadGradient(group, thread);\nSYNC;\n"});
+    stages_.push_back({"", "placeNeighbourhoods(group, thread);\nplaceGradient(group, thread);\nSYNC;\n"});
     perceive();
     update(countOf(layout_.update) - 1);
     updateBackward();
@@ -43,141 +63,195 @@ class Writer {
   }
 
  private:
-  [[nodiscard]] int64_t items(int count) const { return ceilDiv(count, layout_.threads); }
-  [[nodiscard]] std::string each(int count) const { return fmt::format("EACH({}, {}u)", items(count), count); }
-
-  [[nodiscard]] std::string fetchCoefficients(const std::string& name, const Layer& layer) const {
-    const std::string gate =
-        layer.perceives ? fmt::format("at % {0}u * {1}u + at / {0}u % {1}u", layout_.wiring->kernels, layer.kernelWidth)
-                        : "at";
-    return fmt::format("vec4 {0}[{1}]; {2} {0}[r] = coefficients[{3}u + {4}];\n", name, items(layer.width),
-                       each(layer.width), layer.firstGate, gate);
+  void addLink(int first, int second) {
+    if (layout_.inSharedMemory)
+      links_.push_back(first | second << 16);
+    else
+      links_.insert(links_.end(), {first, second});
+    ++linkCount_;
   }
 
-  [[nodiscard]] std::string fetchSums(const std::string& name, const Layer& layer) const {
-    return fmt::format("vec4 s{0}[{1}]; {2} s{0}[r] = sumSoFar(group * SUMS + {3}u + at);\n", name, items(layer.width),
-                       each(layer.width), layer.firstSum);
-  }
-
-  [[nodiscard]] std::string storeSums(const std::string& name, const Layer& layer) const {
-    return fmt::format("{} if (i == at) partials[group * SUMS + {}u + at] = s{}[r];\n", each(layer.width),
-                       layer.firstSum, name);
-  }
-
-  /// Reads a layer's inputs into aNAME and bNAME and, given a destination, writes its outputs there.
-  Stage forwardLayer(const std::string& name, const Layer& layer, const std::string& from, const std::string& to) {
-    const int table = countOf(links_);
-    for (const Wire& wire : layer.wires) links_.push_back(wire.a);
-    for (const Wire& wire : layer.wires) links_.push_back(wire.b);
-    Stage stage{
-        fmt::format("uvec2 w{0}[{1}]; {2} w{0}[r] = uvec2(links[{3}u + at], links[{4}u + at]);\n", name,
-                    items(layer.width), each(layer.width), table, table + layer.width),
-        fmt::format(
-            "Cells a{0}[{1}], b{0}[{1}]; {2} {{ a{0}[r] = SLOT({3} + w{0}[r].x); b{0}[r] = SLOT({3} + w{0}[r].y); }}\n",
-            name, items(layer.width), each(layer.width), from)};
-    if (layer.perceives || !to.empty()) stage.fetch += fetchCoefficients("c" + name, layer);
-    if (!to.empty())
-      stage.work += fmt::format("{1} if (i == at) SLOT({2} + at) = gate(c{0}[r], a{0}[r], b{0}[r]);\nSYNC;\n", name,
-                                each(layer.width), to);
-    return stage;
-  }
-
-  /// Sums each list of slots into NAME. Short lists are padded with the zero slot.
-  Stage sumLists(const std::string& name, const SlotLists& lists) {
-    const int count = countOf(lists);
-    const int longest = std::max(1, countOf(*std::ranges::max_element(lists, {}, &std::vector<int>::size)));
-    const int table = countOf(links_);
-    for (int f = 0; f < longest; ++f) {
-      for (const std::vector<int>& list : lists) links_.push_back(f < countOf(list) ? list[f] : layout_.zero());
+  [[nodiscard]] std::vector<Part> partsOf(const Layer& layer) const {
+    std::vector<Part> parts;
+    for (int done = 0; done < layer.positions(); done += layout_.threads) {
+      const int column = layer.first % layout_.threads;
+      parts.push_back(
+          {(layer.first + done) / layout_.threads,
+           fmt::format("EACH({}u, {}u, {}u)", column, std::min(layout_.threads, layer.positions() - done), layer.turns),
+           fmt::format("(turn * {}u + {}u + thread - {}u)", layer.positions(), done, column)});
     }
-    const std::string loop = fmt::format("{} [[unroll]] for (uint f = 0; f < {}; ++f)", each(count), longest);
-    std::string slot = fmt::format("links[{}u + f * {}u + at]", table, count);
+    return parts;
+  }
+
+  /// Layers that share a row share its variables.
+  std::string once(const std::string& declaration) { return declared_.insert(declaration).second ? declaration : ""; }
+
+  std::string fetchCoefficients(char pass, int row) {
+    // Reading them again is cheaper than keeping them in registers.
+    return once(
+        fmt::format("vec4 c{0}{1} = arranged[{1}u * THREADS + {2}];\n", pass, row, pass == 'Q' ? "again" : "mine"));
+  }
+
+  static std::string fetchSums(int row) { return fmt::format("vec4 s{0} = sumSoFar(group, {0}u, thread);\n", row); }
+  static std::string storeSums(int row) { return fmt::format("partials[sumAt(group, {0}u, thread)] = s{0};\n", row); }
+
+  /// Reads a layer's inputs into `a` and `b` and, given a destination, writes its outputs there.
+  Stage forwardLayer(char pass, const Layer& layer, const std::string& from, const std::string& to) {
+    Stage reads;
+    std::string writes;
+    for (const Part& part : partsOf(layer)) {
+      const std::string name = pass + std::to_string(part.row);
+      reads.fetch +=
+          once(fmt::format("Pair w{} = links[{}u * THREADS + {}];\n", name, part.row, pass == 'Q' ? "again" : "mine"));
+      reads.fetch += fetchCoefficients(pass, part.row);
+      reads.work += once(fmt::format("Cells a{0}[{1}], b{0}[{1}];\n", name, layer.turns));
+      reads.work +=
+          fmt::format("{1} {{ a{0}[turn] = SLOT({2} + firstOf(w{0})); b{0}[turn] = SLOT({2} + secondOf(w{0})); }}\n",
+                      name, part.each, fmt::format("{} + turn * {}u", from, layer.across * layer.inputs));
+      writes +=
+          fmt::format("{1} SLOT({2} + {3}) = gate(c{0}, a{0}[turn], b{0}[turn]);\n", name, part.each, to, part.index);
+    }
+    if (!to.empty()) reads.work += writes + "SYNC;\n";
+    return reads;
+  }
+
+  /// Sums each list of slots into NAME, on the threads of `layer`. Short lists are padded with the zero slot.
+  Stage sumLists(const std::string& name, const Layer& layer, SlotLists lists, int turnStride = 0) {
+    orderReads(lists, layout_.banks());
+    const int longest = std::max(1, longestOf(lists));
     Stage stage;
-    constexpr int64_t mostHeld = 16;
-    if (items(count) * longest <= mostHeld) {
-      stage.fetch =
-          fmt::format("uint f{0}[{1}][{2}]; {3} f{0}[r][f] = {4};\n", name, items(count), longest, loop, slot);
-      slot = fmt::format("f{}[r][f]", name);
+    int first = -(layer.first % layout_.threads);
+    for (const Part& part : partsOf(layer)) {
+      std::string sum;
+      for (int column = 0; column < longest; column += 2) {
+        std::string pair = fmt::format("links[{}u + mine]", linkCount_);
+        for (int list = first; list < first + layout_.threads; ++list) {
+          const auto slot = [&](int at) {
+            return list >= 0 && list < countOf(lists) && at < countOf(lists[list]) ? lists[list][at] : layout_.zero();
+          };
+          addLink(slot(column), slot(column + 1));
+        }
+        constexpr int64_t mostFetched = 32;
+        if (ceilDiv(layer.positions(), layout_.threads) * longest <= mostFetched) {
+          const std::string variable = fmt::format("f{}", linkCount_);
+          stage.fetch += fmt::format("Pair {} = {};\n", variable, std::exchange(pair, variable));
+        }
+        sum += fmt::format("{}GATHER(firstOf({}), {}u)", column == 0 ? "" : " + ", pair, turnStride);
+        if (column + 1 < longest) sum += fmt::format(" + GATHER(secondOf({}), {}u)", pair, turnStride);
+      }
+      stage.work +=
+          fmt::format("Cells {0}_{1}[{2}]; {3} {0}_{1}[turn] = {4};\n", name, part.row, layer.turns, part.each, sum);
+      first += layout_.threads;
     }
-    stage.work = fmt::format("Cells {0}[{1}]; {2} {0}[r] = f == 0 ? SLOT({3}) : {0}[r] + SLOT({3});\n", name,
-                             items(count), loop, slot);
     return stage;
   }
 
-  /// Gives NAME the gradient of each input of a layer that has just run backward. Gathering needs no atomics.
-  Stage gatherGradient(const std::string& name, const Layer& layer) {
-    SlotLists readers(layer.inputs);
-    for (int position = 0; position < layer.width; ++position) {
-      readers[layer.wires[position].a].push_back(layout_.exchange() + position);
-      readers[layer.wires[position].b].push_back(layout_.exchange() + layer.width + position);
+  /// Hands each value NAME of a layer to `statement`, as `value` with its `index`.
+  [[nodiscard]] std::string forEachValue(const std::string& name, const Layer& layer,
+                                         const std::string& statement) const {
+    std::string code;
+    for (const Part& part : partsOf(layer)) {
+      code += fmt::format("{} {{ uint index = {}; Cells value = {}_{}[turn]; {}; }}\n", part.each, part.index, name,
+                          part.row, statement);
     }
-    const int longest = countOf(*std::ranges::max_element(readers, {}, &std::vector<int>::size));
-    if (longest <= 16) return sumLists(name, readers);
+    return code + "SYNC;\n";
+  }
+
+  /// Gives NAME, on the threads of `sources`, the gradient at each input of a layer that has just run backward.
+  /// Gathering needs no atomics.
+  Stage gatherGradient(const std::string& name, const Layer& sources, const Layer& layer, int from) {
+    const auto readersFor = [&](int channels) {
+      SlotLists readers(static_cast<size_t>(channels) * layer.inputs);
+      for (const bool second : {false, true}) {
+        for (int at = 0; at < channels * layer.width; ++at) {
+          const Wire wire = layout_.wires[layer.first + at % layer.width];
+          readers[at / layer.width * layer.inputs + (second ? wire.b : wire.a)].push_back(
+              from + second * layer.outputs() + at);
+        }
+      }
+      return readers;
+    };
+    const int channelsAtOnce = sources.positions() / layer.inputs;
+    const int longest = longestOf(readersFor(1));
+    if (longest <= 16) return sumLists(name, sources, readersFor(channelsAtOnce), channelsAtOnce * layer.width);
 
     // A cell's own state feeds hundreds of gates. Such lists are summed in two rounds.
     const int piece = static_cast<int>(std::ceil(std::sqrt(longest)));
+    SlotLists readers = readersFor(layer.across * layer.turns);
     SlotLists pieces;
     for (std::vector<int>& list : readers) {
       const std::vector<int> whole = std::exchange(list, {});
       for (int at = 0; at < countOf(whole); at += piece) {
-        list.push_back(layout_.exchange() + countOf(pieces));
+        list.push_back(from + countOf(pieces));
         pieces.emplace_back(whole.begin() + at, whole.begin() + std::min(at + piece, countOf(whole)));
       }
     }
-    const Stage first = sumLists(name + "Piece", pieces);
-    const Stage second = sumLists(name, readers);
-    return {first.fetch + second.fetch, first.work +
-                                            fmt::format("SYNC;\n{} if (i == at) SLOT({}u + at) = {}Piece[r];\nSYNC;\n",
-                                                        each(countOf(pieces)), layout_.exchange(), name) +
-                                            second.work};
+    const Layer inPieces{0, countOf(pieces), 0};
+    Stage stage = sumLists(name + "Piece", inPieces, pieces);
+    stage.work += "SYNC;\n" + forEachValue(name + "Piece", inPieces, fmt::format("SLOT({}u + index) = value", from));
+    readers.resize(sources.positions());
+    return stage += sumLists(name, sources, readers, countOf(pieces) / sources.turns);
   }
 
-  /// Gives gNAME the gradient at the outputs of layer `index`: from the layer after it, or from `last`.
-  Stage outputGradient(const std::string& name, const std::vector<Layer>& layers, int index, const std::string& last) {
-    if (index + 1 < countOf(layers)) return gatherGradient("g" + name, layers[index + 1]);
-    const int width = layers[index].width;
-    return {"", fmt::format("Cells g{0}[{1}]; {2} g{0}[r] = SLOT({3} + at);\n", name, items(width), each(width), last)};
+  /// Where a layer leaves the gradients at its inputs. Layers take the two ends of the exchange in turns.
+  [[nodiscard]] int gradientsOf(const std::vector<Layer>& layers, int index) const {
+    return index % 2 == 0 ? layout_.exchange() : layout_.zero() - 2 * layers[index].outputs();
   }
 
-  [[nodiscard]] std::string backwardLayer(const std::string& name, const Layer& layer,
-                                          const std::string& coefficients) const {
-    return fmt::format(
-        "SYNC;\n{1} {{\n  s{0}[r] += coefficientGradient(g{0}[r], a{0}[r], b{0}[r]);\n  if (i == at) {{\n"
-        "    SLOT({3}u + at) = g{0}[r] * ({2}[r].y + {2}[r].w * b{0}[r]);\n"
-        "    SLOT({4}u + at) = g{0}[r] * ({2}[r].z + {2}[r].w * a{0}[r]);\n  }}\n}}\nSYNC;\n",
-        name, each(layer.width), coefficients, layout_.exchange(), layout_.exchange() + layer.width);
+  /// Takes the gradient at a layer's outputs from the layer after it, or by the function `last`, and leaves that at
+  /// its inputs in the exchange. `kept` names the pass that read its inputs.
+  Stage backwardLayer(char kept, const std::vector<Layer>& layers, int index, const std::string& last) {
+    const Layer& layer = layers[index];
+    const std::string gradient = fmt::format("g{}", layer.first);
+    const bool isLast = index + 1 == countOf(layers);
+    Stage stage = isLast ? Stage{} : gatherGradient(gradient, layer, layers[index + 1], gradientsOf(layers, index + 1));
+    if (isLast || 2 * (layer.outputs() + layers[index + 1].outputs()) > layout_.zero() - layout_.exchange())
+      stage.work += "SYNC;\n";
+    for (const Part& part : partsOf(layer)) {
+      stage.fetch += fetchCoefficients('Q', part.row) + (layout_.visits == 1 ? once(fetchSums(part.row)) : "");
+      stage.work += fmt::format(
+          "{2} backward(s{1}, cQ{1}, {3}, a{0}{1}[turn], b{0}{1}[turn], group, {4}u + {5}, {6}u);\n", kept, part.row,
+          part.each, isLast ? fmt::format("{}{})", last, part.index) : fmt::format("{}_{}[turn]", gradient, part.row),
+          gradientsOf(layers, index), part.index, layer.outputs());
+    }
+    stage.work += "SYNC;\n";
+    return stage;
+  }
+
+  /// Stores the sums of the rows that begin with a layer, unless they stay in registers.
+  [[nodiscard]] std::string finishRows(const Layer& layer) const {
+    std::string code;
+    if (layout_.visits > 1 || layer.first % layout_.threads != 0) return code;
+    for (const Part& part : partsOf(layer)) code += storeSums(part.row);
+    return code;
   }
 
   [[nodiscard]] std::string perceptionOutputs() const {
-    return fmt::format("{}u + channel * {}u", layout_.updateInputs() + layout_.wiring->channels,
-                       layout_.perceive.back().width / layout_.chunk);
+    return fmt::format("UPDATE_INPUTS + CHANNELS + channel * {}u", layout_.perceive.back().width);
   }
 
   /// The start of a loop over rounds of channels that runs the perception layers, with or without the last one's
   /// outputs.
-  Stage perceptionLoop(const std::string& prefix, bool writeOutputs) {
+  Stage perceptionLoop(char pass, bool writeOutputs) {
     Stage loop{"", fmt::format("for (uint channel = 0; channel < CHANNELS; channel += {}) {{\n", layout_.chunk)};
     std::string from = "channel * 9";
     for (int index = 0; index < countOf(layout_.perceive); ++index) {
       std::string to = fmt::format("{}u", layout_.exchange(index % 2));
       if (index + 1 == countOf(layout_.perceive)) to = writeOutputs ? perceptionOutputs() : "";
-      append(loop, forwardLayer(prefix + std::to_string(index), layout_.perceive[index], from, to));
+      loop += forwardLayer(pass, layout_.perceive[index], from, to);
       from = to;
     }
     return loop;
   }
 
-  void perceive() {
-    stages_.push_back(perceptionLoop("P", true));
-    stages_.back().work += "}\n";
-  }
+  void perceive() { stages_.push_back(perceptionLoop('P', true) += {"", "}\n"}); }
 
   /// Runs the update layers, of which the first `computed` write their outputs. Returns the last slot written to.
   int update(int computed) {
     int from = layout_.updateInputs();
     for (int index = 0; index < countOf(layout_.update); ++index) {
       const int to = layout_.exchange(index % 2);
-      stages_.push_back(forwardLayer(fmt::format("U{}", index), layout_.update[index], fmt::format("{}u", from),
+      stages_.push_back(forwardLayer('U', layout_.update[index], fmt::format("{}u", from),
                                      index < computed ? fmt::format("{}u", to) : ""));
       from = to;
     }
@@ -186,60 +260,59 @@ class Writer {
 
   void updateBackward() {
     for (int index = countOf(layout_.update) - 1; index >= 0; --index) {
-      const std::string name = fmt::format("U{}", index);
-      const Layer& layer = layout_.update[index];
-      Stage stage = outputGradient(name, layout_.update, index, fmt::format("{}u", layout_.outputGradient()));
-      // Reading the coefficients again is cheaper than keeping them in registers.
-      append(stage, {fetchCoefficients("again" + name, layer) + fetchSums(name, layer),
-                     backwardLayer(name, layer, "again" + name) + storeSums(name, layer)});
-      stages_.push_back(std::move(stage));
+      stages_.push_back(backwardLayer('U', layout_.update, index, "firedGradient(group, "));
+      stages_.back().work += finishRows(layout_.update[index]);
     }
-    stages_.push_back(gatherGradient("gInputs", layout_.update[0]));
-    stages_.back().work +=
-        fmt::format("{} if (i == at) SLOT(UPDATE_INPUTS + at) = gInputs[r];\nSYNC;\n", each(layout_.update[0].inputs));
+    const Layer inputs{0, layout_.update[0].inputs, 0};
+    stages_.push_back(gatherGradient("gInputs", inputs, layout_.update[0], layout_.exchange()));
+    stages_.back().work += forEachValue("gInputs", inputs, "SLOT(UPDATE_INPUTS + index) = value");
   }
 
   void perceiveBackward() {
-    Stage loop = perceptionLoop("Q", false);
-    std::string afterwards;
-    for (int index = countOf(layout_.perceive) - 1; index >= 0; --index) {
-      const std::string name = fmt::format("Q{}", index);
-      const Layer& layer = layout_.perceive[index];
-      append(loop, outputGradient(name, layout_.perceive, index, perceptionOutputs()));
-      append(loop, {fetchSums(name, layer), backwardLayer(name, layer, "c" + name)});
-      afterwards += storeSums(name, layer);
-    }
-    append(loop, gatherGradient("gNeighbours", layout_.perceive[0]));
-    loop.work += fmt::format("{} if (i == at) sendBack(group, channel * 9 + at, gNeighbours[r]);\nSYNC;\n}}\n",
-                             each(layout_.perceive[0].inputs));
+    Stage loop = perceptionLoop('Q', false);
+    for (int index = countOf(layout_.perceive) - 1; index >= 0; --index)
+      loop += backwardLayer('Q', layout_.perceive, index, "SLOT(" + perceptionOutputs() + " + ");
+    const Layer neighbours{0, layout_.chunk * neighbourhood, 0};
+    loop += gatherGradient("gNeighbours", neighbours, layout_.perceive[0], layout_.exchange());
+    loop.work += forEachValue("gNeighbours", neighbours, "sendBack(group, channel * 9 + index, value)") + "}\n";
+    for (const Layer& layer : layout_.perceive) loop.work += finishRows(layer);
     // This stage holds too much to be fetched while the update's inputs still fill the registers.
     stages_.back().work.insert(0, loop.fetch);
-    stages_.push_back({"", loop.work + afterwards});
-  }
-
-  static void append(Stage& stage, const Stage& more) {
-    stage.fetch += more.fetch;
-    stage.work += more.work;
+    stages_.push_back({"", "fetchNextCells(thread);\n" + loop.work});
   }
 
   RolloutShader finish() {
-    constexpr int ahead = 3;
-    std::string source = "void run(uint group, uint thread) {\n";
-    for (int at = -ahead; at < countOf(stages_); ++at) {
-      if (at + ahead < countOf(stages_)) source += stages_[at + ahead].fetch;
-      if (at >= 0) source += stages_[at].work;
+    std::string before;
+    std::string after;
+    for (int row = 0; layout_.visits > 1 && layout_.backward && row < layout_.rows(); ++row) {
+      before += fetchSums(row);
+      after += storeSums(row);
     }
-    return {source + "}\n", std::move(links_)};
+    for (Stage& stage : stages_) {
+      if (layout_.visits > 1 && !layout_.backward) before += std::exchange(stage.fetch, {});
+    }
+    constexpr int ahead = 3;
+    std::string body;
+    for (int at = -ahead; at < countOf(stages_); ++at) {
+      if (at + ahead < countOf(stages_)) body += stages_[at + ahead].fetch;
+      if (at >= 0) body += stages_[at].work;
+    }
+    return {fmt::format("void run(uint group, uint thread) {{\nuint mine = thread;\n{}FOR_EACH_VISIT\n{}}}\n{}}}\n",
+                        before, body, after),
+            std::move(links_)};
   }
 
   const RolloutLayout& layout_;
   std::vector<Stage> stages_;
+  std::set<std::string> declared_;
   std::vector<int32_t> links_;
+  int linkCount_ = 0;
 };
 
 }  // namespace
 
-RolloutShader forwardShader(const RolloutLayout& layout) { return Writer(layout).forward(); }
-RolloutShader backwardShader(const RolloutLayout& layout) { return Writer(layout).backward(); }
+RolloutShader rolloutShader(const RolloutLayout& layout) {
+  return layout.backward ? Writer(layout).backward() : Writer(layout).forward();
+}
 
 }  // namespace kiln::gpu

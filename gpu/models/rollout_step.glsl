@@ -1,6 +1,6 @@
 // The fixed parts of one step of the automaton, each way. A workgroup takes LANES cells, as one value of the type
 // Cells, and its threads are gates. rollout_shader.cpp writes the layers.
-// arguments: the step, the first block of cells, and whether the partial sums are still to be started.
+// arguments: the step, the first block of cells, whether the partial sums are still to be started, and 0.
 
 #if LANES == 1
 #define Cells float
@@ -27,20 +27,37 @@ shared Cells memory[SLOTS];
 #endif
 
 #define STEP uint(arguments.x)
-#define FIRST_CELL ((uint(arguments.y) + group) * LANES)
+uint block;
+#define FIRST_CELL (block * LANES)
 
-// Each thread takes ITEMS of `count` things. Past the end it repeats the last, and must not store.
-#define EACH(items, count) \
-  [[unroll]] for (uint r = 0, i = thread, at = min(i, count - 1); r < items; ++r, i += THREADS, at = min(i, count - 1))
+// Opens the loop over a workgroup's blocks. `mine` and `again` equal `thread`, but the compiler cannot tell, and so it
+// reads the tables where it is told to and does not hold them all in registers.
+#define FOR_EACH_VISIT                                         \
+  fetchCells(thread, uint(arguments.y) + group * VISITS);      \
+  for (uint visit = 0; visit < VISITS; ++visit) {              \
+    block = uint(arguments.y) + group * VISITS + visit;        \
+    if (VISITS > 1 && FIRST_CELL >= CELLS) break;              \
+    mine = thread + visit * uint(arguments.w);                 \
+    uint again = mine + uint(arguments.w);
+
+// The `count` threads from `first` on, for each of their turns.
+#define EACH(first, count, turns) \
+  if (count == THREADS || thread - first < count) [[unroll]] for (uint turn = 0; turn < turns; ++turn)
+
+// The zero slot is the last, so padding stays padding in every turn.
+#define GATHER(slot, stride) SLOT(turn == 0 ? slot : min(slot + turn * stride, ZERO))
+
+#if IN_SHARED_MEMORY
+#define Pair uint
+uint firstOf(Pair pair) { return pair & 0xffffu; }
+uint secondOf(Pair pair) { return pair >> 16; }
+#else
+#define Pair uvec2
+uint firstOf(Pair pair) { return pair.x; }
+uint secondOf(Pair pair) { return pair.y; }
+#endif
 
 Cells gate(vec4 c, Cells a, Cells b) { return (c.w * b + c.y) * a + (c.z * b + c.x); }
-
-vec4 coefficientGradient(Cells g, Cells a, Cells b) {
-#if MAGNITUDES
-  g = abs(g), a = abs(a), b = abs(b);
-#endif
-  return vec4(total(g), total(g * a), total(g * b), total(g * a * b));
-}
 
 bool fires(uint cell) {
 #if ASYNCHRONOUS
@@ -50,43 +67,83 @@ bool fires(uint cell) {
 #endif
 }
 
-void readNeighbourhoods(uint group, uint thread) {
-  EACH((9 * CHANNELS * LANES + THREADS - 1) / THREADS, 9 * CHANNELS * LANES) {
-    uint row = at / LANES, channel = row / 9;
-    int source = neighbourOf(min(FIRST_CELL + at % LANES, CELLS - 1), row % 9);
-    uint from = channel * CELLS + uint(max(source, 0));
+// A block's cells are fetched into registers while the block before it is worked on. Threads past the end of a list
+// repeat its last read, so that all reads can be issued together.
+#define ITEMS(count) ((count + THREADS - 1) / THREADS)
+#define FOR_ITEMS(count) \
+  [[unroll]] for (uint item = 0, i = thread, at = min(i, count - 1); item < ITEMS(count); ++item, i += THREADS, at = min(i, count - 1))
+#define OWN (CHANNELS * LANES)
+#define AROUND (9 * OWN)
+#define CELL_OF(block, at) min((block) * LANES + (at) % LANES, CELLS - 1)
+
+float fetchedStates[ITEMS(AROUND)];
+float fetchedGradients[ITEMS(OWN)][10];
+
+void fetchCells(uint thread, uint wanted) {
+  FOR_ITEMS(AROUND) {
+    uint from = at / LANES / 9 * CELLS + uint(max(neighbourOf(CELL_OF(wanted, at), at / LANES % 9), 0));
 #if BACKWARD
-    float value = states[STEP * GRID_SIZE + from];
+    fetchedStates[item] = states[STEP * GRID_SIZE + from];
 #else
-    float value = STEP == 0 ? start[from] : states[STEP * GRID_SIZE + from];
+    fetchedStates[item] = STEP == 0 ? start[from] : states[STEP * GRID_SIZE + from];
 #endif
-    if (i == at) LANE(SLOT(NEIGHBOURS + row), at % LANES) = source < 0 ? 0.0 : value;
-    if (i == at && row % 9 == 4) LANE(SLOT(UPDATE_INPUTS + channel), at % LANES) = value;
+  }
+#if BACKWARD
+  FOR_ITEMS(OWN) if (i == at) fetchedGradients[item] = fetchGradient(STEP + 1, at / LANES, CELL_OF(wanted, at));
+#endif
+}
+
+void fetchNextCells(uint thread) {
+  if (VISITS > 1) fetchCells(thread, block + 1);
+}
+
+void placeNeighbourhoods(uint group, uint thread) {
+  FOR_ITEMS(AROUND) {
+    uint row = at / LANES;
+    float value = neighbourOf(CELL_OF(block, at), row % 9) < 0 ? 0.0 : fetchedStates[item];
+    if (i == at) LANE(SLOT(NEIGHBOURS + row), at % LANES) = value;
+    if (i == at && row % 9 == 4) LANE(SLOT(UPDATE_INPUTS + row / 9), at % LANES) = value;
   }
 }
 
 #if BACKWARD
 
-// A cell that fires passes its gradient into the circuit; one that does not keeps it.
-void readGradient(uint group, uint thread) {
+void placeGradient(uint group, uint thread) {
   if (thread == 0) SLOT(ZERO) = Cells(0.0);
-  for (uint i = thread; i < CHANNELS * LANES; i += THREADS) {
-    uint cell = FIRST_CELL + i % LANES;
-    float g = cell < CELLS ? collectGradient(STEP + 1, i / LANES, cell) : 0.0;
-    bool fired = fires(min(cell, CELLS - 1));
-    LANE(SLOT(OUTPUT_GRADIENT + i / LANES), i % LANES) = fired ? g : 0.0;
-    LANE(SLOT(KEPT_GRADIENT + i / LANES), i % LANES) = fired ? 0.0 : g;
+  FOR_ITEMS(OWN) if (i == at) {
+    uint cell = FIRST_CELL + at % LANES;
+    LANE(SLOT(OUTPUT_GRADIENT + at / LANES), at % LANES) =
+        cell < CELLS ? collectGradient(STEP + 1, at / LANES, cell, fetchedGradients[item]) : 0.0;
+    if (at < LANES) LANE(SLOT(FIRED), at) = float(fires(CELL_OF(block, at)));
   }
+}
+
+// A cell that fires passes its gradient into the circuit; one that does not keeps it.
+Cells firedGradient(uint group, uint channel) { return SLOT(OUTPUT_GRADIENT + channel) * SLOT(FIRED); }
+Cells keptGradient(uint group, uint channel) { return SLOT(OUTPUT_GRADIENT + channel) * (1.0 - SLOT(FIRED)); }
+
+// One gate. The gradients at its inputs go to `slot` and to `apart` slots later.
+void backward(inout vec4 sums, vec4 c, Cells g, Cells a, Cells b, uint group, uint slot, uint apart) {
+  SLOT(slot) = g * (c.y + c.w * b);
+  SLOT(slot + apart) = g * (c.z + c.w * a);
+#if MAGNITUDES
+  g = abs(g), a = abs(a), b = abs(b);
+#endif
+  Cells ga = g * a;
+  sums += vec4(total(g), total(ga), dot(g, b), dot(ga, b));
 }
 
 void sendBack(uint group, uint row, Cells g) {
-  if (row % 9 == 4) g += SLOT(UPDATE_INPUTS + row / 9) + SLOT(KEPT_GRADIENT + row / 9);
+  if (row % 9 == 4) g += SLOT(UPDATE_INPUTS + row / 9) + keptGradient(group, row / 9);
   [[unroll]] for (uint lane = 0; lane < LANES; ++lane) {
     if (FIRST_CELL + lane < CELLS) sentBack[sentAt(STEP, row, FIRST_CELL + lane)] = LANE(g, lane);
   }
 }
 
-vec4 sumSoFar(uint at) { return arguments.z != 0 ? vec4(0.0) : partials[at]; }
+uint sumAt(uint group, uint row, uint thread) { return group * SUMS + row * THREADS + thread; }
+vec4 sumSoFar(uint group, uint row, uint thread) {
+  return arguments.z != 0 ? vec4(0.0) : partials[sumAt(group, row, thread)];
+}
 
 #else
 

@@ -183,6 +183,10 @@ void Gpu::submitAndWait(std::span<const Owned<VkCommandBuffer>> buffers) {
     check(vkQueueSubmit(queue_, 1, &submit, &commands == &buffers.back() ? *fence_ : VK_NULL_HANDLE), "vkQueueSubmit");
   }
   ++counters_.waits;
+  // Being woken takes a good part of a short step, so the first milliseconds are spent asking.
+  const double pollSeconds = adapter_.info.kind == DeviceInfo::Kind::Gpu ? 5e-3 : 0;
+  for (const Stopwatch waited; waited.seconds() < pollSeconds && vkGetFenceStatus(device(), *fence_) == VK_NOT_READY;)
+    continue;
   check(vkWaitForFences(device(), 1, fence_.address(), VK_TRUE, UINT64_MAX), "vkWaitForFences");
   check(vkResetFences(device(), 1, fence_.address()), "vkResetFences");
 }

@@ -68,7 +68,7 @@ class KillTest : public QObject {
       run.process.kill();
       QCOMPARE(run.status(), -1);
     }
-    QVERIFY(checkpointed(killed) >= 39);
+    QVERIFY(checkpointed(killed) >= 38);  // 39 kills waited for a new checkpoint, and the first is of iteration 0.
     QCOMPARE(killed.readSummary().status, RunStatus::Interrupted);
     const QString iterations = QString("train.iterations=%1").arg(checkpointed(killed) + 9);
     QCOMPARE(Cli(QStringList{"resume", killed.path().c_str(), "--set", iterations} + where).status(), 0);

@@ -1,5 +1,7 @@
 #include "ui/document/devices.h"
 
+#include "engine/experiment/device_choice.h"
+
 namespace kiln::ui {
 
 Devices::Devices(DeviceAccess access)
@@ -14,9 +16,12 @@ void Devices::choose(const QString& choice) {
   if (std::exchange(choice_, choice) != choice) Q_EMIT changed();
 }
 
-std::function<Device()> Devices::opener() const {
-  const bool known = choice_ == "auto" && !survey_.devices.empty();
-  return [open = access_.open, name = known ? survey_.chosen().id : choice_.toStdString()] { return open(name, 0); };
+std::function<Device()> Devices::opener(const Experiment& experiment) const {
+  const bool automatic = choice_ == "auto";
+  const std::string name = automatic && !survey_.devices.empty() ? survey_.chosen().id : choice_.toStdString();
+  return [=, open = access_.open] {
+    return open(automatic && name != "cpu" && isTooSmallForAGpu(experiment) ? "cpu" : name, 0);
+  };
 }
 
 }  // namespace kiln::ui

@@ -18,8 +18,8 @@ class Devices final : public QObject {
   /// "auto", or a device's id.
   [[nodiscard]] const QString& choice() const { return choice_; }
   void choose(const QString& choice);
-  /// Opens the device that is chosen now. It may be called on any thread.
-  [[nodiscard]] std::function<Device()> opener() const;
+  /// Opens the device that is chosen now, for an experiment. It may be called on any thread.
+  [[nodiscard]] std::function<Device()> opener(const Experiment& experiment) const;
 
  Q_SIGNALS:
   void changed();

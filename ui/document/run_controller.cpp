@@ -52,7 +52,7 @@ void RunController::train(bool paused) {
   belongsToDocument_ = true;
   folder_ = freshRunFolder(userDataFolder() / "runs", experiment_);
   launch([experiment = experiment_, folder = folder_,
-          device = devices_.opener()] { return startRun(experiment, device(), folder); },
+          device = devices_.opener(experiment_)] { return startRun(experiment, device(), folder); },
          false, paused);
   if (paused) worker_->step();
 }
@@ -82,7 +82,7 @@ void RunController::fork() {
   experiment_ = document_.experiment();
   belongsToDocument_ = true;
   launch([from, experiment = experiment_, folder = folder_,
-          device = devices_.opener()] { return forkRun(from, experiment, device(), folder); },
+          device = devices_.opener(experiment_)] { return forkRun(from, experiment, device(), folder); },
          false, false);
 }
 
@@ -92,7 +92,8 @@ void RunController::resumeFolder() {
   for (const Field& field : describe(experiment_)) {
     if (field.isLive) overrides.push_back(field.about.key + "=" + toString(field.get()));
   }
-  launch([folder = folder_, overrides, device = devices_.opener()] { return resumeRun(folder, overrides, device()); },
+  launch([folder = folder_, overrides,
+          device = devices_.opener(experiment_)] { return resumeRun(folder, overrides, device()); },
          false, false);
 }
 

@@ -1,5 +1,6 @@
 #include "ui/document/sweep_queue.h"
 
+#include "engine/experiment/device_choice.h"
 #include "engine/experiment/sweep_runner.h"
 #include "engine/experiment/sweep_table.h"
 #include "ui/forms/widgets.h"
@@ -21,11 +22,9 @@ void SweepQueue::stop() {
 }
 
 void SweepQueue::startCurrent() {
-  const auto open = [open = devices_.access().open, choice = devices_.choice().toStdString()](int threads) {
-    return open(choice, threads);
-  };
   thread_ = std::jthread(
-      [this, plan = entries_[current_].plan, open](const std::stop_token& stop) { work(stop, plan, open); });
+      [this, plan = entries_[current_].plan, access = devices_.access(),
+       choice = devices_.choice().toStdString()](const std::stop_token& stop) { work(stop, plan, access, choice); });
 }
 
 void SweepQueue::post(const QString& state, bool ended, const QString& failure) {
@@ -40,8 +39,8 @@ void SweepQueue::post(const QString& state, bool ended, const QString& failure) 
       Qt::QueuedConnection);
 }
 
-void SweepQueue::work(const std::stop_token& stop, const std::function<Sweep()>& plan,
-                      const std::function<Device(int)>& open) {
+void SweepQueue::work(const std::stop_token& stop, const std::function<Sweep()>& plan, const DeviceAccess& access,
+                      const std::string& choice) {
   try {
     const Sweep sweep = plan();
     const std::vector<size_t> places = sweep.missing();
@@ -57,7 +56,9 @@ void SweepQueue::work(const std::stop_token& stop, const std::function<Sweep()>&
       post(progress(), false);
     };
     post(progress(), false);
-    runSweep(sweep, places, {.openDevice = open, .report = report}, stop);
+    const std::string device = choice == "auto" && isTooSmallForAGpu(sweep) ? "cpu" : choice;
+    runSweep(sweep, places, {.openDevice = [&](int threads) { return access.open(device, threads); }, .report = report},
+             stop);
     writeTable(sweep);
     post(stop.stop_requested() ? tr("stopped at %1").arg(progress())
          : done == all         ? tr("all %1 runs done").arg(all)

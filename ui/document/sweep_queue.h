@@ -35,7 +35,8 @@ class SweepQueue final : public QObject {
 
  private:
   void startCurrent();
-  void work(const std::stop_token& stop, const std::function<Sweep()>& plan, const std::function<Device(int)>& open);
+  void work(const std::stop_token& stop, const std::function<Sweep()>& plan, const DeviceAccess& access,
+            const std::string& choice);
   void post(const QString& state, bool ended, const QString& failure = {});
 
   const Devices& devices_;

@@ -102,7 +102,8 @@ void DesignWorkspace::refresh() {
 
 void DesignWorkspace::measure() {
   if (!isVisible() || !document_.reviewIsCurrent()) return;
-  timing_.request([experiment = document_.experiment(), device = devices_.opener()]() -> std::pair<QString, QString> {
+  timing_.request([experiment = document_.experiment(),
+                   device = devices_.opener(document_.experiment())]() -> std::pair<QString, QString> {
     try {
       const double seconds = estimateStepSeconds(experiment, device());
       return {tr("About %1").arg(QString::fromStdString(formatDuration(seconds * experiment.train.iterations))),

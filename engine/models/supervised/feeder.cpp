@@ -8,6 +8,7 @@
 #include "engine/base/numbers.h"
 #include "engine/base/system.h"
 #include "engine/base/text.h"
+#include "engine/tensor/ops.h"
 
 namespace kiln::supervised {
 namespace {
@@ -32,7 +33,7 @@ Shape shapeFor(const Model& model, const data::Cases& cases, int batch) {
           fmt::format("{} cases of {} steps would take about {} of memory, and the limit here is {}", batch, steps,
                       formatBytes(static_cast<int64_t>(std::min(bytes, 1e18))), formatBytes(limit))}});
   }
-  return {steps, batch, cases.channels};
+  return {batch, steps, cases.channels};
 }
 
 /// Even batches whose activations stay near the caches.
@@ -52,29 +53,30 @@ Feeder::Feeder(const Model& model, const data::Cases& cases, int batch)
     : cases_(cases),
       padded_(cases.shortest() < stepsFor(model, cases)),
       values_(shapeFor(model, cases, batch)),
-      mask_({values_.size(0), batch, 1}),
+      mask_({batch, values_.size(1), 1}),
       targets_({batch, std::ssize(cases.targetsOf(0))}),
       hostValues_(values_.type()),
       hostMask_(mask_.type()),
       hostTargets_(targets_.type()) {}
 
+Feed Feeder::feed() const {
+  return {swapAxes(values_, 0, 1), padded_ ? std::optional(swapAxes(mask_, 0, 1)) : std::nullopt};
+}
+
 void Feeder::put(Program& program, std::span<const int> indices) {
   const std::span<float> values = hostValues_.floats();
   const std::span<float> mask = hostMask_.floats();
   const int64_t channels = cases_.channels;
-  const int64_t batch = values_.size(1);
+  const int64_t batch = values_.size(0);
+  const int64_t steps = values_.size(1);
   if (padded_) {
     std::ranges::fill(values, 0.F);
     std::ranges::fill(mask, 0.F);
   }
   for (int64_t item = 0; item < batch; ++item) {
     const int index = indices[std::min(item, std::ssize(indices) - 1)];
-    const std::span<const float> series = cases_.series(index);
-    for (int64_t step = 0, steps = cases_.length(index); step < steps; ++step) {
-      for (int64_t channel = 0; channel < channels; ++channel)
-        values[(step * batch + item) * channels + channel] = series[step * channels + channel];
-      mask[step * batch + item] = 1;
-    }
+    std::ranges::copy(cases_.series(index), values.begin() + item * steps * channels);
+    if (padded_) std::fill_n(mask.begin() + item * steps, cases_.length(index), 1.F);
     std::ranges::copy(cases_.targetsOf(index), hostTargets_.floats().begin() + item * targets_.size(1));
   }
   program.set(values_, hostValues_);

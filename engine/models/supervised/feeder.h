@@ -10,8 +10,8 @@ class Feeder {
   /// The cases must outlive it. Throws InputError if a batch would not fit in memory.
   Feeder(const Model& model, const data::Cases& cases, int batch);
 
-  [[nodiscard]] int batch() const { return static_cast<int>(values_.size(1)); }
-  [[nodiscard]] Feed feed() const { return {values_, padded_ ? std::optional<Tensor>(mask_) : std::nullopt}; }
+  [[nodiscard]] int batch() const { return static_cast<int>(values_.size(0)); }
+  [[nodiscard]] Feed feed() const;
   /// [batch, targets of a case]
   [[nodiscard]] const Tensor& targets() const { return targets_; }
   /// With too few indices, the last is repeated.
@@ -20,7 +20,7 @@ class Feeder {
  private:
   const data::Cases& cases_;
   bool padded_;
-  Input values_, mask_, targets_;
+  Input values_, mask_, targets_;  // With the batch first, so that a case is one block copy.
   Array hostValues_, hostMask_, hostTargets_;
 };
 

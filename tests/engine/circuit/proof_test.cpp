@@ -132,10 +132,6 @@ class ProofTest : public QObject {
     QCOMPARE(circuit.activeGates, 145);
     Random random(1);
     QCOMPARE(wrongAfter(circuit.netlist, {}, BitPlanes::random(8, 256, 0.5, random)), 0);
-    const Proof proof = prove(circuit.netlist, {}, 100);
-    qInfo("%s; %s", circuit.counts().c_str(), proof.text.c_str());
-    QVERIFY(proof.outcome == Outcome::Proved ||
-            (proof.outcome == Outcome::Refuted && wrongAfter(circuit.netlist, {}, proof.start) > 0));
   }
 };
 

@@ -49,9 +49,13 @@ const std::vector<RolloutCase> cases{
      {.channels = 2, .kernels = 2, .perceive = {8, 4}, .update = {7000, 2}, .wiring = WiringStyle::Random},
      {1, 2, 3, Boundary::Zero},
      2},
-    {"several waves",
+    {"channels in turns",
+     {.channels = 8, .kernels = 24, .perceive = {8, 4, 2}, .update = {256, 128, 64, 8}},
+     {1, 3, 4, Boundary::Zero},
+     2},
+    {"several visits and waves",
      {.channels = 1, .kernels = 1, .perceive = {8, 4}, .update = {3, 1}},
-     {1, 91, 93, Boundary::Periodic},
+     {1, 129, 131, Boundary::Periodic},
      2},
 };
 
@@ -228,16 +232,38 @@ class RolloutTest : public QObject {
     const auto layoutOf = [](int index, int sharedBytes) {
       const gpu::RolloutLayout layout(
           {std::make_shared<Wiring>(makeWiring(cases[index].model, 7)), cases[index].grid, 1, false},
-          {sharedBytes, 256, 1 << 27});
-      return std::tuple(layout.lanes, layout.chunk, layout.inSharedMemory);
+          {sharedBytes, 256, 1 << 27}, gpu::RolloutLayout::Pass::Backward);
+      return std::tuple(layout.lanes, layout.chunk, layout.inSharedMemory, layout.visits);
     };
     for (const int bytes : {32 << 10, 48 << 10}) {
-      QCOMPARE(layoutOf(0, bytes), std::tuple(1, 3, true));
-      QCOMPARE(layoutOf(1, bytes), std::tuple(4, 2, true));
-      QCOMPARE(layoutOf(4, bytes), std::tuple(2, 5, true));
-      QCOMPARE(layoutOf(5, bytes), std::tuple(1, 19, true));
-      QCOMPARE(layoutOf(6, bytes), std::tuple(1, 1, false));
+      QCOMPARE(layoutOf(0, bytes), std::tuple(1, 3, true, 1));
+      QCOMPARE(layoutOf(1, bytes), std::tuple(4, 2, true, 1));
+      QCOMPARE(layoutOf(4, bytes), std::tuple(2, 5, true, 1));
+      QCOMPARE(layoutOf(5, bytes), std::tuple(1, 19, true, 1));
+      QCOMPARE(layoutOf(6, bytes), std::tuple(1, 1, false, 1));
+      QCOMPARE(layoutOf(7, bytes), std::tuple(1, 4, true, 1));
+      QCOMPARE(layoutOf(8, bytes), std::tuple(4, 1, true, 8));
     }
+  }
+
+  void gatesAreOrderedToShareNoBanks() {
+    const auto wiring = std::make_shared<Wiring>(makeWiring({}, 7));
+    const gpu::RolloutLayout layout({wiring, {2, 16, 16, Boundary::Zero}, 1, false}, {48 << 10, 256, 1 << 27},
+                                    gpu::RolloutLayout::Pass::Forward);
+    const auto turnsOf = [&](std::span<const Wire> wires) {
+      int turns = 0;
+      for (size_t first = 0; first < wires.size(); first += layout.banks()) {
+        for (const auto side : {&Wire::a, &Wire::b}) {
+          std::vector<int> readers(layout.banks());
+          for (const Wire& wire : wires.subspan(first, layout.banks())) ++readers[wire.*side % layout.banks()];
+          turns += std::ranges::max(readers);
+        }
+      }
+      return turns;
+    };
+    const int fewest = 2 * layout.update[3].width / layout.banks();
+    QVERIFY(turnsOf(wiring->update[3].wires) > 2 * fewest);
+    QVERIFY(turnsOf(std::span(layout.wires).subspan(layout.update[3].first, layout.update[3].width)) < 1.1 * fewest);
   }
 #endif
 };

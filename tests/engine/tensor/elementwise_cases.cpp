@@ -50,6 +50,13 @@ void addUnaryCases(std::vector<OpCase>& cases) {
   unary("leakyRelu", [](const Tensor& x) { return leakyRelu(x, 0.2); }, [](double x) { return x > 0 ? x : 0.2 * x; });
   unary("gelu", gelu,
         [](double x) { return x / 2 * (1 + std::tanh(std::sqrt(2 / std::numbers::pi) * (x + 0.044715 * x * x * x))); });
+  unary(
+      "the slope of gelu", [](const Tensor& x) { return grad(sum(gelu(x)), x); },
+      [](double x) {
+        const double scale = std::sqrt(2 / std::numbers::pi);
+        const double t = std::tanh(scale * (x + 0.044715 * x * x * x));
+        return (1 + t) / 2 + x / 2 * (1 - t * t) * scale * (1 + 3 * 0.044715 * x * x);
+      });
   unary("silu", silu, [](double x) { return x * sigmoidOf(x); });
   unary("softplus", softplus, [](double x) { return std::log1p(std::exp(x)); }, -100, 100);
   unary("isNan", isNan, [](double x) -> double { return std::isnan(x); });
