@@ -1,9 +1,10 @@
 cmake_minimum_required(VERSION 3.25)
-project(Kiln VERSION 0.1.0 DESCRIPTION "A workbench for learned circuits and signals" LANGUAGES C CXX)
+project(Kiln VERSION 1.0.0 DESCRIPTION "A workbench for learned circuits and signals" LANGUAGES C CXX)
 
 option(KILN_VULKAN "Build the Vulkan back end" ON)
 option(KILN_GUI "Build the workbench, which needs Qt" ON)
 option(KILN_TESTS "Build the tests, which need Qt Test" ON)
+option(KILN_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer, and add kiln-fuzz; needs clang" OFF)
 option(KILN_WERROR "Treat warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -19,6 +20,11 @@ endif()
 # Only the kernels gain from -O3, and ask for it themselves.
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 add_compile_options(-Wall -Wextra -fno-semantic-interposition $<$<BOOL:${KILN_WERROR}>:-Werror>)
+
+if(KILN_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS -g1)
+  add_link_options(-fsanitize=address,undefined)
+endif()
 
 include(GNUInstallDirs)
 set(CMAKE_INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")
@@ -38,3 +44,4 @@ if(KILN_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+include(resources/desktop/package.cmake)

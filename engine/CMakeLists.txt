@@ -21,3 +21,10 @@ set_source_files_properties(base/system.cpp PROPERTIES COMPILE_DEFINITIONS KILN_
 file(GLOB kernels CONFIGURE_DEPENDS cpu/*.cpp circuit/bit_planes.cpp circuit/simulator.cpp models/*/*_cpu.cpp)
 set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS
   "$<$<CONFIG:Release>:-O3>;-fno-math-errno;-fno-trapping-math")
+
+if(KILN_SANITIZE)
+  # The fuzzer is guided by the branches of the code that reads files.
+  list(FILTER sources INCLUDE REGEX "/engine/(base|data|experiment|io|models|train)/|life_rule")
+  list(REMOVE_ITEM sources ${kernels})
+  set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+endif()

@@ -26,15 +26,19 @@ int run(int argc, char** argv) {
   cli::DeviceArguments device;
   const auto command = [&](const std::string& name, const std::string& description) {
     CLI::App* added = app.add_subcommand(name, description);
-    added->add_option("--device", device.name, "auto (a real GPU if there is one), cpu, vulkan or vulkan:N");
+    added->add_option("--device", device.name, "auto (a real GPU, unless the work is small), cpu, vulkan or vulkan:N");
     added->add_option("--threads", device.threads, "CPU threads; all cores by default")->check(CLI::Range(1, 1024));
     added->add_flag_callback("--verbose", [] { logging::setVerbose(true); }, "Print diagnostics");
     return added;
   };
 
+  std::vector<std::string> presets;
+  for (const Path& file : presetFiles())
+    presets.push_back(file.lexically_relative(dataFolder() / "experiments").replace_extension());
+  const std::string experimentHelp = "A TOML file, or a preset: " + joined(presets, ", ");
   cli::TrainArguments training;
   CLI::App* train = command("train", "Train an experiment into a run folder");
-  train->add_option("experiment", training.source, "A TOML file")->required();
+  train->add_option("experiment", training.source, experimentHelp)->required();
   train->add_option("--out", training.out, "The run folder, new or empty; by default a new one in runs/");
   train->add_option("--seed", training.seed, "Short for --set train.seed=N");
   train->add_option("--set", training.overrides, "Change a setting: key=value")->allow_extra_args(false);
@@ -50,7 +54,7 @@ int run(int argc, char** argv) {
 
   cli::SweepArguments sweeping;
   CLI::App* sweep = command("sweep", "Train many seeds and settings, and print a table; run it again to finish it");
-  sweep->add_option("experiment", sweeping.experiment, "A TOML file")->required();
+  sweep->add_option("experiment", sweeping.experiment, experimentHelp)->required();
   sweep->add_option("--seeds", sweeping.seeds, "Such as 1..16 or 1,5,9")->required();
   sweep->add_option("--out", sweeping.out, "The sweep's folder")->required();
   sweep->add_option("--vary", sweeping.variations, "Try each value: key=a,b,c; lists go in brackets")
@@ -94,7 +98,7 @@ int run(int argc, char** argv) {
   for (const ModelFormatInfo& format : modelFormats) formats.emplace_back(format.name);
   CLI::App* exportModel = command("export", "Write a model as source code, a netlist, a Golly rule or a web page");
   exportModel->add_option("model", exporting.model, "A model file, a run folder, or a Logicars circuit")->required();
-  exportModel->add_option("--format", exporting.format)
+  exportModel->add_option("--format", exporting.format, "What to write")
       ->required()
       ->transform(CLI::IsMember(formats, CLI::ignore_case));
   exportModel->add_option("--out", exporting.out, "The file to write")->required();

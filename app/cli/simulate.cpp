@@ -118,8 +118,7 @@ int simulate(const SimulateArguments& arguments, const DeviceArguments& device) 
     writeNpy(arguments.out, result);
   } else if (format == ".rle" || format == ".cells") {
     const std::optional<LifeRule> life = LifeRule::of(rule.netlist(1));
-    replaceFile(arguments.out,
-                (format == ".rle" ? toRle : toCells)({firstChannels(last, 1), life ? life->text() : ""}));
+    writePattern(arguments.out, {firstChannels(last, 1), life ? life->text() : ""});
   } else {
     replaceFile(arguments.out, film ? film->finish() : encodePng(firstChannels(last, rule.shownChannels)));
   }

@@ -49,7 +49,7 @@ int sweep(const SweepArguments& arguments, const DeviceArguments& device) {
   if (!arguments.slurm && !arguments.sbatchOptions.empty())
     throw InputError(arguments.sbatchOptions[0], "is not expected; what follows -- goes to sbatch, with --slurm");
   const std::vector<int> seeds = parseSeeds(arguments.seeds);
-  const Experiment base = loadExperiment(arguments.experiment, arguments.overrides, false);
+  const Experiment base = loadExperiment(fileOrPreset(arguments.experiment), arguments.overrides, false);
   const Sweep sweep = Sweep::plan(arguments.out, variantsOf(base, arguments.variations), seeds);
   const std::vector<size_t> missing = sweep.missing();
   if (arguments.slurm && !missing.empty()) {

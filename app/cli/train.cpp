@@ -42,7 +42,7 @@ int supervise(const Worker::Opener& open, const Path& folder, int iterations) {
 int train(const TrainArguments& arguments, const DeviceArguments& device) {
   std::vector<std::string> overrides = arguments.overrides;
   if (arguments.seed) overrides.push_back(fmt::format("train.seed={}", *arguments.seed));
-  const Experiment experiment = loadExperiment(arguments.source, overrides);
+  const Experiment experiment = loadExperiment(fileOrPreset(arguments.source), overrides);
   const Path folder = arguments.out.empty() ? freshRunFolder("runs", experiment) : arguments.out;
   return supervise([&] { return startRun(experiment, device.openFor(experiment), folder); }, folder,
                    experiment.train.iterations);

@@ -2,20 +2,29 @@
 #include <QCommandLineParser>
 
 #include "app/setup/devices.h"
+#include "engine/base/log.h"
 #include "engine/base/system.h"
 #include "ui/window/main_window.h"
 
 int main(int argc, char** argv) {
-  const QApplication application(argc, argv);
+  // Help and the version need no display.
+  const bool onlyPrints = std::any_of(argv + 1, argv + argc, [](const char* argument) {
+    return QStringList{"-h", "--help", "--help-all", "-v", "--version"}.contains(argument);
+  });
+  const std::unique_ptr<QCoreApplication> application =
+      onlyPrints ? std::make_unique<QCoreApplication>(argc, argv) : std::make_unique<QApplication>(argc, argv);
   QApplication::setOrganizationName("kiln");
   QApplication::setApplicationName("kiln");
   QApplication::setApplicationVersion(QString::fromStdString(kiln::version()));
   QCommandLineParser parser;
-  parser.setApplicationDescription("A workbench for differentiable logic cellular automata.");
+  parser.setApplicationDescription("A workbench for learned circuits and signals. kiln-cli works without a display.");
   parser.addHelpOption();
   parser.addVersionOption();
-  parser.addPositionalArgument("file", "An experiment, a run folder or a picture to open.", "[file]");
-  parser.process(application);
+  parser.addPositionalArgument(
+      "file", "An experiment, run, sweep, model, picture, Life pattern, sound or table to open.", "[file]");
+  parser.process(*application);
+  QApplication::setDesktopFileName("kiln");
+  if (const kiln::Path folder = kiln::stateFolder(); !folder.empty()) kiln::logging::keepIn(folder / "kiln.log");
 
   kiln::ui::MainWindow window(
       {[] { return kiln::surveyDevices(); },

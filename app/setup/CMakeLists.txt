@@ -4,7 +4,7 @@ add_library(Kiln::Kiln ALIAS kiln_library)
 set_target_properties(kiln_library PROPERTIES
   OUTPUT_NAME kiln EXPORT_NAME Kiln VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 target_link_libraries(kiln_library PRIVATE kiln_engine kiln_gpu fmt::fmt)
-target_link_options(kiln_library PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
+target_link_options(kiln_library PRIVATE LINKER:--exclude-libs,ALL $<$<NOT:$<BOOL:${KILN_SANITIZE}>>:LINKER:--no-undefined>)
 target_compile_definitions(kiln_library PRIVATE KILN_WITH_VULKAN=$<BOOL:${KILN_VULKAN}>)
 target_compile_features(kiln_library PUBLIC cxx_std_20)
 target_include_directories(kiln_library INTERFACE

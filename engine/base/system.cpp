@@ -7,6 +7,16 @@
 
 namespace kiln {
 
+namespace {
+
+Path userFolder(const char* variable, const char* belowHome) {
+  if (const char* folder = std::getenv(variable); folder && *folder == '/') return Path(folder) / "kiln";
+  if (const char* home = std::getenv("HOME"); home && *home == '/') return Path(home) / belowHome / "kiln";
+  return {};
+}
+
+}  // namespace
+
 std::string version() { return KILN_VERSION; }
 
 int64_t physicalMemoryBytes() { return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE); }
@@ -18,11 +28,8 @@ int64_t residentBytes() {
   return resident * sysconf(_SC_PAGESIZE);
 }
 
-Path cacheFolder() {
-  if (const char* cache = std::getenv("XDG_CACHE_HOME"); cache && *cache == '/') return Path(cache) / "kiln";
-  if (const char* home = std::getenv("HOME"); home && *home == '/') return Path(home) / ".cache" / "kiln";
-  return {};
-}
+Path cacheFolder() { return userFolder("XDG_CACHE_HOME", ".cache"); }
+Path stateFolder() { return userFolder("XDG_STATE_HOME", ".local/state"); }
 
 Path dataFolder() { return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "share/kiln"; }
 

@@ -15,6 +15,8 @@ int64_t residentBytes();
 
 /// Where results that can be recomputed are kept, following the XDG rules. Empty if the user has no home.
 Path cacheFolder();
+/// The same for logs.
+Path stateFolder();
 /// Where the presets are: share/kiln beside the running program's bin folder.
 Path dataFolder();
 

@@ -11,7 +11,11 @@ void addElementwiseKernels(CpuKernels& kernels) {
     constexpr int64_t block = Interpreter::blockSize;
     const int64_t size = context.outputType().size();
     ThreadPool& pool = context.pool();
-    const int64_t chunk = block * std::clamp<int64_t>(size / block / pool.threads() / 4, 16, 256);
+    const int64_t blocks = ceilDiv(size, block);
+    int64_t tasks = ceilDiv(blocks, std::clamp<int64_t>(blocks / pool.threads() / 4, 16, 256));
+    // With equal shares, a thread finds what it wrote in the kernel before in its own cache.
+    if (tasks > pool.threads()) tasks = roundUp(tasks, pool.threads());
+    const int64_t chunk = block * ceilDiv(blocks, tasks);
     return [interpreter = Interpreter(op.expression(), context, true), &pool, size, chunk] {
       pool.forEach(ceilDiv(size, chunk), [&](int64_t task, int worker) {
         interpreter.begin(worker);

@@ -8,8 +8,8 @@
 namespace kiln {
 namespace {
 
-// Fitted to the benchmarks on two cores and an H100. More cores add little to jobs this small.
-constexpr double gpuOpeningSeconds = 1;
+// The constants here are fitted to the benchmarks on two cores and an H200. More cores add little to jobs this small.
+constexpr double gpuOpeningSeconds = 0.5;
 
 struct StepSeconds {
   double cpu;
@@ -22,7 +22,7 @@ StepSeconds ofAutomaton(const Experiment& experiment) {
   const double cells = static_cast<double>(settings.task.width) * settings.task.height * experiment.train.batch;
   const double evaluations =
       cells * steps * settings.task.fireRate * static_cast<double>(settings.model.gatesPerCell());
-  return {2e-7 * static_cast<double>(settings.model.gateCount()) + evaluations / 3e9, 1e-4 + 2e-5 * steps};
+  return {2e-7 * static_cast<double>(settings.model.gateCount()) + evaluations / 3e9, 1e-4 + 1.5e-5 * steps};
 }
 
 /// Nothing for files so large that reading them twice would be felt.
@@ -37,8 +37,8 @@ std::optional<StepSeconds> ofDataModel(const Experiment& experiment) {
   const auto parameters = static_cast<double>(model.parameterCount());
   const double uses = static_cast<double>(std::min(experiment.train.batch, dataset.train.count())) *
                       (form.sequential ? dataset.schema.length : 1);
-  return StepSeconds{2e-5 + 1e-8 * parameters + 1.5e-10 * parameters * uses / (model.hasGates() ? 2 : 1),
-                     1e-4 + 2e-5 * static_cast<double>(model.parameters().size())};
+  return StepSeconds{2e-5 + 1e-8 * parameters + 1.5e-10 * parameters * uses,
+                     1e-4 + 1.5e-5 * static_cast<double>(model.parameters().size())};
 }
 
 }  // namespace

@@ -115,6 +115,12 @@ std::vector<Difference> differences(Experiment before, Experiment after) {
 
 Path presetFile(const std::string& name) { return dataFolder() / "experiments" / (name + ".toml"); }
 
+Path fileOrPreset(const Path& given) {
+  std::error_code ignored;
+  const Path preset = presetFile(given.string());
+  return !is_regular_file(given, ignored) && std::ranges::count(presetFiles(), preset) > 0 ? preset : given;
+}
+
 std::vector<Path> presetFiles() {
   std::vector<Path> files;
   for (const char* name : {"checkerboard", "life", "checkerboard_async", "growth", "colour", "self_healing", "linoss",

@@ -64,6 +64,8 @@ std::vector<Difference> differences(Experiment before, Experiment after);
 std::vector<Path> presetFiles();
 /// By a name such as "life" or "paper/life".
 Path presetFile(const std::string& name);
+/// The preset of that name, unless there is such a file.
+Path fileOrPreset(const Path& given);
 
 /// The Markdown reference of every key.
 std::string referencePage();

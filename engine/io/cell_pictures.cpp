@@ -31,6 +31,10 @@ Array readCells(const Path& path, int channels) {
                      channels == 3, 0.5);
 }
 
+void writePattern(const Path& path, const Pattern& pattern) {
+  replaceFile(path, lowerCase(path.extension().string()) == ".cells" ? toCells(pattern) : toRle(pattern));
+}
+
 std::string encodePng(const Array& cells) {
   const Shape& shape = cells.shape();
   const int64_t count = shape[1] * shape[2];

@@ -3,13 +3,16 @@
 #include <memory>
 
 #include "engine/base/files.h"
-#include "engine/tensor/array.h"
+#include "engine/io/pattern.h"
 
 /// Grids as picture files and back. Cells are [1, height, width] for grey or [3, height, width] for colour.
 namespace kiln {
 
 /// A Life pattern (.rle, .cells) or a picture, as zeros and ones: a cell for each pixel, white being 1.
 Array readCells(const Path& path, int channels);
+
+/// As RLE, or as plain text if the name ends in .cells.
+void writePattern(const Path& path, const Pattern& pattern);
 
 std::string encodePng(const Array& cells);
 

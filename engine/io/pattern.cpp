@@ -8,6 +8,7 @@
 
 #include "engine/base/error.h"
 #include "engine/base/text.h"
+#include "engine/io/encoding.h"
 
 namespace kiln {
 namespace {
@@ -105,8 +106,8 @@ class Reader {
 }  // namespace
 
 Pattern parsePattern(std::string_view text, const std::string& source) {
-  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
-  std::vector<std::string_view> lines = split(text, '\n');
+  const std::string decoded = toUtf8(std::string(text));
+  std::vector<std::string_view> lines = split(decoded, decoded.find('\n') == std::string::npos ? '\r' : '\n');
   bool rle = false;
   for (std::string_view& line : lines) {
     line = line.substr(0, line.find_last_not_of(" \t\r") + 1);

@@ -37,6 +37,20 @@ int exifOrientation(std::string_view file) {
   return 1;
 }
 
+bool isOfAKnownKind(std::string_view file) {
+  return std::ranges::any_of(std::array{"\x89PNG", "\xff\xd8", "BM", "GIF8"},
+                             [&](const char* start) { return file.starts_with(start); });
+}
+
+/// The decoder would fill the missing part of these two kinds with black.
+bool isCutShort(std::string_view file, int64_t width, int64_t height) {
+  if (file.starts_with("\xff\xd8")) return file.find("\xff\xd9", file.find("\xff\xda")) == std::string_view::npos;
+  if (!file.starts_with("BM")) return false;
+  const auto byteAt = [&](size_t at) -> int64_t { return at < file.size() ? static_cast<uint8_t>(file[at]) : 0; };
+  const int64_t bits = byteAt(byteAt(14) == 12 ? 24 : 28);
+  return std::ssize(file) < byteAt(10) + 256 * byteAt(11) + width * bits / 8 * height;
+}
+
 bool isDarkInkOnNothing(std::span<const float> rgba) {
   int64_t clear = 0;
   for (size_t at = 0; at < rgba.size(); at += 4) {
@@ -57,10 +71,11 @@ Array readPicture(const Path& path) {
   int width = 0;
   int height = 0;
   int channels = 0;
-  if (stbi_info_from_memory(bytes, size, &width, &height, &channels) == 0)
+  if (!isOfAKnownKind(file) || stbi_info_from_memory(bytes, size, &width, &height, &channels) == 0)
     throw InputError(path.string(), "is not a PNG, JPEG, BMP or GIF picture");
-  if (int64_t{width} * std::abs(height) > maxPixels)
+  if (std::abs(int64_t{width} * height) > maxPixels)
     throw InputError(path.string(), fmt::format("is {}×{}; the limit is 64 million pixels", width, height));
+  if (isCutShort(file, width, std::abs(int64_t{height}))) throw InputError(path.string(), "is cut short");
   const std::unique_ptr<stbi_us, void (*)(void*)> pixels(
       stbi_load_16_from_memory(bytes, size, &width, &height, &channels, 4), stbi_image_free);
   if (!pixels || width == 0 || height == 0) throw InputError(path.string(), "is damaged or cut short");

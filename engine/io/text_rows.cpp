@@ -11,8 +11,24 @@
 namespace kiln {
 namespace {
 
-/// Without the rows that hold nothing.
-std::vector<TextRow> splitRows(std::string_view text, char separator) {
+/// A # also starts a spreadsheet's error, a colour, a serial number, and by itself the heading of those.
+bool isComment(const TextRow& row) {
+  const std::string_view cell = row.at(0).substr(0, row.at(0).find_first_of(",;\t"));
+  if (!cell.starts_with('#')) return false;
+  if (cell.size() == 1) return row.cells.size() == 1 && row.at(0).size() == 1;
+  const auto consistsOf = [&](const char* letters) {
+    return cell.find_first_not_of(letters, 1) == std::string_view::npos;
+  };
+  constexpr std::array errors{"#N/A", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?"};
+  return std::ranges::count(errors, cell) == 0 && !consistsOf("0123456789") &&
+         !(cell.size() == 7 && consistsOf("0123456789abcdefABCDEF"));
+}
+
+/// With this separator, each line is one cell.
+constexpr char wholeLines = '\0';
+
+/// Without the rows that hold nothing. A quote within a cell, as in 5", is just a letter.
+std::vector<TextRow> splitRows(std::string_view text, char separator, const std::string& source) {
   std::vector<TextRow> rows;
   TextRow row{1, {""}};
   int line = 1;
@@ -21,38 +37,35 @@ std::vector<TextRow> splitRows(std::string_view text, char separator) {
     const char letter = at < text.size() ? text[at] : '\n';
     const bool ends = letter == '\n' || (letter == '\r' && text.substr(at + 1, 1) != "\n");
     line += ends ? 1 : 0;
-    if (letter == '"') {
+    std::string& cell = row.cells.back();
+    const auto startsCell = [&] {
+      if (row.cells[0].starts_with("# ")) return false;
+      return trimmed(cell).empty() ||
+             (separator == wholeLines && std::string_view(",;\t ").find(cell.back()) != std::string_view::npos);
+    };
+    if (quoted && at == text.size()) throw InputError({{"", "has a quote that is never closed", source, row.line}});
+    if (quoted && text.substr(at, 2) == "\"\"") {
+      cell += text[at++];
+    } else if (letter == '"' && (quoted || startsCell())) {
       quoted = !quoted;
-    } else if ((ends && !quoted) || at == text.size()) {
+    } else if (quoted) {
+      cell += separator == wholeLines && (letter == ';' || letter == '\t') ? ' ' : letter;
+    } else if (ends) {
       while (!row.cells.empty() && trimmed(row.cells.back()).empty()) row.cells.pop_back();
-      if (!row.cells.empty() && !row.at(0).starts_with('#')) rows.push_back(std::move(row));
+      if (!row.cells.empty() && !(isComment(row) || (separator == ' ' && row.at(0) == "#")))
+        rows.push_back(std::move(row));
       row = {line, {""}};
-    } else if (letter != separator || quoted) {
-      row.cells.back() += letter;
-    } else if (separator != ' ' || !row.cells.back().empty()) {
+    } else if (letter != separator || separator == wholeLines) {
+      cell += letter;
+    } else if (separator != ' ' || !cell.empty()) {
       row.cells.emplace_back();
     }
   }
+  if (rows.empty()) throw InputError(source, "is empty");
   return rows;
 }
 
 }  // namespace
-
-std::string toUtf8(std::string text) {
-  if (text.starts_with("\xef\xbb\xbf")) return text.substr(3);
-  const bool little = text.starts_with("\xff\xfe");
-  if (!little && !text.starts_with("\xfe\xff")) return text;
-  std::string narrow;
-  for (size_t at = 2; at + 1 < text.size(); at += 2) {
-    uint32_t code =
-        static_cast<uint8_t>(text[at + (little ? 1 : 0)]) << 8 | static_cast<uint8_t>(text[at + (little ? 0 : 1)]);
-    if (code >> 11 == 0x1b) code = 0xfffd;  // Half of a pair, which can only be part of a name.
-    const int more = code < 0x80 ? 0 : code < 0x800 ? 1 : 2;
-    narrow += static_cast<char>((more == 0 ? 0 : more == 1 ? 0xc0 : 0xe0) | code >> (6 * more));
-    for (int i = more - 1; i >= 0; --i) narrow += static_cast<char>(0x80 | (code >> (6 * i) & 0x3f));
-  }
-  return narrow;
-}
 
 std::optional<double> numberIn(std::string_view cell) {
   std::string text(cell);
@@ -68,21 +81,21 @@ bool isMissing(std::string_view cell) {
 
 // The separator is judged by a line in the middle, which is neither a title nor a footer.
 std::vector<TextRow> rowsOf(std::string_view text, const std::string& source) {
-  const std::vector<TextRow> lines = splitRows(text, '\0');
-  if (lines.empty()) throw InputError(source, "is empty");
+  const std::vector<TextRow> lines = splitRows(text, wholeLines, source);
   const std::string& sample = lines[lines.size() / 2].cells[0];
   for (const char separator : {'\t', ';'}) {
-    if (sample.find(separator) != std::string::npos) return splitRows(text, separator);
+    if (sample.find(separator) != std::string::npos) return splitRows(text, separator, source);
   }
-  const std::vector<std::string> words = splitRows(sample, ' ').at(0).cells;
+  std::vector<std::string_view> words = split(trimmed(sample), ' ');
+  std::erase(words, "");
   const auto numbers =
-      std::ranges::count_if(words, [](const std::string& word) { return numberIn(word) && !word.ends_with(','); });
+      std::ranges::count_if(words, [](std::string_view word) { return numberIn(word) && !word.ends_with(','); });
   if (words.size() > 1 && (numbers == std::ssize(words) || (numbers > 0 && sample.find(',') == std::string::npos)))
-    return splitRows(text, ' ');
+    return splitRows(text, ' ', source);
 
   // "1,5" on every line is two columns, or one with decimal commas. A heading tells which, or else a first column that
   // counts up.
-  std::vector<TextRow> rows = splitRows(text, ',');
+  std::vector<TextRow> rows = splitRows(text, ',', source);
   const auto isNumber = [](const TextRow& line) { return numberIn(line.at(0)).has_value(); };
   const auto first = std::ranges::find_if(lines, isNumber);
   if (first == lines.end() || !std::all_of(first, lines.end(), isNumber)) return rows;

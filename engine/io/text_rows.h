@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/base/text.h"
+#include "engine/io/encoding.h"
 
 /// The rows and cells of text tables, as people and spreadsheets save them.
 namespace kiln {
@@ -17,8 +18,6 @@ struct TextRow {
   [[nodiscard]] std::string_view at(size_t column) const { return column < cells.size() ? trimmed(cells[column]) : ""; }
 };
 
-/// Drops a byte-order mark, and converts from UTF-16 if that is what it marks.
-std::string toUtf8(std::string text);
 /// Cells may be parted by commas, semicolons, tabs or spaces. Empty rows and # comments are left out.
 std::vector<TextRow> rowsOf(std::string_view text, const std::string& source);
 

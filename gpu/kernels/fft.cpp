@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <clocale>
+
 #include "engine/tensor/graph.h"
 #include "gpu/vulkan/recording.h"
 
@@ -14,6 +16,22 @@ namespace {
 
 constexpr uint32_t nvidia = 0x10de;
 constexpr uint32_t amd = 0x1002;
+
+/// VkFFT prints numbers into its shaders with sprintf, which under some locales writes decimal commas.
+class PlainNumbers {
+ public:
+  PlainNumbers() : plain_(newlocale(LC_ALL_MASK, "C", nullptr)), before_(uselocale(plain_)) {}
+  ~PlainNumbers() {
+    uselocale(before_);
+    freelocale(plain_);
+  }
+  PlainNumbers(const PlainNumbers&) = delete;
+  PlainNumbers& operator=(const PlainNumbers&) = delete;
+
+ private:
+  locale_t plain_;
+  locale_t before_;
+};
 
 /// One VkFFT plan. The library keeps pointers to the members, so it stays at one address, and it serves one pair of
 /// buffers: appending it with others would invalidate the commands recorded before.
@@ -45,6 +63,7 @@ class Transform {
     configuration.loadApplicationString = cached ? cached->data() : nullptr;
     configuration.saveApplicationToString = cached ? 0 : 1;
     startShaderCompiler();
+    const PlainNumbers plain;
     require(initializeVkFFT(&application_, configuration));
     if (cached) return;
     ++recording.gpu().counters().compilations;

@@ -173,9 +173,15 @@ class CliTest : public QObject {
       Cli asked(train + QStringList{"--device", "vulkan"}, variables);
       QCOMPARE(asked.status(), 2);
       VERIFY_CONTAINS(asked.errors, KILN_WITH_VULKAN ? reason : "no Vulkan support");
-      Cli automatic(train, variables);
-      QCOMPARE(automatic.status(), 0);
-      VERIFY_CONTAINS(automatic.errors, "Device: CPU");
+      Cli small(train, variables);
+      QCOMPARE(small.status(), 0);
+      VERIFY_CONTAINS(small.errors, "Device: CPU, because the work is too small for a GPU");
+      Cli large({"train", "checkerboard", "--set", "train.iterations=1", "--set", "train.batch=64", "--out",
+                 scratchFolder().c_str()},
+                variables);
+      QCOMPARE(large.status(), 0);
+      VERIFY_CONTAINS(large.errors, "Device: CPU");
+      VERIFY_CONTAINS(large.errors, KILN_WITH_VULKAN ? reason : "no Vulkan support");
     }
   }
 };

@@ -2,7 +2,6 @@
 
 #include <QRect>
 
-#include "engine/base/text.h"
 #include "engine/io/cell_pictures.h"
 #include "engine/io/pattern.h"
 #include "engine/models/logic_ca/trials.h"
@@ -118,7 +117,7 @@ void PlayController::savePattern(const Path& file) {
     const std::optional<LifeRule> life = LifeRule::of(world.rule->netlist(1));
     const Pattern pattern{Array({1, world.setup.grid.height, world.setup.grid.width}, world.hard.toFloats(1)),
                           life ? life->text() : ""};
-    replaceFile(file, lowerCase(file.extension().string()) == ".cells" ? toCells(pattern) : toRle(pattern));
+    writePattern(file, pattern);
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include <QTimer>
 
+#include "engine/base/log.h"
 #include "ui/forms/widgets.h"
 
 namespace kiln::ui {
@@ -16,7 +17,7 @@ Notice::Notice() : text_(named(styledLabel("plain"), "noticeText")) {
 }
 
 void Notice::tell(const QString& message) {
-  post(message);
+  display(message);
   setRole(this, "news");
   QTimer::singleShot(6000, this, [this, message] {
     if (text_->text() == message) hide();
@@ -24,7 +25,12 @@ void Notice::tell(const QString& message) {
 }
 
 void Notice::post(const QString& message) {
+  logging::warn(message.toStdString());
   setRole(this, "");
+  display(message);
+}
+
+void Notice::display(const QString& message) {
   constexpr int mostLines = 6;
   QStringList lines = message.split('\n');
   if (lines.size() > mostLines)

@@ -17,6 +17,8 @@ class Notice final : public QFrame {
   void tell(const QString& message);
 
  private:
+  void display(const QString& message);
+
   QLabel* text_;
 };
 

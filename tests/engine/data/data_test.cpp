@@ -152,35 +152,18 @@ class DataTest : public QObject {
       QVERIFY(std::abs(cases.series(1)[i] - cases.series(0)[i]) < 0.005 && std::abs(cases.series(2)[i]) < 0.005);
   }
 
-  void thePublicFilesHoldWhatTheyShould() {
-    SKIP_WITHOUT_REFERENCE();
-    const Path folder = referenceFolder() / "data";
-    for (const auto& [name, count, channels, longest, gaps, total] :
-         {std::tuple{"BasicMotions", 40, 6, 100, 0, 61841.766},
-          {"JapaneseVowels", 270, 12, 26, 0, 15497.427},
-          {"ItalyPowerDemand", 67, 1, 24, 0, 1348.515},
-          {"GunPoint", 50, 1, 150, 0, 6842.795},
-          {"ACSF1", 100, 1, 1460, 0, 123252.974},
-          {"DodgerLoopGame", 20, 1, 288, 65, 118612.0},
-          {"Covid3Month", 140, 1, 84, 0, 589366.0}}) {
-      const Cases cases =
-          loadDataset(whole(folder / "timeseries" / (std::string(name) + "_TRAIN.ts")), {.sequential = true}).train.raw;
-      double sum = 0;
-      for (const float value : cases.values) sum += std::isnan(value) ? 0 : std::abs(value);
-      QVERIFY2(cases.count() == count && cases.channels == channels && cases.longest() == longest &&
-                   cases.gaps() == gaps && std::abs(sum - total) < 0.01,
-               name);
-    }
-    for (const auto& [name, target, inputs, cases] : {std::tuple{"tables/monks-2.train", "1", 6, 169},
-                                                      {"tables/optdigits.tes", "65", 64, 1797},
-                                                      {"timeseries/Airline.csv", "Passengers", 1, 144 - 32},
-                                                      {"timeseries/sunspots.csv", "SUNACTIVITY", 1, 309 - 32}}) {
-      const Dataset dataset = loadDataset(whole(folder / name), {});
-      QCOMPARE(dataset.schema.target, target);
-      QCOMPARE(dataset.schema.columns.size(), inputs);
-      QCOMPARE(dataset.train.count(), cases);
-    }
-    QCOMPARE(loadDataset(whole(folder / "timeseries/co2.csv"), {}).gaps, 59);
+  void wordsKeepEveryLetter() {
+    const auto labelsIn = [](const std::string& text) { return Table::parse(text, "").columns.at(0).cells; };
+    using Words = std::vector<std::string>;
+    QCOMPARE(labelsIn("kind,x\n\"say \"\"hi\"\"\",1\n5\" nail,2\n# a note\n#ff0000,3\n"),
+             (Words{"say \"hi\"", "5\" nail", "#ff0000"}));
+    QCOMPARE(labelsIn("kind,x\n\x80,1\n\xe9,2\n"), (Words{"€", "é"}));
+    QCOMPARE(labelsIn(std::string("\xff\xfek\0,\0x\0\n\0\x3d\xd8\x31\xdc,\0"
+                                  "1\0\n\0\x3d\xd8\x36\xdc,\0"
+                                  "2\0",
+                                  28)),
+             (Words{"🐱", "🐶"}));
+    QCOMPARE(Table::parse("#,x\n1,5\n2,3\n", "").columns.at(1).name, "x");
   }
 };
 

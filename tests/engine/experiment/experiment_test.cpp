@@ -1,3 +1,4 @@
+#include "engine/experiment/device_choice.h"
 #include "engine/models/logic_ca/target.h"
 #include "tests/support/devices.h"
 #include "tests/support/experiments.h"
@@ -80,6 +81,14 @@ class ExperimentTest : public QObject {
     const Experiment hurried = loadExperiment(presetFiles()[3], {"task.steps=5"});
     VERIFY_CONTAINS(advise(hurried.automaton, makeTarget(hurried.automaton.task)).at(0).message.c_str(),
                     "the seed cannot reach the far side of the target in 5 steps");
+  }
+
+  void onlySmallWorkIsKeptFromAGpu() {
+    QVERIFY(isTooSmallForAGpu(overridden(smallCheckerboard(), {"task.width=2", "task.height=2"}, "")));
+    QVERIFY(isTooSmallForAGpu(loadExperiment(presetFile("network"))));
+    QVERIFY(isTooSmallForAGpu(loadExperiment(presetFile("checkerboard"), {"train.iterations=10"})));
+    QVERIFY(!isTooSmallForAGpu(loadExperiment(presetFile("checkerboard"))));
+    QVERIFY(!isTooSmallForAGpu(loadExperiment(presetFile("linoss"), {"model.hidden=256"})));
   }
 
   void theReferencePageIsCurrent() { QCOMPARE(readFile(KILN_SOURCE_DIR "/docs/experiments.md"), referencePage()); }

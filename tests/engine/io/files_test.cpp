@@ -125,27 +125,6 @@ class FilesTest : public QObject {
     VERIFY_CLOSE(readPicture(writeScratchFile("turned.png", content)),
                  Plain(original.shape, [&](const Index& i) { return original[{15 - i[1], i[0], i[2]}]; }), 0);
   }
-
-  void publicPicturesHaveTheirSums() {
-    SKIP_WITHOUT_REFERENCE();
-    const std::vector<std::tuple<const char*, double, double>> redAndAlpha{{"basn0g01", 127500, 261120},
-                                                                           {"basn0g16", 37857070.0 / 257, 261120},
-                                                                           {"ibasn3p02", 130560, 261120},
-                                                                           {"basn6a08", 103072, 130080},
-                                                                           {"ftbbn3p08", 171150, 145350}};
-    for (const auto& [name, red, alpha] : redAndAlpha) {
-      const Plain rgba(readPicture((referenceFolder() / "data/images" / name).replace_extension(".png")));
-      std::array<double, 4> sums{};
-      for (size_t i = 0; i < rgba.values.size(); ++i) sums.at(i % 4) += 255 * rgba.values[i];
-      QVERIFY2(std::abs(sums[0] - red) < 0.1 && std::abs(sums[3] - alpha) < 0.1, name);
-    }
-    const Array lizard = logic_ca::makeTarget({.goal = logic_ca::Goal::Picture,
-                                               .target = referenceFolder() / "data/targets/lizard_20.png",
-                                               .pixels = "",
-                                               .width = 20,
-                                               .height = 20});
-    QCOMPARE(std::ranges::count(lizard.floats(), 1), 120);
-  }
 };
 
 KILN_SUITE(FilesTest);

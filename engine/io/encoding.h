@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string>
+
+namespace kiln {
+
+/// Text as UTF-8 without a byte-order mark. It may be UTF-16 with one, or the Windows-1252 that spreadsheets write.
+std::string toUtf8(std::string text);
+
+}  // namespace kiln

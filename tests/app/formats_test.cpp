@@ -1,0 +1,60 @@
+#include "engine/experiment/runs.h"
+#include "engine/models/logic_ca/rule.h"
+#include "tests/support/devices.h"
+#include "tests/support/process.h"
+#include "tests/support/suite.h"
+
+namespace kiln::test {
+namespace {
+
+/// The fixtures are what a release wrote. They never change; a new format adds its own.
+Path copyOf(const QString& fixture) {
+  const Path folder = scratchFolder() / "moved";
+  std::filesystem::copy(Path(KILN_SOURCE_DIR "/tests/fixtures/format-1") / fixture.toStdString(), folder,
+                        std::filesystem::copy_options::recursive);
+  return folder;
+}
+
+}  // namespace
+
+class FormatsTest : public QObject {
+  Q_OBJECT
+
+ private Q_SLOTS:
+  void aStoredRunOpensWholeAndResumes_data() {
+    QTest::addColumn<QString>("kind");
+    for (const char* kind : {"automaton", "linoss", "network"}) QTest::newRow(kind) << kind;
+  }
+
+  void aStoredRunOpensWholeAndResumes() {
+    QFETCH(QString, kind);
+    const RunFolder run(copyOf(kind));
+    const RunSummary stored = run.readSummary();
+    const std::string metrics = readFile(run.metricsFile());
+    const TensorFile model = TensorFile::read(run.modelFile());
+    const auto task = makeTask(loadExperiment(run.experimentFile()), newDevice("cpu"), &model);
+    const TensorFile again = task->model();
+    for (const auto& [name, tensor] : model.tensors)
+      QVERIFY2(again.tensors.at(name).bytes == tensor.bytes, name.c_str());
+    const Evaluation evaluation = task->evaluate(stored.bestIteration);
+    QVERIFY(std::abs(evaluation.score / stored.bestScore.value() - 1) < 1e-4);
+
+    QCOMPARE(Cli({"resume", run.path().c_str(), "--set", "train.iterations=9"}).status(), 0);
+    QCOMPARE(run.readSummary().iterations, 9);
+    QVERIFY(readFile(run.metricsFile()).starts_with(metrics));
+  }
+
+  void aStoredSweepGrows() {
+    const Path folder = copyOf("sweep");
+    Cli sweep({"sweep", (folder / "automaton/experiment.toml").c_str(), "--seeds", "1..2", "--out", folder.c_str()});
+    QCOMPARE(sweep.status(), 0);
+    VERIFY_CONTAINS(sweep.errors, "[1/1] Automaton, seed 2");
+    VERIFY_CONTAINS(readFile(folder / "table.csv").c_str(), "\nAutomaton,2,");
+  }
+};
+
+KILN_SUITE(FormatsTest);
+
+}  // namespace kiln::test
+
+#include "formats_test.moc"
