@@ -36,3 +36,7 @@ target_link_libraries(kiln_gpu PRIVATE
   glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits ${CMAKE_DL_LIBS})
 # VkFFT only generates shader text; optimising it takes five times as long to build and gains nothing.
 set_source_files_properties(kernels/fft.cpp PROPERTIES COMPILE_OPTIONS -O0)
+if(KILN_SANITIZE)
+  # glslang is built without type information.
+  set_source_files_properties(vulkan/pipelines.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=vptr)
+endif()

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "engine/base/numbers.h"
 #include "engine/data/schema.h"
@@ -57,6 +58,17 @@ const Column* usualTarget(const Table& table, const std::vector<const Column*>& 
   return classFirst && (goal == Goal::Auto || goal == Goal::Classify) ? usable.front() : usable.back();
 }
 
+void noteSpellings(const Column& column, std::vector<std::string>& notes) {
+  std::map<std::string, std::string> seen;
+  for (const std::string& word : column.numeric() ? std::vector<std::string>() : column.distinct()) {
+    if (const auto [other, added] = seen.try_emplace(lowerCase(word), word); !added) {
+      notes.push_back(fmt::format("column {} has both \"{}\" and \"{}\", which count as different", column.name,
+                                  other->second, word));
+      return;
+    }
+  }
+}
+
 void chooseFromTable(Schema& schema, const Source& source, const Settings& settings, const Form& form,
                      std::vector<std::string>& notes) {
   const Table& table = *source.table();
@@ -76,6 +88,7 @@ void chooseFromTable(Schema& schema, const Source& source, const Settings& setti
                                   empty ? "it is empty" : "it only names or counts the rows"));
   }
   if (inputs.empty()) refuse("data.ignore", source, "no column is left to learn from");
+  for (const Column* column : inputs) noteSpellings(*column, notes);
   if (!target) target = usualTarget(table, inputs, schema.goal);
   if (schema.goal == Goal::Auto)
     schema.goal = inputs.size() == 1                                      ? Goal::Forecast

@@ -71,8 +71,8 @@ class Reader {
   void readHeader(std::string_view line) {
     const std::vector<std::string_view> parts = split(line, '=');
     if (parts.size() < 3) fail("should read: x = width, y = height");
-    width_ = sizeOf(split(parts[1], ',')[0]);
-    height_ = sizeOf(split(parts[2], ',')[0]);
+    width_ = std::max(width_, sizeOf(split(parts[1], ',')[0]));
+    height_ = std::max(height_, sizeOf(split(parts[2], ',')[0]));
     if (parts.size() < 4) return;
     const std::vector<std::string_view> rule = split(trimmed(parts[3]), ':');
     rule_ = rule[0];

@@ -40,8 +40,13 @@ Recording parseTable(std::string text, const std::string& source) {
              return numberIn(row.at(entry.first)) || isMissing(row.at(entry.first));
            });
   });
+  if (first == all.end()) throw InputError(source, "has fewer than two rows of numbers");
   // A damaged first row must be reported, not taken for the headings.
-  while (first - all.begin() > 1 && hasNumber(*std::prev(first))) --first;
+  const auto isDated = [](const TextRow& row) {
+    return row.cells.size() > 1 && row.at(0).find_first_of("0123456789") == 0;
+  };
+  while (first - all.begin() > 1 && (hasNumber(first[-1]) || (isDated(first[-1]) && first[-2].cells.size() > 1)))
+    --first;
   if (all.end() - first < 2) throw InputError(source, "has fewer than two rows of numbers");
 
   Recording table;

@@ -79,8 +79,10 @@ bool isMissing(std::string_view cell) {
   return std::ranges::count(std::array{"", "?", "-", "na", "n/a", "#n/a", "nan", "null"}, lowerCase(cell)) > 0;
 }
 
-// The separator is judged by a line in the middle, which is neither a title nor a footer.
-std::vector<TextRow> rowsOf(std::string_view text, const std::string& source) {
+namespace {
+
+/// The separator is judged by a line in the middle, which is neither a title nor a footer.
+std::vector<TextRow> splitAsItSeems(std::string_view text, const std::string& source) {
   const std::vector<TextRow> lines = splitRows(text, wholeLines, source);
   const std::string& sample = lines[lines.size() / 2].cells[0];
   for (const char separator : {'\t', ';'}) {
@@ -104,6 +106,19 @@ std::vector<TextRow> rowsOf(std::string_view text, const std::string& source) {
   if (sample.find(',') != std::string::npos && std::ranges::adjacent_find(rows, fails) != rows.end()) {
     throw InputError(source, fmt::format("\"{}\" could be one number or two; add a heading for each column", sample));
   }
+  return rows;
+}
+
+}  // namespace
+
+std::vector<TextRow> rowsOf(std::string_view text, const std::string& source) {
+  std::vector<TextRow> rows = splitAsItSeems(text, source);
+  const std::string_view name = rows.back().at(0);
+  constexpr std::array summaries{"total", "totals", "grand total", "sum", "mean", "average"};
+  if (rows.size() > 2 && std::ranges::count(summaries, lowerCase(name)) > 0 &&
+      std::ranges::count(rows, name, [](const TextRow& row) { return row.at(0); }) == 1)
+    throw InputError(
+        {{"", fmt::format("the row \"{}\" seems to sum up the others; remove it", name), source, rows.back().line}});
   return rows;
 }
 

@@ -143,6 +143,8 @@ std::vector<Sample> sampleSignals() {
           {"excel.csv", "level,note\n1.5,\"a;b\"\n#N/A,5\" deep\n2.5,\"c;\"\"d\"\"\"\n-1,e\n7,f\n"},
           {"wide.tsv", utf16("day\tlevel\r\nMo\t1.5\r\nTu\t2\r\nWe\t2.5\r\nTh\t-1\r\nFr\t7\r\n")},
           {"typo.csv", "level\n1.5\n2\n2.5o\n-1\n7\n", "typo.csv:4: \"2.5o\""},
+          {"first.csv", "date,level\n2024-01,about 1\n2024-02,2\n2024-03,5\n2024-04,3\n", "first.csv:2: \"about 1\""},
+          {"total.csv", "day,level\nMo,1\nTu,2\nWe,5\nTotal,8\n", "total.csv:5: the row \"Total\""},
           {"thousands.csv", "day;level\na;1,500\nb;2,250\nc;3,125\n", "decimals or thousands"},
           {"quote.csv", "level,note\n1.5,a\n2,\"b\n2.5,c\n", "quote.csv:3: has a quote that is never closed"}};
 }

@@ -88,6 +88,7 @@ void Document::usePicture(const QString& file) {
     experiment.automaton.task.goal = logic_ca::Goal::Picture;
     experiment.automaton.task.target = QFileInfo(file).absoluteFilePath().toStdString();
     experiment.automaton.task.pixels.clear();
+    if (experiment.name == Experiment().name) experiment.name = QFileInfo(file).completeBaseName().toStdString();
   });
 }
 

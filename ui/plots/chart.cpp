@@ -71,6 +71,11 @@ QPointF Chart::Frame::toPixels(double atX, double atY) const {
 Scale Chart::categoryScale(double width) const {
   Scale scale{.low = leastX_ - 0.5, .high = mostX_ + 0.5, .ticks = {}};
   for (int i = 0; i <= mostX_ - leastX_; ++i) scale.ticks.push_back({leastX_ + i, nameOf(leastX_ + i)});
+  // Names are shortened while a few letters of each still fit, and beyond that some are left out.
+  if (const double room = width / static_cast<double>(scale.ticks.size()) - 11; room > 32) {
+    for (Scale::Tick& tick : scale.ticks)
+      tick.label = QFontMetricsF(figureFont(10)).elidedText(tick.label, Qt::ElideMiddle, room);
+  }
   const auto stride =
       static_cast<size_t>(std::ceil((widestLabel(scale) + 10) * static_cast<double>(scale.ticks.size()) / width));
   std::erase_if(scale.ticks, [&](const Scale::Tick& tick) {

@@ -11,7 +11,7 @@ namespace kiln::ui {
 RecoveryBar::RecoveryBar(Recovery::Remains remains, FileCommands& files, RunController& run)
     : remains_(std::move(remains)) {
   setObjectName("recovery");
-  QString text = tr("Kiln did not close in order.");
+  QString text = tr("Kiln ended unexpectedly.");
   if (!remains_.run.isEmpty()) text += tr(" The run %1 was interrupted.").arg(QFileInfo(remains_.run).fileName());
   if (remains_.experiment)
     text += tr(" “%1” had unsaved changes.").arg(QString::fromStdString(remains_.experiment->name));
@@ -21,8 +21,10 @@ RecoveryBar::RecoveryBar(Recovery::Remains remains, FileCommands& files, RunCont
     Recovery::drop(remains_);
     hide();
   };
-  setLayout(
-      row({{named(styledLabel("", text), "recoveryText"), 1}, resume, recover, button(tr("Discard"), this, dismiss)}));
+  setLayout(row({{named(styledLabel("", text), "recoveryText"), 1},
+                 resume,
+                 recover,
+                 button(remains_.experiment ? tr("Discard the changes") : tr("Dismiss"), this, dismiss)}));
   layout()->setContentsMargins(14, 6, 10, 6);
   resume->setHidden(remains_.run.isEmpty());
   recover->setHidden(!remains_.experiment);

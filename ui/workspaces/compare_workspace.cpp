@@ -112,8 +112,9 @@ void CompareWorkspace::read() {
 }
 
 void CompareWorkspace::take(const Reading& reading) {
-  place_->setText(
-      tr("%1 runs in %2").arg(reading.comparison->runs.size()).arg(QString::fromStdString(folder_.filename())));
+  const size_t count = reading.comparison->runs.size();
+  place_->setText((count == 1 ? tr("1 run") : tr("%1 runs").arg(count)) +
+                  tr(" in the folder “%1”").arg(QString::fromStdString(folder_.filename())));
   place_->setToolTip(QString::fromStdString(folder_).toHtmlEscaped());
   finish_->setText(tr("Finish the missing %1").arg(reading.missing));
   finish_->setVisible(reading.missing > 0 && !queue_.busy());

@@ -73,7 +73,8 @@ void InspectWorkspace::showMeasures() {
     const std::string& column = run().metrics().names().empty() ? "" : run().metrics().names().back();
     const auto soft = run().metrics().latest(column);
     const auto hard = run().metrics().latest(QString::fromStdString(column).remove("soft_").toStdString());
-    gap_->set(soft && hard ? tr("Soft %1, hard %2").arg(shortNumber(*soft), shortNumber(*hard)) : tr("Soft–hard gap"),
+    const auto shown = [&](double value) { return column.ends_with("accuracy") ? percent(value) : shortNumber(value); };
+    gap_->set(soft && hard ? tr("Soft %1, hard %2").arg(shown(*soft), shown(*hard)) : tr("Soft–hard gap"),
               tr("The %1 with soft gates, and with each gate as its likeliest operation.")
                   .arg(QString::fromStdString(column).remove("soft_").replace('_', ' ')));
     return;

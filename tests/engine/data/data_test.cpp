@@ -163,6 +163,8 @@ class DataTest : public QObject {
                                   "2\0",
                                   28)),
              (Words{"🐱", "🐶"}));
+    const Dataset mixed = loadDataset(whole(writeScratchFile("t.csv", "x,y\n3,Up\n1,up\n2,down\n")), {});
+    VERIFY_CONTAINS(mixed.notes.at(0).c_str(), "both \"Up\" and \"up\"");
     QCOMPARE(Table::parse("#,x\n1,5\n2,3\n", "").columns.at(1).name, "x");
   }
 };

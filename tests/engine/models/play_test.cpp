@@ -67,6 +67,7 @@ class PlayTest : public QObject {
          {"bo$2bo$3o!", "\xef\xbb\xbf#C a comment\r\n\r\nx = 1, y = 1, rule = 23/3\r\n.A$2.A$\r\n#C more\r\n3\r\nA",
           "!Name: glider\n\n.O\n..O\nOOO\n\n"})
       QCOMPARE(drawn(text), glider);
+    QCOMPARE(drawn("3o$\nx = 1, y = 1\no!"), "###\n#..\n");
     QCOMPARE(drawn("o2$o!ignored"), "#\n.\n#\n");
     QCOMPARE(drawn("O\n\nO\n"), "#\n.\n#\n");
     QCOMPARE(drawn("x = 1, y = 1, rule = B3/S23:T3,2\no!"), "...\n.#.\n");
