@@ -10,6 +10,8 @@ struct VulkanOptions {
   Path cacheFolder;
   /// When set, the Khronos validation layer checks every call and synchronisation, and reports here.
   std::function<void(std::string_view)> onValidationMessage;
+  /// Holds kernels to the limits that the standard guarantees, as the smallest GPUs do.
+  bool leastLimits = false;
 };
 
 /// The usable devices, in the order that "vulkan:N" counts. Throws Error with the reason if there is no loader or

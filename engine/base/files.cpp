@@ -60,9 +60,15 @@ std::string readFile(const Path& path, uintmax_t limit) {
 }
 
 void replaceFile(const Path& path, std::string_view content, Durability durability) {
-  const Path temporary = path.parent_path() / fmt::format(".{}.{}.tmp", path.filename().string(), gettid());
+  // A link stays a link, a file keeps its permissions, and a pipe or a device is written to.
+  std::error_code ignored;
+  const std::filesystem::file_status old = status(path, ignored);
+  if (is_other(old)) return appendToFile(path, content, Durability::Cached);
+  const Path real = exists(old) && is_symlink(path, ignored) ? canonical(path, ignored) : path;
+  const Path temporary = real.parent_path() / fmt::format(".{}.{}.tmp", real.filename().string(), gettid());
   int code = writeAll(temporary, O_TRUNC, content, durability);
-  if (code == 0 && rename(temporary.c_str(), path.c_str()) != 0) code = errno;
+  if (code == 0 && is_regular_file(old)) permissions(temporary, old.permissions(), ignored);
+  if (code == 0 && rename(temporary.c_str(), real.c_str()) != 0) code = errno;
   if (code != 0) {
     unlink(temporary.c_str());
     failToWrite(path, code);

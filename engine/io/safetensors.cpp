@@ -49,11 +49,15 @@ TensorFile TensorFile::read(const Path& path) {
     throw InputError(file.source, "is cut short: its header lies past its end");
   try {
     const Json header = Json::parse(content.substr(lengthBytes, length));
+    size_t claimed = 0;
     for (const auto& [name, entry] : header.items()) {
-      if (name == "__metadata__")
+      if (name == "__metadata__") {
         file.metadata = entry.get<std::map<std::string, std::string>>();
-      else
-        file.tensors[name] = parseTensor(name, entry, std::string_view(content).substr(lengthBytes + length));
+        continue;
+      }
+      file.tensors[name] = parseTensor(name, entry, std::string_view(content).substr(lengthBytes + length));
+      if ((claimed += file.tensors[name].bytes.size()) > content.size() - lengthBytes - length)
+        throw Error("has tensors that overlap");
     }
   } catch (const Json::exception& error) {
     throw InputError(file.source, std::string("has a damaged header: ") + error.what());

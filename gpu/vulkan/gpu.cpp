@@ -42,6 +42,8 @@ Gpu::Gpu(int index, const VulkanOptions& options)
                  std::min({256U, limits.maxComputeWorkGroupInvocations, limits.maxComputeWorkGroupSize[0]}))),
              .bufferBytes = limits.maxStorageBufferRange};
 
+  if (options.leastLimits) limits_ = {.sharedBytes = 16 << 10, .workgroupSize = 128, .bufferBytes = 1 << 27};
+
   const float priority = 1;
   auto queue = blank<VkDeviceQueueCreateInfo>(VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO);
   queue.queueFamilyIndex = adapter_.queueFamily;

@@ -1,6 +1,7 @@
 #include "engine/base/system.h"
 #include "engine/tensor/ops.h"
 #include "tests/support/devices.h"
+#include "tests/support/plain.h"
 #include "tests/support/suite.h"
 
 namespace kiln::test {
@@ -35,6 +36,15 @@ class VulkanTest : public QObject {
     for (const auto& entry : std::filesystem::directory_iterator(cacheFolder() / "shaders"))
       std::filesystem::resize_file(entry, entry.file_size() - 1);
     QCOMPARE(compilations(), cold);
+  }
+
+  void theSmallestGpuAgrees() {
+    Random random(1);
+    const Tensor x = constant(randomArray({1500, 70}, random));
+    const Tensor wide = constant(randomArray({70, 1500}, random));
+    for (const Tensor& y : {matmul(x, wide), matmul(wide, x), cumsum(reshape(x, {-1}), 0), cumsum(x, 0), softmax(x),
+                            sum(x, 0), grad(sum(square(gather(x, remainder(arange(900), 7)))), x)})
+      VERIFY_CLOSE(sharedDevice("least vulkan").eval(y), Plain(sharedDevice("cpu").eval(y)), 1e-4);
   }
 
   void dispatchesRespectTheGroupLimit() {

@@ -4,6 +4,8 @@
 
 #include <atomic>
 
+#include "gpu/vulkan_backend.h"
+
 namespace kiln::test {
 namespace {
 
@@ -27,6 +29,10 @@ Device newDevice(const QString& name, Kernels kernels) {
       qWarning("Vulkan validation: %s", std::string(message).c_str());
     };
   }
+#if KILN_WITH_VULKAN
+  if (name == "least vulkan")
+    return Device(makeVulkanBackend(0, options.kernels.vulkan, {{}, options.onValidationMessage, true}));
+#endif
   return openDevice(name.toStdString(), options);
 }
 

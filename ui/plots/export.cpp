@@ -56,7 +56,7 @@ QByteArray exportFigure(const Figure& figure, ExportFormat format, const ExportO
     return QByteArray::fromStdString(gif.finish());
   }
   QBuffer buffer;
-  buffer.open(QIODevice::WriteOnly);
+  std::ignore = buffer.open(QIODevice::WriteOnly);  // Memory always opens.
   if (format == ExportFormat::Png) {
     renderImage(figure, options).save(&buffer, "PNG");
   } else if (format == ExportFormat::Svg) {

@@ -1,3 +1,5 @@
+#include <sys/stat.h>
+
 #include <cmath>
 #include <numeric>
 
@@ -6,6 +8,7 @@
 #include "engine/models/logic_ca/rule.h"
 #include "engine/models/logic_ca/target.h"
 #include "tests/support/plain.h"
+#include "tests/support/process.h"
 #include "tests/support/suite.h"
 
 namespace kiln::test {
@@ -101,6 +104,23 @@ class FilesTest : public QObject {
     VERIFY_CONTAINS(messageOf([&] { replaceFile(folder / "taken", "new"); }), "cannot write");
     QVERIFY(std::filesystem::exists(folder / "taken/inside"));
     QCOMPARE(std::distance(std::filesystem::directory_iterator(folder), {}), 1);
+  }
+
+  void linksPermissionsAndPipesSurviveAWrite() {
+    namespace fs = std::filesystem;
+    const Path real = writeScratchFile("real", "old");
+    const Path link = scratchFolder() / "link";
+    fs::permissions(real, fs::perms::owner_read | fs::perms::owner_write);
+    fs::create_symlink(real, link);
+    replaceFile(link, "new");
+    QVERIFY(fs::is_symlink(link) && readFile(real) == "new");
+    QCOMPARE(fs::status(real).permissions(), fs::perms::owner_read | fs::perms::owner_write);
+
+    const Path pipe = scratchFolder() / "pipe";
+    QCOMPARE(mkfifo(pipe.c_str(), 0600), 0);
+    Process reader("cat", {pipe.c_str()});
+    replaceFile(pipe, "through");
+    QVERIFY(fs::is_fifo(pipe) && reader.status() == 0 && reader.out == "through");
   }
 
   void picturesFitTheGrid() {

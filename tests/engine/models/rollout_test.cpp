@@ -228,6 +228,10 @@ class RolloutTest : public QObject {
   }
 
 #if KILN_WITH_VULKAN
+  void theSmallestGpuAgrees() {
+    for (const int index : {1, 4, 5, 7}) verifyAgainstTheTwin(sharedDevice("least vulkan"), Drawn(cases[index]));
+  }
+
   void theCasesReachEveryShaderLayout() {
     const auto layoutOf = [](int index, int sharedBytes) {
       const gpu::RolloutLayout layout(
