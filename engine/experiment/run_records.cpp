@@ -37,7 +37,7 @@ void readCurves(RunRecord& record) {
     const bool last = line + 1 == lines.size();
     if (!last && names.size() > lossColumn && line < due[lossColumn] && lines[line].ends_with(',')) continue;
     const std::optional<MetricRow> row = parseMetricRow(lines[line], names.size());
-    if (!row)
+    if (!row || (*row)[iterationColumn] != static_cast<double>(line))
       throw InputError(
           {{"", "is damaged", RunFolder(record.folder).metricsFile().string(), static_cast<int>(line + 1)}});
     for (size_t column = lossColumn; column < names.size(); ++column) {
