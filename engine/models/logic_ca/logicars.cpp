@@ -33,7 +33,7 @@ void addLayer(TensorFile& file, const std::string& name, const Json& circuits, s
       if (!(operation >= 0 && operation < gateOperations))
         throw InputError(file.source, fmt::format("{} has the operation {}, not one from 0 to 15", name, operation));
       logits.resize(logits.size() + gateOperations);
-      decideGate(std::span(logits).last(gateOperations), static_cast<int>(operation), 20);
+      decideGate(std::span(logits).last(gateOperations), static_cast<int>(operation), 20.0);
     }
   }
   file.tensors[name + ".logits"] = StoredTensor::of(Array(shaped({width, gateOperations}), std::move(logits)));
