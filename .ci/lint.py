@@ -35,7 +35,9 @@ def fingerprint(source: Path, command: str, tool: str) -> str:
 
 def tidy(source: Path, marker: Path) -> bool:
     command = [TIDY, "--quiet", "-p", str(BUILD), f"--header-filter=^{re.escape(str(ROOT))}/(app|engine|gpu|tests|ui)/"]
-    result = subprocess.run([*command, str(source)], capture_output=True, text=True, check=False)
+    # The web runtime has a build rule of its own, so CMake lists no command for it.
+    flags = ["--", "--target=wasm32", "-std=c++20", "-ffreestanding"] if source.parent.name == "web" else []
+    result = subprocess.run([*command, str(source), *flags], capture_output=True, text=True, check=False)
     if result.returncode == 0:
         marker.touch()
     else:
