@@ -9,7 +9,10 @@
 
 // After volk, whose function pointers it calls. It is large, so only this file includes it.
 #define VKFFT_BACKEND 0
+// It would switch the whole process's locale, and restore it from a freed pointer. PlainNumbers does that job.
+#define setlocale(category, name) nullptr
 #include <vkFFT.h>
+#undef setlocale
 
 namespace kiln::gpu {
 namespace {

@@ -16,5 +16,11 @@ void* operator new(size_t bytes) {
   throw std::bad_alloc();
 }
 
+// AddressSanitizer brings its own form of this one, which would not match the `delete` below.
+void* operator new(size_t bytes, const std::nothrow_t& /*tag*/) noexcept {
+  allocations.fetch_add(1, std::memory_order_relaxed);
+  return std::malloc(bytes == 0 ? 1 : bytes);
+}
+
 void operator delete(void* memory) noexcept { std::free(memory); }
 void operator delete(void* memory, size_t /*bytes*/) noexcept { std::free(memory); }
