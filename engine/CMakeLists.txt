@@ -18,7 +18,7 @@ target_link_libraries(kiln_engine PRIVATE
 set_source_files_properties(base/system.cpp PROPERTIES COMPILE_DEFINITIONS KILN_VERSION="${PROJECT_VERSION}")
 
 # The two -fno flags let loops with selects and square roots vectorise. They change no result.
-file(GLOB kernels CONFIGURE_DEPENDS cpu/*.cpp circuit/bit_planes.cpp circuit/simulator.cpp models/*/*_cpu.cpp)
+file(GLOB kernels CONFIGURE_DEPENDS cpu/*.cpp circuit/bit_planes.cpp circuit/simulator.cpp models/*/*_cpu.cpp nn/*_cpu.cpp)
 set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS
   "$<$<CONFIG:Release>:-O3>;-fno-math-errno;-fno-trapping-math")
 

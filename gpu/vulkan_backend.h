@@ -28,6 +28,7 @@ void addScanKernels(VulkanKernels& kernels);
 void addIndexingKernels(VulkanKernels& kernels);
 void addMatmulKernels(VulkanKernels& kernels);
 void addFftKernels(VulkanKernels& kernels);
+void addGateBlendKernels(VulkanKernels& kernels);
 void addRolloutKernels(VulkanKernels& kernels);
 void addOscillatorKernels(VulkanKernels& kernels);
 void addHardStepsKernels(VulkanKernels& kernels);

@@ -8,6 +8,7 @@
 #include "engine/cpu/cpu_backend.h"
 #include "engine/models/linoss/oscillator_cpu.h"
 #include "engine/models/logic_ca/rollout_cpu.h"
+#include "engine/nn/gate_blend_cpu.h"
 #include "gpu/vulkan_backend.h"
 
 namespace kiln {
@@ -34,14 +35,14 @@ Device openVulkan([[maybe_unused]] int index, [[maybe_unused]] const DeviceOptio
 Kernels builtinKernels() {
   Kernels kernels;
   for (const auto add : {cpu::addElementwiseKernels, cpu::addReduceKernels, cpu::addScanKernels,
-                         cpu::addIndexingKernels, cpu::addMatmulKernels, cpu::addFftKernels,
+                         cpu::addIndexingKernels, cpu::addMatmulKernels, cpu::addFftKernels, addGateBlendKernels,
                          logic_ca::addRolloutKernels, linoss::addOscillatorKernels, addHardStepsKernels}) {
     add(kernels.cpu);
   }
   if constexpr (withVulkan) {
     for (const auto add : {gpu::addElementwiseKernels, gpu::addReduceKernels, gpu::addScanKernels,
-                           gpu::addIndexingKernels, gpu::addMatmulKernels, gpu::addFftKernels, gpu::addRolloutKernels,
-                           gpu::addOscillatorKernels, gpu::addHardStepsKernels}) {
+                           gpu::addIndexingKernels, gpu::addMatmulKernels, gpu::addFftKernels, gpu::addGateBlendKernels,
+                           gpu::addRolloutKernels, gpu::addOscillatorKernels, gpu::addHardStepsKernels}) {
       add(kernels.vulkan);
     }
   }

@@ -4,6 +4,7 @@
 
 #include "engine/base/error.h"
 #include "engine/base/numbers.h"
+#include "engine/nn/gate_blend.h"
 #include "engine/tensor/graph.h"
 
 namespace kiln {
@@ -24,14 +25,9 @@ std::vector<Wire> uniqueWires(int inputs, int gates) {
   return wires;
 }
 
-/// Row k holds the coefficients of operation k.
 Tensor coefficientTable() {
   std::vector<float> rows;
-  for (int k = 0; k < gateOperations; ++k) {
-    const auto truth = [k](int a, int b) { return static_cast<float>(k >> (3 - 2 * a - b) & 1); };
-    rows.insert(rows.end(), {truth(0, 0), truth(1, 0) - truth(0, 0), truth(0, 1) - truth(0, 0),
-                             truth(1, 1) - truth(1, 0) - truth(0, 1) + truth(0, 0)});
-  }
+  for (const auto& row : operationCoefficients) rows.insert(rows.end(), row.begin(), row.end());
   return constant(Array({gateOperations, 4}, rows));
 }
 
@@ -78,8 +74,7 @@ Tensor softCoefficients(const Tensor& logits) { return matmul(softmax(logits), c
 Tensor hardCoefficients(const Tensor& logits) { return gather(coefficientTable(), argmax(logits, -1)); }
 
 Tensor blendedCoefficients(const Tensor& logits, const Tensor& hardness) {
-  const Tensor soft = softCoefficients(logits);
-  return soft + stopGradient(hardness * (hardCoefficients(logits) - soft));
+  return makeOp<BlendGates>({logits, cast(hardness, DType::F32)});
 }
 
 LogicLayer::LogicLayer(int inputs, int gates, Random& random, WiringStyle style, double passLogit)

@@ -35,7 +35,7 @@ Array passThroughLogits(int64_t gates, double logit);
 Tensor softCoefficients(const Tensor& logits);
 /// Those of the operation with the largest logit.
 Tensor hardCoefficients(const Tensor& logits);
-/// soft + hardness * (hard - soft), with the gradient of the soft ones.
+/// soft + hardness * (hard - soft), with the gradient of the soft ones. The hardness is a scalar.
 Tensor blendedCoefficients(const Tensor& logits, const Tensor& hardness);
 
 /// A layer of gates with fixed wires, on the last axis. It is soft in training and hard otherwise.

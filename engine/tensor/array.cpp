@@ -1,6 +1,7 @@
 #include "engine/tensor/array.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <limits>

@@ -48,6 +48,12 @@ inline float exp(float x) {
   return (1 + parts.fraction) * powerOfTwo(half) * powerOfTwo(parts.exponent - half);
 }
 
+/// For x up to 0. It takes fewer operations than `exp`.
+inline float expOfNegative(float x) {
+  const SplitExp parts = splitExp(x < -88.F ? -88.F : x);  // There the exponent's field is 0, and so is the result.
+  return (1 + parts.fraction) * powerOfTwo(parts.exponent);
+}
+
 /// For |x| up to 80.
 inline float boundedExpm1(float x) {
   const SplitExp parts = splitExp(x);

@@ -5,6 +5,7 @@
 #include "engine/circuit/life_rule.h"
 #include "engine/models/linoss/oscillator.h"
 #include "engine/models/logic_ca/rollout.h"
+#include "engine/nn/gates.h"
 #include "engine/tensor/elementwise.h"
 #include "engine/tensor/graph.h"
 #include "engine/tensor/scalar_function.h"
@@ -43,6 +44,32 @@ OpCase oscillatorCase(int64_t steps, int64_t batch, int64_t width) {
           {{{width}, 0.5F, 1}, {{width}, 0.05F, 1.5F}, {{steps, batch, width}}},
           [](Tensors x) { return linoss::oscillate(x[0], x[1], x[2]); },
           [](Plains x) { return plainOscillate(x[0], x[1], x[2]); }};
+}
+
+/// With any hardness, the gradient is not that of the result. A single gate gets logits that tie.
+OpCase gateBlendCase(int64_t gates, double hardness) {
+  return {QStringLiteral("blendedCoefficients %1 at %2").arg(gates).arg(hardness).toStdString(),
+          {gates == 1 ? exactly({1, 16}, {-200, 3, 0}) : Operand{{gates, 16}, -6, 6}},
+          [=](Tensors x) { return blendedCoefficients(x[0], hardness); },
+          [=](Plains x) {
+            return Plain({gates, 4}, [&](const Index& at) {
+              const auto logits = std::span(x[0].values).subspan(16 * at[0], 16);
+              const auto coefficient = [&](int64_t k) {
+                const auto truth = [k](int a, int b) { return static_cast<double>(k >> (3 - 2 * a - b) & 1); };
+                return std::array{truth(0, 0), truth(1, 0) - truth(0, 0), truth(0, 1) - truth(0, 0),
+                                  truth(1, 1) - truth(1, 0) - truth(0, 1) + truth(0, 0)}
+                    .at(at[1]);
+              };
+              double total = 0;
+              double soft = 0;
+              for (int k = 0; k < 16; ++k) {
+                total += std::exp(logits[k]);
+                soft += std::exp(logits[k]) * coefficient(k);
+              }
+              return std::lerp(soft / total, coefficient(std::ranges::max_element(logits) - logits.begin()), hardness);
+            });
+          },
+          hardness == 0};
 }
 
 /// A step of Life on a 5×6 torus, which is the low 30 bits of a word.
@@ -112,8 +139,14 @@ QString gradientFault(const OpCase& row, std::vector<Plain> values, size_t input
 
 const std::vector<OpCase>& opCases() {
   static const std::vector<OpCase> all = [] {
-    std::vector<OpCase> cases{rolloutCase(), hardStepCase(), oscillatorCase(1, 1, 1), oscillatorCase(7, 11, 99),
-                              oscillatorCase(301, 2, 5)};
+    std::vector<OpCase> cases{rolloutCase(),
+                              hardStepCase(),
+                              oscillatorCase(1, 1, 1),
+                              oscillatorCase(7, 11, 99),
+                              oscillatorCase(301, 2, 5),
+                              gateBlendCase(1, 1),
+                              gateBlendCase(333, 0),
+                              gateBlendCase(70, 0.25)};
     for (const auto add : {addElementwiseCases, addLayoutCases, addReductionCases, addTransformCases}) add(cases);
     return cases;
   }();
