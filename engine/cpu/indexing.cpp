@@ -40,9 +40,15 @@ CpuKernel lowerGather(const Gather& op, CpuContext& context) {
     const int64_t rows = from.outer * count;
     const int64_t rowsPerTask = ceilDiv(taskElements, from.inner);
     pool.forEach(ceilDiv(rows, rowsPerTask), [&](int64_t task, int /*worker*/) {
-      for (int64_t row = task * rowsPerTask; row < std::min(rows, (task + 1) * rowsPerTask); ++row) {
-        std::copy_n(source + (row / count * from.length + indices[row % count]) * from.inner, from.inner,
-                    result + row * from.inner);
+      const int64_t end = std::min(rows, (task + 1) * rowsPerTask);
+      for (int64_t row = task * rowsPerTask; row < end;) {
+        const uint32_t* slab = source + row / count * from.length * from.inner;
+        for (int64_t at = row % count; at < count && row < end; ++at, ++row) {
+          if (from.inner == 1)
+            result[row] = slab[indices[at]];
+          else
+            std::copy_n(slab + indices[at] * from.inner, from.inner, result + row * from.inner);
+        }
       }
     });
   };

@@ -48,7 +48,7 @@ void copyStrided(Row* __restrict to, const Row* source, int64_t offset, const st
 
 Interpreter::Interpreter(const Expression& expression, CpuContext& context, bool storeResults)
     : firstResult_(expression.results[0]),
-      uniformCount_(static_cast<int>(std::min<int64_t>(blockSize, elementCount(expression.shape)))),
+
       valueStride_(roundUp(countOf(expression.code), 8)),
       copyStrided_(vectorised<copyStrided>()) {
   std::vector<Row*> outputs;
@@ -67,7 +67,11 @@ Interpreter::Interpreter(const Expression& expression, CpuContext& context, bool
       step.loop = scalarLoop(instruction.function);
       step.arguments.fill(instruction.arguments[0]);
       std::ranges::copy(instruction.arguments, step.arguments.begin());
+      std::ranges::transform(step.arguments, step.strides.begin(),
+                             [&](int from) { return uniform[from] ? 0 : stretch; });
     }
+    step.filled = static_cast<int>(std::min<int64_t>(
+        std::ranges::count(expression.results, at) > 0 ? blockSize : stretch, elementCount(expression.shape)));
     (uniform[at] ? uniform_ : varying_).push_back(std::move(step));
   }
   for (size_t i = 0; i < outputs.size(); ++i) {
@@ -121,7 +125,7 @@ void Interpreter::execute(const Step& step, int worker, int64_t first, int count
   Row* to = step.output ? step.output + first : rowOf(step, worker);
   values[step.at] = to;
   if (step.kind == Kind::Call)
-    step.loop(to, values[step.arguments[0]], values[step.arguments[1]], values[step.arguments[2]], count);
+    step.loop(to, values[step.arguments[0]], values[step.arguments[1]], values[step.arguments[2]], step.strides, count);
   else if (step.kind == Kind::Literal)
     std::fill_n(to, count, step.bits);
   else
@@ -132,7 +136,7 @@ void Interpreter::begin(int worker) const {
   for (const Step& step : uniform_) {
     execute(step, worker, 0, 1);
     Row* row = rowOf(step, worker);
-    std::fill_n(row, uniformCount_, Row{row[0]});
+    std::fill_n(row, step.filled, Row{row[0]});
   }
 }
 

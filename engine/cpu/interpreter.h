@@ -12,7 +12,12 @@ class Interpreter {
   static constexpr int blockSize = 512;
   /// One value for each element of a block, as raw 32-bit words.
   using Row = uint32_t;
-  using Loop = void (*)(Row* result, const Row* a, const Row* b, const Row* c, int count);
+  /// Loops take this many elements at a time. A value that all elements share fills one stretch, which is read over and
+  /// over.
+  static constexpr int stretch = 32;
+  /// For each argument, how far its next stretch is: `stretch`, or 0.
+  using Strides = std::array<int, maxArity>;
+  using Loop = void (*)(Row* result, const Row* a, const Row* b, const Row* c, Strides strides, int count);
 
   /// With `storeResults`, result i goes to the step's output i.
   Interpreter(const Expression& expression, CpuContext& context, bool storeResults);
@@ -28,6 +33,8 @@ class Interpreter {
     int at;  ///< The instruction's position.
     Loop loop = nullptr;
     std::array<int, maxArity> arguments{};
+    Strides strides{};
+    int filled = 0;  ///< How many copies of a shared value are read.
     const Row* source = nullptr;
     int64_t offset = 0;
     std::vector<Access::Run> runs{};
@@ -54,7 +61,7 @@ class Interpreter {
   std::vector<const Row*> streams_;  ///< Large buffers that are read or written in order.
   int firstResult_;
   int rowCount_ = 0;
-  int uniformCount_;
+
   int64_t valueStride_;
   Row* rows_ = nullptr;
   const Row** values_ = nullptr;  ///< For each worker and instruction, where its values are now.

@@ -70,8 +70,8 @@ class Reduction {
         result_(context.output<Row>()) {
     constexpr int64_t taskElements = 32768;
     const int64_t columns = std::min(split_.inner, block);
-    spanLength_ = std::min(split_.length, std::max<int64_t>(taskElements / columns, 64));
-    spans_ = ceilDiv(split_.length, spanLength_);
+    spans_ = ceilDiv(split_.length, std::max<int64_t>(taskElements / columns, 64));
+    spanLength_ = ceilDiv(split_.length, spans_);
     outersPerTask_ = std::max<int64_t>(1, taskElements / 4 / (split_.length * columns));
     states_ = context.scratch<State>(split_.lines() * spans_);
   }

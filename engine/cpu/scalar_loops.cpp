@@ -9,8 +9,8 @@ namespace {
 using Row = Interpreter::Row;
 
 template <class Body>
-void loop(Row* __restrict result, const Row* a, [[maybe_unused]] const Row* b, [[maybe_unused]] const Row* c,
-          int count) {
+void applyToEach(Row* __restrict result, const Row* a, [[maybe_unused]] const Row* b, [[maybe_unused]] const Row* c,
+                 int count) {
   using Signature = scalar_table::Signature<Body>;
   const auto read = []<size_t Position>(std::in_place_index_t<Position>, Row bits) {
     return std::bit_cast<std::tuple_element_t<Position, typename Signature::Parameters>>(bits);
@@ -26,6 +26,14 @@ void loop(Row* __restrict result, const Row* a, [[maybe_unused]] const Row* b, [
           std::bit_cast<Row>(Body{}(first, read(std::in_place_index<1>, b[i]), read(std::in_place_index<2>, c[i])));
     }
   }
+}
+
+template <class Body>
+void loop(Row* result, const Row* a, const Row* b, const Row* c, Interpreter::Strides strides, int count) {
+  constexpr int stretch = Interpreter::stretch;
+  for (; count >= stretch; count -= stretch, result += stretch, a += strides[0], b += strides[1], c += strides[2])
+    applyToEach<Body>(result, a, b, c, stretch);
+  applyToEach<Body>(result, a, b, c, count);
 }
 
 }  // namespace

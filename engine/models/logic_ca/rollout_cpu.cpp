@@ -1,5 +1,7 @@
 #include "engine/models/logic_ca/rollout_cpu.h"
 
+#include <Eigen/Core>
+
 #include <numeric>
 
 #include "engine/base/numbers.h"
@@ -51,7 +53,7 @@ void writeRow(const float* row, std::span<const int> cells, float* plane) {
   }
 }
 
-/// Takes the cells that fire through the circuit, in tiles. They are dealt to a fixed number of parts, each with its
+/// Takes the cells that fire through the circuit, in tiles. They are dealt to one part for each thread, each with its
 /// own gradient sums, so results do not depend on which thread takes which part.
 class Stepper {
  public:
@@ -139,15 +141,17 @@ class Stepper {
   [[nodiscard]] bool fires(int step, int64_t cell) const { return !fire_ || fire_[step * cells_ + cell] != 0; }
 
   /// Swapping a gate's inputs swaps its two middle coefficients.
-  static int arranged(const TileProgram::Origin& origin, int i) {
-    return 4 * origin.gate + (origin.swapped && (i == 1 || i == 2) ? 3 - i : i);
+  static void copyArranged(const float* __restrict from, bool swapped, float* __restrict to) {
+    to[0] = from[0];
+    to[1] = from[1 + int{swapped}];
+    to[2] = from[2 - int{swapped}];
+    to[3] = from[3];
   }
 
   void arrangeCoefficients() {
     float* to = coefficients_;
-    for (const TileProgram::Origin& origin : program_.origins) {
-      for (int i = 0; i < 4; ++i) *to++ = given_[arranged(origin, i)];
-    }
+    for (const TileProgram::Origin& origin : program_.origins)
+      copyArranged(given_ + int64_t{4} * origin.gate, origin.swapped, std::exchange(to, to + 4));
   }
 
   /// Calls `body(tile, cells, vectors)` with the tile's neighbourhoods read from `state`.
@@ -208,13 +212,13 @@ class Stepper {
     const int64_t gates = countOf(program_.gates);
     pool_.forEach(ceilDiv(gates, gatesPerTask), [&](int64_t task, int /*worker*/) {
       for (int64_t gate = task * gatesPerTask; gate < std::min(gates, (task + 1) * gatesPerTask); ++gate) {
-        std::array<float, 4> total{};
+        Eigen::Array4f total = Eigen::Array4f::Zero();
         for (const Tile& tile : tiles_) {
-          for (int quad = 0; quad < kernels_.sumWidth; quad += 4) {
-            for (int i = 0; i < 4; ++i) total[i] += tile.sums[gate * kernels_.sumWidth + quad + i];
-          }
+          for (int quad = 0; quad < kernels_.sumWidth; quad += 4)
+            total += Eigen::Array4f::Map(tile.sums + gate * kernels_.sumWidth + quad);
         }
-        for (int i = 0; i < 4; ++i) result[arranged(program_.origins[gate], i)] = total[i];
+        const TileProgram::Origin& origin = program_.origins[gate];
+        copyArranged(total.data(), origin.swapped, result + int64_t{4} * origin.gate);
       }
     });
   }
