@@ -16,10 +16,10 @@ void reviewData(const Experiment& experiment, Review& review) {
         std::make_shared<data::Dataset>(loadDataset(experiment.data, supervised::formOf(experiment.architecture())));
     if (!review.problems.empty()) return;
     const supervised::Model model(experiment.architecture(), review.data->schema, 0);
-    const supervised::Feeder feeder(model, review.data->train.encoded,
-                                    std::min(experiment.train.batch, review.data->train.count()));
+    const int batch = std::min(experiment.train.batch, review.data->train.count());
+    supervised::checkBatch(model, review.data->train.encoded, batch);
     review.parameters = model.parameterCount();
-    review.trainingBytes = 4 * (5 * review.parameters + feeder.batch() * model.activationsFor(model.schema().length));
+    review.trainingBytes = 4 * (5 * review.parameters + batch * model.activationsFor(model.schema().length));
     if (model.hasGates() && experiment.train.rate < 0.01)
       review.advice.push_back({"train.rate", "logic gates need a high rate, such as 0.05"});
   } catch (const InputError& error) {

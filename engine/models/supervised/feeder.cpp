@@ -24,18 +24,6 @@ int stepsFor(const Model& model, const data::Cases& cases) {
   return model.schema().length;
 }
 
-Shape shapeFor(const Model& model, const data::Cases& cases, int batch) {
-  const int steps = stepsFor(model, cases);
-  const double bytes = 4.0 * batch * static_cast<double>(model.activationsFor(steps));
-  if (const int64_t limit = physicalMemoryBytes(); bytes > static_cast<double>(limit)) {
-    throw InputError(
-        {{"train.batch",
-          fmt::format("{} cases of {} steps would take about {} of memory, and the limit here is {}", batch, steps,
-                      formatBytes(static_cast<int64_t>(std::min(bytes, 1e18))), formatBytes(limit))}});
-  }
-  return {batch, steps, cases.channels};
-}
-
 /// Even batches whose activations stay near the caches.
 int batchFor(const Model& model, const data::Cases& cases) {
   const int64_t most = std::max<int64_t>(1, (int64_t{1} << 22) / model.activationsFor(stepsFor(model, cases)));
@@ -49,38 +37,55 @@ Tensor deployed(const Model& model, const Feed& feed, bool softGates) {
 
 }  // namespace
 
-Feeder::Feeder(const Model& model, const data::Cases& cases, int batch)
+void checkBatch(const Model& model, const data::Cases& cases, int batch) {
+  const int steps = stepsFor(model, cases);
+  const double bytes = 4.0 * batch * static_cast<double>(model.activationsFor(steps));
+  if (const int64_t limit = physicalMemoryBytes(); bytes > static_cast<double>(limit)) {
+    throw InputError(
+        {{"train.batch",
+          fmt::format("{} cases of {} steps would take about {} of memory, and the limit here is {}", batch, steps,
+                      formatBytes(static_cast<int64_t>(std::min(bytes, 1e18))), formatBytes(limit))}});
+  }
+}
+
+Feeder::Feeder(const Model& model, const data::Cases& cases, int batch, int64_t residentBytes)
     : cases_(cases),
-      padded_(cases.shortest() < stepsFor(model, cases)),
-      values_(shapeFor(model, cases, batch)),
-      mask_({batch, values_.size(1), 1}),
+      steps_(stepsFor(model, cases)),
+      starts_({batch}, DType::I32),
+      lengths_({batch}, DType::I32),
       targets_({batch, std::ssize(cases.targetsOf(0))}),
-      hostValues_(values_.type()),
-      hostMask_(mask_.type()),
-      hostTargets_(targets_.type()) {}
+      hostStarts_(starts_.type()),
+      hostLengths_(lengths_.type()),
+      hostTargets_(targets_.type()),
+      table_(0) {
+  checkBatch(model, cases, batch);
+  if (4 * std::ssize(cases.values) <= residentBytes) {
+    table_ = constant(Array({cases.ends.back(), cases.channels}, cases.values));
+  } else {
+    table_ = streamed_.emplace(Shape{int64_t{batch} * steps_, cases.channels});
+    hostStreamed_ = Array(table_.type());
+  }
+}
 
 Feed Feeder::feed() const {
-  return {swapAxes(values_, 0, 1), padded_ ? std::optional(swapAxes(mask_, 0, 1)) : std::nullopt};
+  const Tensor step = expandDims(arange(steps_), 1);
+  if (cases_.shortest() == steps_) return {gather(table_, starts_ + step), std::nullopt};
+  const Tensor mask = expandDims(cast(step < lengths_, DType::F32), 2);
+  return {gather(table_, starts_ + minimum(step, lengths_ - 1)) * mask, mask};
 }
 
 void Feeder::put(Program& program, std::span<const int> indices) {
-  const std::span<float> values = hostValues_.floats();
-  const std::span<float> mask = hostMask_.floats();
-  const int64_t channels = cases_.channels;
-  const int64_t batch = values_.size(0);
-  const int64_t steps = values_.size(1);
-  if (padded_) {
-    std::ranges::fill(values, 0.F);
-    std::ranges::fill(mask, 0.F);
-  }
-  for (int64_t item = 0; item < batch; ++item) {
+  for (int64_t item = 0; item < batch(); ++item) {
     const int index = indices[std::min(item, std::ssize(indices) - 1)];
-    std::ranges::copy(cases_.series(index), values.begin() + item * steps * channels);
-    if (padded_) std::fill_n(mask.begin() + item * steps, cases_.length(index), 1.F);
+    const int64_t start = streamed_ ? item * steps_ : cases_.ends[index] - cases_.length(index);
+    if (streamed_) std::ranges::copy(cases_.series(index), hostStreamed_.floats().begin() + start * cases_.channels);
+    hostStarts_.ints()[item] = static_cast<int32_t>(start);
+    hostLengths_.ints()[item] = cases_.length(index);
     std::ranges::copy(cases_.targetsOf(index), hostTargets_.floats().begin() + item * targets_.size(1));
   }
-  program.set(values_, hostValues_);
-  program.set(mask_, hostMask_);
+  if (streamed_) program.set(*streamed_, hostStreamed_);
+  program.set(starts_, hostStarts_);
+  program.set(lengths_, hostLengths_);
   program.set(targets_, hostTargets_);
 }
 

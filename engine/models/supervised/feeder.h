@@ -4,13 +4,20 @@
 
 namespace kiln::supervised {
 
-/// Puts batches of encoded cases into a program's inputs.
+/// Throws InputError if such batches would not fit the model or the memory.
+void checkBatch(const Model& model, const data::Cases& cases, int batch);
+
+/// Puts batches of encoded cases into a program, which gathers their steps from a table on the device. The table holds
+/// all the cases if they are small enough, and is otherwise filled for each batch.
 class Feeder {
  public:
-  /// The cases must outlive it. Throws InputError if a batch would not fit in memory.
-  Feeder(const Model& model, const data::Cases& cases, int batch);
+  /// Half of the largest buffer that every GPU can bind.
+  static constexpr int64_t defaultResidentBytes = 64 << 20;
 
-  [[nodiscard]] int batch() const { return static_cast<int>(values_.size(0)); }
+  /// The cases must outlive it. Throws as `checkBatch` does.
+  Feeder(const Model& model, const data::Cases& cases, int batch, int64_t residentBytes = defaultResidentBytes);
+
+  [[nodiscard]] int batch() const { return static_cast<int>(starts_.size()); }
   [[nodiscard]] Feed feed() const;
   /// [batch, targets of a case]
   [[nodiscard]] const Tensor& targets() const { return targets_; }
@@ -19,9 +26,12 @@ class Feeder {
 
  private:
   const data::Cases& cases_;
-  bool padded_;
-  Input values_, mask_, targets_;  // With the batch first, so that a case is one block copy.
-  Array hostValues_, hostMask_, hostTargets_;
+  int steps_;
+  Input starts_, lengths_, targets_;
+  Array hostStarts_, hostLengths_, hostTargets_;
+  std::optional<Input> streamed_;  // The table, unless it is resident.
+  Array hostStreamed_;
+  Tensor table_;  // [steps of all its cases, channels]
 };
 
 /// Runs a model, as it would be deployed, on one set of cases.

@@ -3,10 +3,12 @@
 #include <cmath>
 
 #include "engine/base/text.h"
+#include "engine/models/supervised/feeder.h"
 #include "engine/models/supervised/predict.h"
 #include "engine/models/supervised/probes.h"
 #include "tests/support/devices.h"
 #include "tests/support/experiments.h"
+#include "tests/support/plain.h"
 #include "tests/support/suite.h"
 
 namespace kiln::test {
@@ -32,6 +34,28 @@ class SupervisedTest : public QObject {
   Q_OBJECT
 
  private Q_SLOTS:
+  void residentAndStreamedBatchesAreTheSame() {
+    const Experiment experiment = preset("linoss");
+    const supervised::Model model(
+        experiment.architecture(),
+        data::loadDataset(experiment.data, supervised::formOf(experiment.architecture())).schema, 0);
+    data::Cases cases;
+    for (const std::vector<float>& series : {std::vector<float>{1, 2, 3}, {4}, {5, 6}}) cases.add(series);
+    for (const QString& device : deviceNames()) {
+      for (const int64_t residentBytes : {0, 24}) {
+        supervised::Feeder feeder(model, cases, 3, residentBytes);
+        const supervised::Feed feed = feeder.feed();
+        Program program = sharedDevice(device).compile({feed.values, feed.mask.value()});
+        feeder.put(program, std::array{0, 0, 0});
+        program.run();
+        feeder.put(program, std::array{2, 1});
+        program.run();
+        VERIFY_CLOSE(program.output(0), Plain({3, 3, 1}, {5, 4, 4, 6, 0, 0, 0, 0, 0}), 0);
+        VERIFY_CLOSE(program.output(1), Plain({3, 3, 1}, {1, 1, 1, 1, 0, 0, 0, 0, 0}), 0);
+      }
+    }
+  }
+
   void thePresetsBeatTheirBaselines() {
     for (const char* name : {"linoss", "network", "logic_network"})
       QVERIFY2(trained(preset(name, {"train.iterations=700"})).at("test_accuracy") > 0.9, name);
