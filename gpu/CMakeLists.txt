@@ -10,6 +10,9 @@ find_file(VKFFT_HEADER vkFFT.h REQUIRED)
 
 # VkFFT 1.2.26 lists glslang's resource limits by position, and lacks the nine that glslang 12 added.
 file(READ ${VKFFT_HEADER} vkfft)
+if(NOT vkfft MATCHES "return 10226;")
+  message(FATAL_ERROR "${VKFFT_HEADER} is not VkFFT 1.2.26, whose faults this file and kernels/fft.cpp work around")
+endif()
 string(REPLACE "/* .maxDualSourceDrawBuffersEXT = */ 1," "1, 1, 1, 1, 1, 1, 1, 1, 1, {1}," vkfft "${vkfft}")
 file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/vkFFT.h.new "${vkfft}")
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/vkfft)

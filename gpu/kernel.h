@@ -31,7 +31,7 @@ struct Dispatch {
   };
 
   std::string source;
-  std::vector<Binding> bindings;
+  std::vector<Binding> bindings;  ///< A buffer that is written must be bound only once.
   int64_t groups = 1;
   /// Dispatches that differ only in these share a pipeline.
   std::array<int32_t, 4> arguments{};

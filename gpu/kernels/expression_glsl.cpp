@@ -1,6 +1,7 @@
 #include "gpu/kernels/expression_glsl.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

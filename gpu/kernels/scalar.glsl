@@ -28,10 +28,17 @@ int floorQuotient(int a, int b) {
   return (a < 0) == (b < 0) ? int(size / divisor) : -int((size + divisor - 1u) / divisor);
 }
 
+// For 0 < b <= a, both finite. Long division of the significands is exact whatever the quotient's size.
+float exactRemainder(float a, float b) {
+  int high, low;
+  uint divisor = uint(frexp(b, low) * 16777216.0), rest = uint(frexp(a, high) * 16777216.0) % divisor;
+  for (; high > low; high -= 8) rest = (rest << min(high - low, 8)) % divisor;
+  return ldexp(float(rest) / 16777216.0, low);
+}
+
 float floorRemainder(float a, float b) {
-  if (isNan(a) || isNan(b) || isInfinite(a) || b == 0.0) return NOT_A_NUMBER;
-  precise float rest = isInfinite(b) ? a : fma(-trunc(a / b), b, a);
-  if (abs(rest) >= abs(b)) rest -= sign(rest) * abs(b);  // The quotient was rounded across an integer.
+  if (isNan(a) || isNan(b) || isInfinite(a) || abs(b) < 1.17549435e-38) return NOT_A_NUMBER;
+  float rest = isInfinite(b) || abs(a) < abs(b) ? a : sign(a) * exactRemainder(abs(a), abs(b));
   return rest != 0.0 && (rest < 0.0) != (b < 0.0) ? rest + b : rest;
 }
 

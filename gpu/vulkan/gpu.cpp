@@ -52,6 +52,9 @@ Gpu::Gpu(int index, const VulkanOptions& options)
   auto info = blank<VkDeviceCreateInfo>(VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO);
   info.queueCreateInfoCount = 1;
   info.pQueueCreateInfos = &queue;
+  const char* const floatControls = VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME;
+  info.enabledExtensionCount = adapter_.canPreserveNan ? 1 : 0;
+  info.ppEnabledExtensionNames = &floatControls;
   VkDevice handle = VK_NULL_HANDLE;
   check(vkCreateDevice(adapter_.handle, &info, nullptr, &handle), "vkCreateDevice");
   device_ = {handle, [](VkDevice owned) { vkDestroyDevice(owned, nullptr); }};

@@ -11,6 +11,24 @@ int preference(const Adapter& adapter) {
   return adapter.info.kind == DeviceInfo::Kind::Gpu ? 1 : 2;
 }
 
+bool canPreserveNan(VkPhysicalDevice handle) {
+  uint32_t count = 0;
+  check(vkEnumerateDeviceExtensionProperties(handle, nullptr, &count, nullptr), "vkEnumerateDeviceExtensionProperties");
+  std::vector<VkExtensionProperties> extensions(count);
+  check(vkEnumerateDeviceExtensionProperties(handle, nullptr, &count, extensions.data()),
+        "vkEnumerateDeviceExtensionProperties");
+  if (std::ranges::none_of(extensions, [](const VkExtensionProperties& extension) {
+        return std::string_view(extension.extensionName) == VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME;
+      }))
+    return false;
+  auto controls =
+      blank<VkPhysicalDeviceFloatControlsProperties>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES);
+  auto properties = blank<VkPhysicalDeviceProperties2>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2);
+  properties.pNext = &controls;
+  vkGetPhysicalDeviceProperties2(handle, &properties);
+  return controls.shaderSignedZeroInfNanPreserveFloat32 == VK_TRUE;
+}
+
 std::optional<Adapter> examine(VkPhysicalDevice handle) {
   Adapter adapter{};
   adapter.handle = handle;
@@ -30,6 +48,7 @@ std::optional<Adapter> examine(VkPhysicalDevice handle) {
 
   adapter.queueFamily = static_cast<uint32_t>(family - families.begin());
   adapter.timestampBits = family->timestampValidBits;
+  adapter.canPreserveNan = canPreserveNan(handle);
   adapter.info.name = adapter.properties.deviceName;
   adapter.info.kind = adapter.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU ? DeviceInfo::Kind::SoftwareGpu
                                                                                    : DeviceInfo::Kind::Gpu;

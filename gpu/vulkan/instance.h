@@ -12,6 +12,7 @@ struct Adapter {
   VkPhysicalDeviceMemoryProperties memory;
   uint32_t queueFamily;
   uint32_t timestampBits;
+  bool canPreserveNan;  ///< Otherwise the driver is free to assume that no float is NaN or infinite.
   DeviceInfo info;
 };
 

@@ -1,6 +1,7 @@
 #include "gpu/vulkan/pipelines.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
@@ -8,22 +9,28 @@
 #include <cstring>
 
 #include "engine/base/log.h"
+#include "engine/base/system.h"
 
 namespace kiln::gpu {
 namespace {
 
-std::string wholeShader(const Dispatch& dispatch, int threads) {
+/// Asks for the execution mode SignedZeroInfNanPreserve on 32-bit floats.
+constexpr const char* preserveNanGlsl = R"(#extension GL_EXT_spirv_intrinsics : require
+spirv_execution_mode(extensions = ["SPV_KHR_float_controls"], capabilities = [4466], 4461, 32);
+)";
+
+std::string wholeShader(const Dispatch& dispatch, const Gpu& gpu) {
   std::string glsl = fmt::format(
-      "#version 450\n#extension GL_EXT_control_flow_attributes : enable\n#define THREADS {}\n"
-      "layout(local_size_x = THREADS) in;\nlayout(push_constant) uniform Push {{ ivec4 arguments; uint firstGroup; "
-      "}};\n",
-      threads);
+      "#version 450\n#extension GL_EXT_control_flow_attributes : enable\n{}#define THREADS {}\n"
+      "layout(local_size_x = THREADS) in;\n"
+      "layout(push_constant) uniform Push {{ ivec4 arguments; uint firstGroup; }};\n",
+      gpu.adapter().canPreserveNan ? preserveNanGlsl : "", gpu.limits().workgroupSize);
   for (size_t slot = 0; slot < dispatch.bindings.size(); ++slot) {
     const Dispatch::Binding& binding = dispatch.bindings[slot];
-    const bool aliased = std::ranges::count(dispatch.bindings, binding.buffer, &Dispatch::Binding::buffer) > 1;
-    glsl += fmt::format("layout(std430, binding = {0}) {1}{2}{3}buffer Buffer{0} {{ {4} {5}[]; }};\n", slot,
-                        binding.use == Dispatch::Use::Read ? "readonly " : "", aliased ? "" : "restrict ",
-                        binding.coherent ? "coherent " : "", binding.element, binding.name);
+
+    glsl += fmt::format("layout(std430, binding = {0}) {1}restrict {2}buffer Buffer{0} {{ {3} {4}[]; }};\n", slot,
+                        binding.use == Dispatch::Use::Read ? "readonly " : "", binding.coherent ? "coherent " : "",
+                        binding.element, binding.name);
   }
   return glsl + dispatch.source + "\nvoid main() { run(firstGroup + gl_WorkGroupID.x, gl_LocalInvocationID.x); }\n";
 }
@@ -54,12 +61,12 @@ void startShaderCompiler() { [[maybe_unused]] static const bool started = glslan
 
 std::string Pipelines::driverKey() const {
   const VkPhysicalDeviceProperties& device = gpu_.adapter().properties;
-  return fmt::format("{} {} {} {:02x}\n", device.vendorID, device.deviceID, device.driverVersion,
+  return fmt::format("{} {} {} {} {:02x}\n", version(), device.vendorID, device.deviceID, device.driverVersion,
                      fmt::join(device.pipelineCacheUUID, ""));
 }
 
 const Pipeline& Pipelines::get(const Dispatch& dispatch) {
-  const std::string glsl = wholeShader(dispatch, gpu_.limits().workgroupSize);
+  const std::string glsl = wholeShader(dispatch, gpu_);
   if (const auto found = pipelines_.find(glsl); found != pipelines_.end()) return found->second;
   return pipelines_.emplace(glsl, build(glsl, dispatch.bindings.size())).first->second;
 }

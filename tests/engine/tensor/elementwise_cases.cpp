@@ -92,6 +92,12 @@ void addBinaryCases(std::vector<OpCase>& cases) {
       "floorDivide", floorDivide,
       [](double a, double b) { return b == 0 ? a / b : std::nearbyint((a - remainderOf(a, b)) / b); }, 0.5F);
   binary("remainder", remainder, remainderOf, 0.5F);
+  cases.push_back({"remainder of huge quotients",
+                   {exactly({5}, {1e10F, -3e38F, 16777217e3F, 7.25F, -1e20F}), exactly({5}, {3, 0.7F, -11, 1e-30F, 4})},
+                   [](Tensors x) { return remainder(x[0], x[1]); },
+                   [](Plains x) { return Plain({5}, [&](const Index& i) { return remainderOf(x[0][i], x[1][i]); }); },
+                   false,
+                   1e-7});
   binary("pow", pow, std::pow, 0.2F);
   binary("atan2", atan2, std::atan2);
   binary("maximum", maximum, [](double a, double b) { return orNan(a, b, std::max(a, b)); });
