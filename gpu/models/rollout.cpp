@@ -12,10 +12,18 @@ namespace {
 using logic_ca::RolloutShape;
 using Pass = RolloutLayout::Pass;
 
+/// So that a block of cells is one vector.
+int64_t paddedCells(const RolloutShape& shape) { return roundUp(shape.grid.cells(), 4); }
+
+std::string cellsType(const RolloutLayout& layout) {
+  return layout.lanes == 1 ? "float" : "vec" + std::to_string(layout.lanes);
+}
+
 std::string gridSource(const RolloutShape& shape, bool backward) {
   return defines({{"BACKWARD", backward},
                   {"CHANNELS", shape.wiring->channels},
                   {"CELLS", shape.grid.cells()},
+                  {"PADDED_CELLS", paddedCells(shape)},
                   {"WIDTH", shape.grid.width},
                   {"HEIGHT", shape.grid.height},
                   {"PERIODIC", shape.grid.boundary == Boundary::Periodic},
@@ -50,8 +58,7 @@ class Steps {
     bindings.push_back(reads("links", layout_.inSharedMemory ? "uint" : "uvec2", context_.table(shader.links)));
     if (shape_.asynchronous) bindings.push_back(reads("fire", "float", context_.input(context_.inputCount() - 1)));
     if (!layout_.inSharedMemory) {
-      bindings.push_back(writes("workspace", layout_.lanes == 1 ? "float" : "vec" + std::to_string(layout_.lanes),
-                                context_.scratch(groups_ * workspaceBytes())));
+      bindings.push_back(writes("workspace", cellsType(layout_), context_.scratch(groups_ * workspaceBytes())));
       bindings.back().coherent = true;
     }
     const int perceiving = layout_.wiring->update[0].firstGate;
@@ -65,8 +72,7 @@ class Steps {
 
                                      {"NEIGHBOURS", 0},
                                      {"UPDATE_INPUTS", layout_.updateInputs()},
-                                     {"OUTPUT_GRADIENT", layout_.outputGradient()},
-                                     {"FIRED", layout_.fired()},
+                                     {"RECEIVED", layout_.received()},
                                      {"ZERO", layout_.zero()},
                                      {"ASYNCHRONOUS", shape_.asynchronous},
                                      {"MAGNITUDES", magnitudes}}) +
@@ -125,14 +131,17 @@ void lowerGradient(const logic_ca::RolloutGradient& op, VulkanContext& context) 
   const int64_t gridSize = shape.grid.cells() * shape.wiring->channels;
   const std::vector<Dispatch::Binding> shared{
       reads("direct", "float", context.input(2)), writes("stateGradients", "float", context.output(1)),
-      writes("sentBack", "float", context.scratch(gridSize * neighbourhood * 2 * 4)),
+
       writes("partials", "vec4", context.scratch(16 * steps.groups() * steps.positions()))};
+  const Buffer& sentBack = context.scratch(paddedCells(shape) * shape.wiring->channels * neighbourhood * 2 * 4);
   std::vector<Dispatch::Binding> bindings = shared;
+  bindings.push_back(writes("sentBack", cellsType(layout), sentBack));
   bindings.push_back(reads("states", "float", context.input(1)));
   steps.dispatch(bindings, op.sumsMagnitudes());
 
   const int gates = shape.wiring->gateCount();
   bindings = shared;
+  bindings.push_back(reads("sentBack", "float", sentBack));
   bindings.push_back(reads("places", "uvec4", context.table(placesOfSums(layout))));
   bindings.push_back(writes("coefficientGradients", "vec4", context.output(0)));
   context.dispatch(

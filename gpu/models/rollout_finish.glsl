@@ -7,10 +7,20 @@
 
 shared vec4 shares[THREADS];
 
+// The loss's own gradient at a cell of the start, and what its nine neighbours sent back.
+float startGradient(uint channel, uint cell) {
+  float total = direct[channel * CELLS + cell];
+  [[unroll]] for (uint j = 0; j < 9; ++j) {
+    int neighbour = neighbourOf(cell, j);
+    if (neighbour >= 0) total += sentBack[sentAt(0, channel * 9 + 8 - j, uint(neighbour))];
+  }
+  return total;
+}
+
 void run(uint group, uint thread) {
   if (group >= GATE_GROUPS) {
     uint at = (group - GATE_GROUPS) * THREADS + thread;
-    if (at < GRID_SIZE) collectGradient(0, at / CELLS, at % CELLS, fetchGradient(0, at / CELLS, at % CELLS));
+    if (at < GRID_SIZE) stateGradients[at] = startGradient(at / CELLS, at % CELLS);
     return;
   }
   uint gate = group * GATES_PER_GROUP + thread % GATES_PER_GROUP;

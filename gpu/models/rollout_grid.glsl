@@ -12,22 +12,5 @@ int neighbourOf(uint cell, uint which) {
 
 #if BACKWARD
 // Where the cells of one step leave what they send back to their neighbours: [step's parity, channel, neighbour, cell].
-uint sentAt(uint step, uint row, uint cell) { return (step % 2 * CHANNELS * 9 + row) * CELLS + cell; }
-
-// The parts of the gradient at a state: what the next step's nine cells sent back, and the loss's own.
-float[10] fetchGradient(uint state, uint channel, uint cell) {
-  float parts[10];
-  [[unroll]] for (uint j = 0; j < 9; ++j)
-    parts[j] = sentBack[sentAt(state, channel * 9 + 8 - j, uint(max(neighbourOf(cell, j), 0)))];
-  parts[9] = direct[state * GRID_SIZE + channel * CELLS + cell];
-  return parts;
-}
-
-// Their sum, which is also written out.
-float collectGradient(uint state, uint channel, uint cell, float parts[10]) {
-  float total = parts[9];
-  [[unroll]] for (uint j = 0; j < 9; ++j) total += state < STEPS && neighbourOf(cell, j) >= 0 ? parts[j] : 0.0;
-  stateGradients[state * GRID_SIZE + channel * CELLS + cell] = total;
-  return total;
-}
+uint sentAt(uint step, uint row, uint cell) { return (step % 2 * CHANNELS * 9 + row) * PADDED_CELLS + cell; }
 #endif

@@ -18,7 +18,9 @@ int RolloutLayout::widest(int parity) const {
   return most;
 }
 
-int RolloutLayout::exchange(int part) const { return fired() + 1 + part * widest(0); }
+int RolloutLayout::exchange(int part) const {
+  return received() + (backward ? wiring->channels * neighbourhood : 0) + part * widest(0);
+}
 
 int RolloutLayout::zero() const {
   return backward ? exchange() + 2 * std::max(widest(0), widest(1)) : exchange(1) + widest(1);

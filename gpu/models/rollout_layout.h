@@ -50,8 +50,8 @@ struct RolloutLayout {
 
   // The neighbourhoods are at slot 0.
   [[nodiscard]] int updateInputs() const { return wiring->channels * neighbourhood; }
-  [[nodiscard]] int outputGradient() const { return updateInputs() + wiring->updateInputs(); }
-  [[nodiscard]] int fired() const { return outputGradient() + wiring->channels; }
+  /// Going backward, what each neighbour sent back.
+  [[nodiscard]] int received() const { return updateInputs() + wiring->updateInputs(); }
   /// Two parts that forward layers take in turns, and that a backward layer fills with its inputs' gradients.
   [[nodiscard]] int exchange(int part = 0) const;
   [[nodiscard]] int zero() const;

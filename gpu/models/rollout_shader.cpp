@@ -54,9 +54,10 @@ class Writer {
   }
 
   RolloutShader backward() {
-    stages_.push_back({"", "placeNeighbourhoods(group, thread);\nplaceGradient(group, thread);\nSYNC;\n"});
+    stages_.push_back({"", "placeNeighbourhoods(group, thread);\nSYNC;\n"});
     perceive();
     update(countOf(layout_.update) - 1);
+    stages_.back().work += "collectGradient(group, thread);\n";
     updateBackward();
     perceiveBackward();
     return finish();

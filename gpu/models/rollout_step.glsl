@@ -67,30 +67,36 @@ bool fires(uint cell) {
 #endif
 }
 
-// A block's cells are fetched into registers while the block before it is worked on. Threads past the end of a list
-// repeat its last read, so that all reads can be issued together.
-#define ITEMS(count) ((count + THREADS - 1) / THREADS)
-#define FOR_ITEMS(count) \
-  [[unroll]] for (uint item = 0, i = thread, at = min(i, count - 1); item < ITEMS(count); ++item, i += THREADS, at = min(i, count - 1))
-#define OWN (CHANNELS * LANES)
-#define AROUND (9 * OWN)
+// A block's neighbourhoods are fetched into registers while the block before it is worked on: [channel, neighbour,
+// lane]. Threads past the end repeat the last read, so that all reads can be issued together.
+#define AROUND (CHANNELS * 9 * LANES)
+#define ITEMS ((AROUND + THREADS - 1) / THREADS)
+#define FOR_ITEMS \
+  [[unroll]] for (uint item = 0, i = thread, at = min(i, AROUND - 1); item < ITEMS; ++item, i += THREADS, at = min(i, AROUND - 1))
 #define CELL_OF(block, at) min((block) * LANES + (at) % LANES, CELLS - 1)
 
-float fetchedStates[ITEMS(AROUND)];
-float fetchedGradients[ITEMS(OWN)][10];
+struct Neighbour {
+  bool exists;
+  float state;
+  float sent;    // What it sent back to the cell, in the step after this one.
+  float direct;  // The loss's own gradient at it.
+} fetched[ITEMS];
 
 void fetchCells(uint thread, uint wanted) {
-  FOR_ITEMS(AROUND) {
-    uint from = at / LANES / 9 * CELLS + uint(max(neighbourOf(CELL_OF(wanted, at), at / LANES % 9), 0));
+  FOR_ITEMS {
+    uint row = at / LANES;
+    int neighbour = neighbourOf(CELL_OF(wanted, at), row % 9);
+    uint cell = uint(max(neighbour, 0)), from = row / 9 * CELLS + cell;
+    fetched[item].exists = neighbour >= 0;
 #if BACKWARD
-    fetchedStates[item] = states[STEP * GRID_SIZE + from];
+    uint sent = sentAt(STEP + 1, row + 8 - 2 * (row % 9), cell);
+    fetched[item].state = states[STEP * GRID_SIZE + from];
+    fetched[item].sent = LANE(sentBack[sent / LANES], sent % LANES);
+    fetched[item].direct = direct[(STEP + 1) * GRID_SIZE + from];
 #else
-    fetchedStates[item] = STEP == 0 ? start[from] : states[STEP * GRID_SIZE + from];
+    fetched[item].state = STEP == 0 ? start[from] : states[STEP * GRID_SIZE + from];
 #endif
   }
-#if BACKWARD
-  FOR_ITEMS(OWN) if (i == at) fetchedGradients[item] = fetchGradient(STEP + 1, at / LANES, CELL_OF(wanted, at));
-#endif
 }
 
 void fetchNextCells(uint thread) {
@@ -98,29 +104,40 @@ void fetchNextCells(uint thread) {
 }
 
 void placeNeighbourhoods(uint group, uint thread) {
-  FOR_ITEMS(AROUND) {
+  FOR_ITEMS if (i == at) {
     uint row = at / LANES;
-    float value = neighbourOf(CELL_OF(block, at), row % 9) < 0 ? 0.0 : fetchedStates[item];
-    if (i == at) LANE(SLOT(NEIGHBOURS + row), at % LANES) = value;
-    if (i == at && row % 9 == 4) LANE(SLOT(UPDATE_INPUTS + row / 9), at % LANES) = value;
+    float value = fetched[item].exists ? fetched[item].state : 0.0;
+    LANE(SLOT(NEIGHBOURS + row), at % LANES) = value;
+    if (row % 9 == 4) LANE(SLOT(UPDATE_INPUTS + row / 9), at % LANES) = value;
+#if BACKWARD
+    float received = (fetched[item].exists && STEP + 1 < STEPS ? fetched[item].sent : 0.0) +
+                     (row % 9 == 4 ? fetched[item].direct : 0.0);
+    LANE(SLOT(RECEIVED + row), at % LANES) = FIRST_CELL + at % LANES < CELLS ? received : 0.0;
+#endif
   }
 }
 
 #if BACKWARD
 
-void placeGradient(uint group, uint thread) {
+// Adds up the nine parts of the gradient at the next state. A cell that fires passes it into the circuit, from the
+// first part's slot; one that does not keeps it, in the second's.
+void collectGradient(uint group, uint thread) {
   if (thread == 0) SLOT(ZERO) = Cells(0.0);
-  FOR_ITEMS(OWN) if (i == at) {
-    uint cell = FIRST_CELL + at % LANES;
-    LANE(SLOT(OUTPUT_GRADIENT + at / LANES), at % LANES) =
-        cell < CELLS ? collectGradient(STEP + 1, at / LANES, cell, fetchedGradients[item]) : 0.0;
-    if (at < LANES) LANE(SLOT(FIRED), at) = float(fires(CELL_OF(block, at)));
+  for (uint channel = thread; channel < CHANNELS; channel += THREADS) {
+    Cells g = Cells(0.0), fired;
+    [[unroll]] for (uint j = 0; j < 9; ++j) g += SLOT(RECEIVED + channel * 9 + j);
+    [[unroll]] for (uint lane = 0; lane < LANES; ++lane) {
+      LANE(fired, lane) = float(fires(CELL_OF(block, lane)));
+      if (CELLS % LANES == 0 || FIRST_CELL + lane < CELLS)
+        stateGradients[(STEP + 1) * GRID_SIZE + channel * CELLS + FIRST_CELL + lane] = LANE(g, lane);
+    }
+    SLOT(RECEIVED + channel * 9) = g * fired;
+    SLOT(RECEIVED + channel * 9 + 1) = g * (1.0 - fired);
   }
 }
 
-// A cell that fires passes its gradient into the circuit; one that does not keeps it.
-Cells firedGradient(uint group, uint channel) { return SLOT(OUTPUT_GRADIENT + channel) * SLOT(FIRED); }
-Cells keptGradient(uint group, uint channel) { return SLOT(OUTPUT_GRADIENT + channel) * (1.0 - SLOT(FIRED)); }
+Cells firedGradient(uint group, uint channel) { return SLOT(RECEIVED + channel * 9); }
+Cells keptGradient(uint group, uint channel) { return SLOT(RECEIVED + channel * 9 + 1); }
 
 // One gate. The gradients at its inputs go to `slot` and to `apart` slots later.
 void backward(inout vec4 sums, vec4 c, Cells g, Cells a, Cells b, uint group, uint slot, uint apart) {
@@ -135,9 +152,7 @@ void backward(inout vec4 sums, vec4 c, Cells g, Cells a, Cells b, uint group, ui
 
 void sendBack(uint group, uint row, Cells g) {
   if (row % 9 == 4) g += SLOT(UPDATE_INPUTS + row / 9) + keptGradient(group, row / 9);
-  [[unroll]] for (uint lane = 0; lane < LANES; ++lane) {
-    if (FIRST_CELL + lane < CELLS) sentBack[sentAt(STEP, row, FIRST_CELL + lane)] = LANE(g, lane);
-  }
+  sentBack[sentAt(STEP, row, 0) / LANES + block] = g;
 }
 
 uint sumAt(uint group, uint row, uint thread) { return group * SUMS + row * THREADS + thread; }
