@@ -73,6 +73,8 @@ class Steps {
                                      {"NEIGHBOURS", 0},
                                      {"UPDATE_INPUTS", layout_.updateInputs()},
                                      {"RECEIVED", layout_.received()},
+                                     {"OUTPUT_GRADIENT", layout_.outputGradient()},
+                                     {"FIRED", layout_.fired()},
                                      {"ZERO", layout_.zero()},
                                      {"ASYNCHRONOUS", shape_.asynchronous},
                                      {"MAGNITUDES", magnitudes}}) +

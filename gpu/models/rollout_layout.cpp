@@ -18,12 +18,11 @@ int RolloutLayout::widest(int parity) const {
   return most;
 }
 
-int RolloutLayout::exchange(int part) const {
-  return received() + (backward ? wiring->channels * neighbourhood : 0) + part * widest(0);
-}
+int RolloutLayout::exchange(int part) const { return updateInputs() + wiring->updateInputs() + part * widest(0); }
 
 int RolloutLayout::zero() const {
-  return backward ? exchange() + 2 * std::max(widest(0), widest(1)) : exchange(1) + widest(1);
+  if (!backward) return exchange(1) + widest(1);
+  return std::max(exchange() + 2 * std::max(widest(0), widest(1)), received() + wiring->channels * neighbourhood);
 }
 
 void RolloutLayout::placeLayers() {
@@ -59,8 +58,10 @@ void RolloutLayout::chooseSizes(int64_t cells, const GpuLimits& limits) {
   while (most < 4 && ceilDiv(cells, most) > concurrentGroups && kept(2 * most) <= spareRegisters) most *= 2;
 
   const int widestKernels = std::ranges::max(perceive, {}, &Layer::width).width;
+  // Fewer turns take fewer registers, which lets two workgroups of a large grid's forward pass share a multiprocessor.
+  const int turns = !backward && ceilDiv(cells, most) > busyGroups ? 2 : 4;
   const auto fitChunk = [&] {
-    for (chunk = std::clamp(4 * threads / widestKernels, 1, wiring->channels); chunk >= 1; --chunk) {
+    for (chunk = std::clamp(turns * threads / widestKernels, 1, wiring->channels); chunk >= 1; --chunk) {
       if (wiring->channels % chunk != 0) continue;
       placeLayers();
       if (int64_t{slots()} * lanes * 4 <= limits.sharedBytes) return true;
@@ -74,9 +75,12 @@ void RolloutLayout::chooseSizes(int64_t cells, const GpuLimits& limits) {
     placeLayers();
   }
 
-  constexpr int64_t mostVisits = 8;
-  if (kept(lanes) + (backward ? 4 : 5) * rows() <= spareRegisters)
-    visits = static_cast<int>(std::min(ceilDiv(ceilDiv(cells, lanes), busyGroups), mostVisits));
+  const int registers = kept(lanes) + (backward ? 4 : 5) * rows();
+  if (registers > spareRegisters) return;
+  // Workgroups that each fill a multiprocessor run one after another anyway, and so might as well be long.
+  const int64_t groups = backward && 2 * registers > spareRegisters ? concurrentGroups : busyGroups;
+  constexpr int64_t mostBlocksAtOnce = 4096;
+  visits = static_cast<int>(ceilDiv(std::min(ceilDiv(cells, lanes), mostBlocksAtOnce), groups));
 }
 
 void RolloutLayout::placeGates() {

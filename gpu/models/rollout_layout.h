@@ -49,9 +49,11 @@ struct RolloutLayout {
   [[nodiscard]] int banks() const { return 32 / lanes; }
 
   // The neighbourhoods are at slot 0.
-  [[nodiscard]] int updateInputs() const { return wiring->channels * neighbourhood; }
-  /// Going backward, what each neighbour sent back.
-  [[nodiscard]] int received() const { return updateInputs() + wiring->updateInputs(); }
+  [[nodiscard]] int outputGradient() const { return wiring->channels * neighbourhood; }
+  [[nodiscard]] int fired() const { return outputGradient() + wiring->channels; }
+  [[nodiscard]] int updateInputs() const { return fired() + 1; }
+  /// What each neighbour sent back. It is added up before any layer runs, and so it lies where they write.
+  [[nodiscard]] int received() const { return updateInputs() + wiring->channels; }
   /// Two parts that forward layers take in turns, and that a backward layer fills with its inputs' gradients.
   [[nodiscard]] int exchange(int part = 0) const;
   [[nodiscard]] int zero() const;

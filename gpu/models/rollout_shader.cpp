@@ -54,10 +54,10 @@ class Writer {
   }
 
   RolloutShader backward() {
-    stages_.push_back({"", "placeNeighbourhoods(group, thread);\nSYNC;\n"});
+    stages_.push_back({"", "placeNeighbourhoods(group, thread);\nSYNC;\ncollectGradient(group, thread);\nSYNC;\n"});
     perceive();
     update(countOf(layout_.update) - 1);
-    stages_.back().work += "collectGradient(group, thread);\n";
+
     updateBackward();
     perceiveBackward();
     return finish();
@@ -279,7 +279,7 @@ class Writer {
     for (const Layer& layer : layout_.perceive) loop.work += finishRows(layer);
     // This stage holds too much to be fetched while the update's inputs still fill the registers.
     stages_.back().work.insert(0, loop.fetch);
-    stages_.push_back({"", "fetchNextCells(thread);\n" + loop.work});
+    stages_.push_back({"fetchNextCells(thread);\n", loop.work});
   }
 
   RolloutShader finish() {

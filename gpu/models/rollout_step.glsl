@@ -110,34 +110,30 @@ void placeNeighbourhoods(uint group, uint thread) {
     LANE(SLOT(NEIGHBOURS + row), at % LANES) = value;
     if (row % 9 == 4) LANE(SLOT(UPDATE_INPUTS + row / 9), at % LANES) = value;
 #if BACKWARD
-    float received = (fetched[item].exists && STEP + 1 < STEPS ? fetched[item].sent : 0.0) +
-                     (row % 9 == 4 ? fetched[item].direct : 0.0);
-    LANE(SLOT(RECEIVED + row), at % LANES) = FIRST_CELL + at % LANES < CELLS ? received : 0.0;
+    LANE(SLOT(RECEIVED + row), at % LANES) = (fetched[item].exists && STEP + 1 < STEPS ? fetched[item].sent : 0.0) +
+                                             (row % 9 == 4 ? fetched[item].direct : 0.0);
 #endif
   }
 }
 
 #if BACKWARD
 
-// Adds up the nine parts of the gradient at the next state. A cell that fires passes it into the circuit, from the
-// first part's slot; one that does not keeps it, in the second's.
+// Adds up the nine parts of the gradient at the next state.
 void collectGradient(uint group, uint thread) {
   if (thread == 0) SLOT(ZERO) = Cells(0.0);
-  for (uint channel = thread; channel < CHANNELS; channel += THREADS) {
-    Cells g = Cells(0.0), fired;
-    [[unroll]] for (uint j = 0; j < 9; ++j) g += SLOT(RECEIVED + channel * 9 + j);
-    [[unroll]] for (uint lane = 0; lane < LANES; ++lane) {
-      LANE(fired, lane) = float(fires(CELL_OF(block, lane)));
-      if (CELLS % LANES == 0 || FIRST_CELL + lane < CELLS)
-        stateGradients[(STEP + 1) * GRID_SIZE + channel * CELLS + FIRST_CELL + lane] = LANE(g, lane);
-    }
-    SLOT(RECEIVED + channel * 9) = g * fired;
-    SLOT(RECEIVED + channel * 9 + 1) = g * (1.0 - fired);
+  if (thread < LANES) LANE(SLOT(FIRED), thread) = float(fires(CELL_OF(block, thread)));
+  for (uint at = thread; at < CHANNELS * LANES; at += THREADS) {
+    uint channel = at / LANES, cell = FIRST_CELL + at % LANES;
+    float g = 0.0;
+    [[unroll]] for (uint j = 0; j < 9; ++j) g += LANE(SLOT(RECEIVED + channel * 9 + j), at % LANES);
+    LANE(SLOT(OUTPUT_GRADIENT + channel), at % LANES) = cell < CELLS ? g : 0.0;
+    if (cell < CELLS) stateGradients[(STEP + 1) * GRID_SIZE + channel * CELLS + cell] = g;
   }
 }
 
-Cells firedGradient(uint group, uint channel) { return SLOT(RECEIVED + channel * 9); }
-Cells keptGradient(uint group, uint channel) { return SLOT(RECEIVED + channel * 9 + 1); }
+// A cell that fires passes its gradient into the circuit; one that does not keeps it.
+Cells firedGradient(uint group, uint channel) { return SLOT(OUTPUT_GRADIENT + channel) * SLOT(FIRED); }
+Cells keptGradient(uint group, uint channel) { return SLOT(OUTPUT_GRADIENT + channel) * (1.0 - SLOT(FIRED)); }
 
 // One gate. The gradients at its inputs go to `slot` and to `apart` slots later.
 void backward(inout vec4 sums, vec4 c, Cells g, Cells a, Cells b, uint group, uint slot, uint apart) {
