@@ -8,6 +8,7 @@
 #include "engine/compile/device.h"
 #include "engine/experiment/benchmark.h"
 #include "engine/experiment/experiment.h"
+#include "engine/train/run_folder.h"
 
 /// Each command returns the exit status, or throws: InputError for status 2, anything else for 1.
 namespace kiln::cli {
@@ -22,6 +23,7 @@ struct DeviceArguments {
   [[nodiscard]] DeviceArguments resolvedFor(const std::function<bool()>& isSmall) const;
   [[nodiscard]] Device open() const;
   [[nodiscard]] Device openFor(const Experiment& experiment) const;
+  [[nodiscard]] Device openFor(const RunFolder& resumed) const;
 };
 
 struct TrainArguments {

@@ -1,13 +1,11 @@
 #include "app/setup/devices.h"
 
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
 #include <algorithm>
 
 #include "app/cli/commands.h"
 #include "engine/base/text.h"
-#include "engine/experiment/benchmark.h"
 #include "engine/experiment/device_choice.h"
 
 namespace kiln::cli {
@@ -31,6 +29,12 @@ Device DeviceArguments::openFor(const Experiment& experiment) const {
   return resolvedFor([&] { return isTooSmallForAGpu(experiment); }).open();
 }
 
+Device DeviceArguments::openFor(const RunFolder& resumed) const {
+  if (lowerCase(name) != "auto" || !belongsOnTheCpu(resumed)) return open();
+  fmt::print(stderr, "Device: CPU, because the run was there before.\n");
+  return DeviceArguments{"cpu", threads}.open();
+}
+
 int devices(int threads) {
   const DeviceSurvey survey = surveyDevices(threads);
   for (const DeviceInfo& device : survey.devices) {
@@ -38,23 +42,6 @@ int devices(int threads) {
                device.kind == DeviceInfo::Kind::SoftwareGpu ? ", software" : "");
   }
   fmt::print("auto takes {}, because {}.\n", survey.chosen().id, survey.reason);
-  return 0;
-}
-
-int bench(std::vector<std::string> shapes, const BenchmarkSizes& sizes, bool json, const DeviceArguments& device) {
-  if (shapes.empty()) shapes = benchmarkShapes();
-  const DeviceArguments chosen = device.resolved();
-  for (const std::string& shape : shapes) {
-    Device opened = chosen.open();
-    const std::string name = opened.info().name;
-    const double milliseconds = std::round(1e7 * runBenchmark(shape, std::move(opened), sizes)) / 1e4;
-    if (json)
-      fmt::print("{}\n",
-                 nlohmann::ordered_json{{"shape", shape}, {"device", name}, {"ms_per_step", milliseconds}}.dump());
-    else
-      fmt::print("{:<20} {:>10.4f} ms   {}\n", shape, milliseconds, name);
-    std::fflush(stdout);
-  }
   return 0;
 }
 

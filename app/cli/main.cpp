@@ -6,6 +6,8 @@
 #include "engine/base/system.h"
 #include "engine/base/text.h"
 #include "engine/experiment/benchmark.h"
+#include "engine/experiment/presets.h"
+#include "engine/experiment/reference_page.h"
 #include "engine/export/formats.h"
 #include "engine/signal/spectra.h"
 
@@ -24,18 +26,20 @@ int run(int argc, char** argv) {
   app.footer("Exit status: 0 done, 1 failed while running, 2 bad arguments or input.");
 
   cli::DeviceArguments device;
-  const auto command = [&](const std::string& name, const std::string& description) {
+  const auto hostCommand = [&](const std::string& name, const std::string& description) {
     CLI::App* added = app.add_subcommand(name, description);
-    added->add_option("--device", device.name, "auto (a real GPU, unless the work is small), cpu, vulkan or vulkan:N");
     added->add_option("--threads", device.threads, "CPU threads; all cores by default")->check(CLI::Range(1, 1024));
     added->add_flag_callback("--verbose", [] { logging::setVerbose(true); }, "Print diagnostics");
     return added;
   };
 
-  std::vector<std::string> presets;
-  for (const Path& file : presetFiles())
-    presets.push_back(file.lexically_relative(dataFolder() / "experiments").replace_extension());
-  const std::string experimentHelp = "A TOML file, or a preset: " + joined(presets, ", ");
+  const auto command = [&](const std::string& name, const std::string& description) {
+    CLI::App* added = hostCommand(name, description);
+    added->add_option("--device", device.name, "auto (a real GPU, unless the work is small), cpu, vulkan or vulkan:N");
+    return added;
+  };
+
+  const std::string experimentHelp = "A TOML file, or a preset: " + joined(presetNames(), ", ");
   cli::TrainArguments training;
   CLI::App* train = command("train", "Train an experiment into a run folder");
   train->add_option("experiment", training.source, experimentHelp)->required();
@@ -96,7 +100,7 @@ int run(int argc, char** argv) {
   std::vector<std::string> formats;
   formats.reserve(modelFormats.size());
   for (const ModelFormatInfo& format : modelFormats) formats.emplace_back(format.name);
-  CLI::App* exportModel = command("export", "Write a model as source code, a netlist, a Golly rule or a web page");
+  CLI::App* exportModel = hostCommand("export", "Write a model as source code, a netlist, a Golly rule or a web page");
   exportModel->add_option("model", exporting.model, "A model file, a run folder, or a Logicars circuit")->required();
   exportModel->add_option("--format", exporting.format, "What to write")
       ->required()
@@ -126,7 +130,7 @@ int run(int argc, char** argv) {
       ->check(CLI::Range(1, 1'000'000'000));
   bench->add_option("--steps", sizes.steps, "Another length of the rollout")->check(CLI::Range(1, 1'000'000));
   bench->add_flag("--json", json, "Print a line of JSON for each shape");
-  const CLI::App* devices = command("devices", "List the devices, and what auto takes");
+  const CLI::App* devices = hostCommand("devices", "List the devices, and what auto takes");
   app.add_subcommand("keys", "Print the reference of experiment settings");
 
   try {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/base/numbers.h"
+#include "engine/base/stopwatch.h"
 #include "engine/train/run.h"
 
 namespace kiln::cli {

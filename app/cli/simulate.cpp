@@ -26,7 +26,7 @@ struct Start {
 std::string suffixOf(const Path& file) { return lowerCase(file.extension().string()); }
 
 Array transposed(const Array& values, const Axes& order) {
-  return DeviceArguments{"cpu"}.open().eval(transpose(constant(values), order));
+  return DeviceArguments{"cpu", 1}.open().eval(transpose(constant(values), order));
 }
 
 Start readArray(const Path& file, int channels, bool soft) {

@@ -4,7 +4,7 @@
 
 #include "app/cli/commands.h"
 #include "engine/base/text.h"
-#include "engine/io/series.h"
+#include "engine/io/recording.h"
 #include "engine/signal/spectra.h"
 
 namespace kiln::cli {

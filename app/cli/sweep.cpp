@@ -8,6 +8,7 @@
 #include "app/cli/stop_signals.h"
 #include "engine/base/text.h"
 #include "engine/experiment/device_choice.h"
+#include "engine/experiment/presets.h"
 #include "engine/experiment/sweep_runner.h"
 #include "engine/experiment/sweep_table.h"
 

@@ -4,6 +4,7 @@
 #include "app/cli/progress_bar.h"
 #include "app/cli/stop_signals.h"
 #include "engine/base/text.h"
+#include "engine/experiment/presets.h"
 #include "engine/experiment/runs.h"
 #include "engine/train/worker.h"
 
@@ -61,8 +62,8 @@ int resume(const TrainArguments& arguments, const DeviceArguments& device) {
   const RunFolder run(arguments.source);
   run.requireRun();
   const int iterations = loadExperiment(run.experimentFile(), arguments.overrides).train.iterations;
-  const Experiment begun = loadExperiment(run.experimentFile());
-  return supervise([&] { return resumeRun(run.path(), arguments.overrides, device.openFor(begun)); }, run.path(),
+
+  return supervise([&] { return resumeRun(run.path(), arguments.overrides, device.openFor(run)); }, run.path(),
                    iterations);
 }
 

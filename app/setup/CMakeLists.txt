@@ -7,12 +7,11 @@ target_link_libraries(kiln_library PRIVATE kiln_engine kiln_gpu fmt::fmt)
 target_link_options(kiln_library PRIVATE LINKER:--exclude-libs,ALL $<$<NOT:$<BOOL:${KILN_SANITIZE}>>:LINKER:--no-undefined>)
 target_compile_definitions(kiln_library PRIVATE KILN_WITH_VULKAN=$<BOOL:${KILN_VULKAN}>)
 target_compile_features(kiln_library PUBLIC cxx_std_20)
-target_include_directories(kiln_library INTERFACE
-  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/kiln>)
+target_include_directories(kiln_library INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 
-# These are the public headers. Nothing else is installed, or promised to stay as it is.
+# kiln.h and what it includes; docs/library.md says which of their names are public.
 set(headers
-  app/setup/devices.h
+  app/setup/kiln.h app/setup/devices.h
   engine/base/error.h engine/base/random.h engine/base/thread_pool.h
   engine/compile/backend.h engine/compile/device.h
   engine/cpu/kernel.h
@@ -20,13 +19,17 @@ set(headers
   engine/tensor/array.h engine/tensor/ops.h engine/tensor/tensor.h
   gpu/kernel.h)
 foreach(header IN LISTS headers)
-  cmake_path(GET header PARENT_PATH folder)
-  install(FILES ${PROJECT_SOURCE_DIR}/${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/kiln/${folder})
+  # Installed, they include each other under kiln/, so that a program's own engine/ or gpu/ cannot shadow them.
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${header})
+  file(READ ${PROJECT_SOURCE_DIR}/${header} text)
+  string(REPLACE "#include \"" "#include \"kiln/" text "${text}")
+  string(REPLACE app/setup/kiln.h kiln.h header ${header})
+  file(CONFIGURE OUTPUT include/kiln/${header} @ONLY CONTENT "@text@")
 endforeach()
-install(FILES kiln.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/kiln)
+install(DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/include/kiln DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 
 include(CMakePackageConfigHelpers)
-write_basic_package_version_file(KilnConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+write_basic_package_version_file(KilnConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(TARGETS kiln_library EXPORT Kiln)
 install(EXPORT Kiln NAMESPACE Kiln:: FILE KilnConfig.cmake DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/Kiln)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/KilnConfigVersion.cmake DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/Kiln)

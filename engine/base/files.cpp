@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <fstream>
+#include <random>
 #include <system_error>
 
 #include "engine/base/error.h"
@@ -32,6 +33,20 @@ int writeAll(const Path& path, int flags, std::string_view content, Durability d
   if (code == 0 && durability == Durability::Synced && fdatasync(descriptor) != 0) code = errno;
   if (close(descriptor) != 0 && code == 0) code = errno;
   return code;
+}
+
+/// Random, because programs on several machines may write one file, and those can have the same process numbers.
+std::string uniqueTag() {
+  thread_local std::mt19937_64 tags(uint64_t{std::random_device()()} << 32 | std::random_device()());
+  return fmt::format("{:x}", tags());
+}
+
+/// Makes a new name durable, on the file systems that can.
+void syncFolder(const Path& folder) {
+  const int descriptor = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (descriptor < 0) return;
+  fsync(descriptor);
+  close(descriptor);
 }
 
 struct flock wholeFileLock() {
@@ -65,14 +80,15 @@ void replaceFile(const Path& path, std::string_view content, Durability durabili
   const std::filesystem::file_status old = status(path, ignored);
   if (is_other(old)) return appendToFile(path, content, Durability::Cached);
   const Path real = exists(old) && is_symlink(path, ignored) ? canonical(path, ignored) : path;
-  const Path temporary = real.parent_path() / fmt::format(".{}.{}.tmp", real.filename().string(), gettid());
-  int code = writeAll(temporary, O_TRUNC, content, durability);
+  const Path temporary = real.parent_path() / fmt::format(".{}.{}.tmp", real.filename().string(), uniqueTag());
+  int code = writeAll(temporary, O_EXCL, content, durability);
   if (code == 0 && is_regular_file(old)) permissions(temporary, old.permissions(), ignored);
   if (code == 0 && rename(temporary.c_str(), real.c_str()) != 0) code = errno;
   if (code != 0) {
     unlink(temporary.c_str());
     failToWrite(path, code);
   }
+  if (durability == Durability::Synced) syncFolder(real.has_parent_path() ? real.parent_path() : ".");
 }
 
 void appendToFile(const Path& path, std::string_view content, Durability durability) {

@@ -8,8 +8,10 @@ namespace kiln {
 
 using Path = std::filesystem::path;
 
+inline constexpr uintmax_t largestFile = uintmax_t{4} << 30;
+
 /// The whole file. Throws InputError when it is missing, unreadable or larger than `limit` bytes.
-std::string readFile(const Path& path, uintmax_t limit = uintmax_t{4} << 30);
+std::string readFile(const Path& path, uintmax_t limit = largestFile);
 
 /// Whether a write must survive a power cut, which costs a wait for the disk.
 enum class Durability : uint8_t { Synced, Cached };

@@ -4,10 +4,13 @@
 
 #include <algorithm>
 
+#include "engine/base/error.h"
 #include "engine/base/numbers.h"
 
 #ifdef __SSE2__
 #include <xmmintrin.h>
+
+#include "engine/base/stopwatch.h"
 #endif
 
 namespace kiln {
@@ -44,10 +47,17 @@ FlushDenormals::~FlushDenormals() = default;
 #endif
 
 ThreadPool::ThreadPool(int threads) : shares_(std::max(threads, 1)) {
-  for (int worker = 1; worker < threads; ++worker) helpers_.emplace_back([this, worker] { serve(worker); });
+  try {
+    for (int worker = 1; worker < threads; ++worker) helpers_.emplace_back([this, worker] { serve(worker); });
+  } catch (const std::system_error& error) {
+    dismissHelpers();
+    throw Error("cannot start " + std::to_string(threads) + " threads: " + error.what());
+  }
 }
 
-ThreadPool::~ThreadPool() {
+ThreadPool::~ThreadPool() { dismissHelpers(); }
+
+void ThreadPool::dismissHelpers() {
   quitting_ = true;
   ++generation_;
   generation_.notify_all();

@@ -56,6 +56,7 @@ class ThreadPool {
   void run(int64_t tasks, const void* context, Call call);
   int64_t drain(int worker);
   void serve(int worker);
+  void dismissHelpers();
 
   std::vector<Share> shares_;
   const void* context_ = nullptr;

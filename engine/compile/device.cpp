@@ -14,7 +14,25 @@ void requireType(std::string_view action, const TensorType& wanted, const Tensor
   if (given != wanted) throw Error(fmt::format("{}: expected {}, not {}", action, toString(wanted), toString(given)));
 }
 
+/// Assigning member by member would let go of the back end before the buffers that lie on it.
+template <class Owner>
+void replace(Owner& old, Owner& fresh) {
+  if (&old == &fresh) return;
+  std::destroy_at(&old);
+  std::construct_at(&old, std::move(fresh));
+}
+
 }  // namespace
+
+Program& Program::operator=(Program&& other) noexcept {
+  replace(*this, other);
+  return *this;
+}
+
+Device& Device::operator=(Device&& other) noexcept {
+  replace(*this, other);
+  return *this;
+}
 
 Array* Program::feed(const Input& input) {
   const auto fed = std::ranges::find(inputs_, input.node(), &Fed::node);

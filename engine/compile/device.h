@@ -12,6 +12,10 @@ namespace kiln {
 /// and waits once.
 class Program {
  public:
+  Program(Program&&) = default;
+  Program& operator=(Program&& other) noexcept;
+  ~Program() = default;
+
   /// Sets an input for this and later runs. An input that the program does not read is ignored.
   void set(const Input& input, const Array& value);
   /// For an input with a single element.
@@ -67,7 +71,7 @@ class Device {
  public:
   explicit Device(std::shared_ptr<Backend> backend) : backend_(std::move(backend)) {}
   Device(Device&&) = default;
-  Device& operator=(Device&&) = default;
+  Device& operator=(Device&& other) noexcept;
   ~Device() = default;
 
   [[nodiscard]] const DeviceInfo& info() const { return backend_->info(); }

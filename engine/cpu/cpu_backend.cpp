@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "engine/base/numbers.h"
+#include "engine/base/stopwatch.h"
 #include "engine/base/system.h"
 #include "engine/base/text.h"
 #include "engine/cpu/vectorise.h"

@@ -5,7 +5,7 @@
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/data/source.h"
-#include "engine/io/series.h"
+#include "engine/io/recording.h"
 
 namespace kiln::data {
 namespace {

@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include "engine/base/log.h"
+#include "engine/base/stopwatch.h"
 #include "engine/base/system.h"
 #include "engine/base/text.h"
 #include "engine/circuit/hard_steps.h"
+#include "engine/experiment/presets.h"
 #include "engine/models/logic_ca/rule.h"
 #include "engine/models/supervised/task.h"
 #include "engine/tensor/ops.h"

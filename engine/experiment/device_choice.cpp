@@ -49,6 +49,14 @@ bool isTooSmallForAGpu(const Experiment& experiment) {
   return step && (step->cpu - step->gpuFloor) * experiment.train.iterations < gpuOpeningSeconds;
 }
 
+bool belongsOnTheCpu(const RunFolder& run) {
+  try {
+    return run.readSummary().device.starts_with("CPU,");
+  } catch (const InputError&) {  // It was cut off before its first summary.
+    return isTooSmallForAGpu(loadExperiment(run.experimentFile()));
+  }
+}
+
 bool isTooSmallForAGpu(const Sweep& sweep) {
   std::set<std::string> seen;
   return std::ranges::all_of(sweep.entries(), [&](const Sweep::Entry& entry) {

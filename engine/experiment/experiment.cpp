@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/base/system.h"
 #include "engine/base/text.h"
 
 namespace kiln {
@@ -111,49 +110,6 @@ std::vector<Difference> differences(Experiment before, Experiment after) {
     found.push_back({field.about.key, lowerCase(field.about.label) + " " + change, field.isLive});
   }
   return found;
-}
-
-Path presetFile(const std::string& name) { return dataFolder() / "experiments" / (name + ".toml"); }
-
-Path fileOrPreset(const Path& given) {
-  std::error_code ignored;
-  const Path preset = presetFile(given.string());
-  return !is_regular_file(given, ignored) && std::ranges::count(presetFiles(), preset) > 0 ? preset : given;
-}
-
-std::vector<Path> presetFiles() {
-  std::vector<Path> files;
-  for (const char* name : {"checkerboard", "life", "checkerboard_async", "growth", "colour", "self_healing", "linoss",
-                           "forecast", "network", "logic_network", "paper/checkerboard", "paper/life",
-                           "paper/checkerboard_async", "paper/growth", "paper/colour"})
-    files.push_back(presetFile(name));
-  return files;
-}
-
-std::string referencePage() {
-  std::string page =
-      "# Experiment reference\n\n"
-      "An experiment is a TOML file. Every key is optional, and `task.steps` is written as `steps` under `[task]`.\n"
-      "`format = 1` states the version. A file name is relative to the TOML file, or with `--set` to the working "
-      "folder.\n"
-      "A *live* key can change in mid-run, in the workbench or with `kiln-cli resume --set`.\n\n"
-      "This page is the output of `kiln-cli keys`.\n\n"
-      "| key | value | default | meaning |\n|---|---|---|---|\n";
-  std::array defaults{defaultExperiment(ModelKind::LogicCa), defaultExperiment(ModelKind::Linoss),
-                      defaultExperiment(ModelKind::Network)};
-  const std::array all{describe(defaults[0]), describe(defaults[1]), describe(defaults[2])};
-  for (size_t i = 0; i < all[0].size(); ++i) {
-    const Field& field = all[0][i];
-    const auto quoted = [&](size_t kind) { return "`" + toString(all.at(kind)[i].get()) + "`"; };
-    std::string value = quoted(0) == "``" ? "" : quoted(0);
-    if (field.about.key != "model.kind" && all[1][i].applies && (quoted(1) != quoted(0) || quoted(2) != quoted(0)))
-      value = fmt::format("{}linoss {}, network {}", field.applies || field.needs.empty() ? value + "; " : "",
-                          quoted(1), quoted(2));
-    page += fmt::format("| `{}`{} | {} | {} | {}{} |\n", field.about.key, field.isLive ? " (live)" : "",
-                        field.expectation(), value, field.about.help,
-                        field.needs.empty() ? "" : " Needs `" + field.needs + "`.");
-  }
-  return page;
 }
 
 }  // namespace kiln

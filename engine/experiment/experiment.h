@@ -60,14 +60,4 @@ struct Difference {
 /// Copies of one file do not differ, nor do settings that are left out of the later experiment.
 std::vector<Difference> differences(Experiment before, Experiment after);
 
-/// The presets that ship with Kiln: the best known recipes, then the published ones.
-std::vector<Path> presetFiles();
-/// By a name such as "life" or "paper/life".
-Path presetFile(const std::string& name);
-/// The preset of that name, unless there is such a file.
-Path fileOrPreset(const Path& given);
-
-/// The Markdown reference of every key.
-std::string referencePage();
-
 }  // namespace kiln

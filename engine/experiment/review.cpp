@@ -12,8 +12,9 @@ namespace {
 void reviewData(const Experiment& experiment, Review& review) {
   try {
     if (!check(experiment.data).empty()) return;
-    review.data =
-        std::make_shared<data::Dataset>(loadDataset(experiment.data, supervised::formOf(experiment.architecture())));
+    if (!review.data)
+      review.data =
+          std::make_shared<data::Dataset>(loadDataset(experiment.data, supervised::formOf(experiment.architecture())));
     if (!review.problems.empty()) return;
     const supervised::Model model(experiment.architecture(), review.data->schema, 0);
     const int batch = std::min(experiment.train.batch, review.data->train.count());
@@ -32,9 +33,15 @@ void reviewData(const Experiment& experiment, Review& review) {
 
 }  // namespace
 
-Review reviewExperiment(const Experiment& experiment) {
+bool readsAlike(const Experiment& first, Experiment second) {
+  second.train = first.train;
+  return first == second;
+}
+
+Review reviewExperiment(const Experiment& experiment, std::shared_ptr<const data::Dataset> data) {
   Review review{.problems = check(experiment), .advice = {}, .start = Array(), .target = Array()};
   if (experiment.learnsFromData()) {
+    review.data = std::move(data);
     reviewData(experiment, review);
     return review;
   }

@@ -16,7 +16,10 @@ struct Review {
   int64_t trainingBytes = 0;
 };
 
-Review reviewExperiment(const Experiment& experiment);
+/// Data that is given is not read again. It must be from an experiment for which `readsAlike` holds.
+Review reviewExperiment(const Experiment& experiment, std::shared_ptr<const data::Dataset> data = nullptr);
+/// Whether two experiments differ only in how they train, and so make the same of their data.
+bool readsAlike(const Experiment& first, Experiment second);
 
 /// A blank picture task with a model that suits small drawings.
 Experiment blankExperiment();

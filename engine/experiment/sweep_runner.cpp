@@ -15,9 +15,11 @@ namespace {
 std::unique_ptr<Trainer> startOrResume(const Sweep& sweep, const Sweep::Entry& entry, Device device) {
   const RunFolder run = sweep.runOf(entry);
   if (std::filesystem::exists(run.checkpointFile())) return resumeRun(run.path(), {}, std::move(device));
-  // Whatever is there comes from a start that was cut off before its first checkpoint.
   if (std::filesystem::exists(run.path())) {
     const auto lock = run.lock();
+    // A start that was cut off before its first checkpoint has no metrics to lose.
+    if (std::filesystem::exists(run.metricsFile()) && std::ranges::count(readFile(run.metricsFile()), '\n') > 1)
+      throw InputError(run.path().string(), "has no checkpoint to resume from; remove the folder to train it anew");
     std::filesystem::remove_all(run.path());
   }
   return startRun(sweep.experimentOf(entry), std::move(device), run.path());
@@ -45,6 +47,8 @@ void runSweep(const Sweep& sweep, const std::vector<size_t>& places, const Sweep
   const int cores = jobs.threads > 0 ? jobs.threads : availableCores();
   const int wanted = jobs.count > 0 ? jobs.count : jobs.openDevice(1).info().kind == DeviceInfo::Kind::Cpu ? cores : 2;
   const int count = std::min(wanted, countOf(places));
+  // It does not depend on how many runs are left, so that a resumed run rounds as it did before.
+  const int threadsEach = std::max(1, cores / std::min(wanted, countOf(sweep.entries())));
   std::atomic<size_t> next = 0;
   std::mutex reporting;
   const auto work = [&] {
@@ -53,7 +57,7 @@ void runSweep(const Sweep& sweep, const std::vector<size_t>& places, const Sweep
       const Sweep::Entry& entry = sweep.entries().at(places[at]);
       RunSummary summary;
       try {
-        if (!device) device = jobs.openDevice(std::max(1, cores / count));
+        if (!device) device = jobs.openDevice(threadsEach);
         const std::unique_ptr<Trainer> trainer = startOrResume(sweep, entry, device->sibling());
         while (!stop.stop_requested() && trainer->advance()) trainer->takeLog();
         trainer->interrupt();

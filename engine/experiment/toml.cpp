@@ -64,15 +64,16 @@ class Loader {
 
   void applyOverrides(const std::vector<std::string>& overrides, const std::string& source) {
     folder_ = std::filesystem::current_path();
-    ModelKind kind = experiment_.kind;
+    const ModelKind kind = experiment_.kind;
+    const auto setsKind = [](const std::string& text) {
+      return trimmed(std::string_view(text).substr(0, text.find('='))) == "model.kind";
+    };
     for (const std::string& text : overrides) {
-      const size_t equals = text.find('=');
-      const Problem place{std::string(trimmed(std::string_view(text).substr(0, equals))), "", source};
-      if (equals == std::string::npos)
-        report(place, "needs a value, as in key=value");
-      else if (const Field* field = find(place))
-        note(*field, place, field->assignText(text.substr(equals + 1)));
-      if (std::exchange(kind, experiment_.kind) != experiment_.kind) experiment_.train = defaultExperiment(kind).train;
+      if (setsKind(text)) applyOverride(text, source);
+    }
+    followKind(kind);
+    for (const std::string& text : overrides) {
+      if (!setsKind(text)) applyOverride(text, source);
     }
     checkRelevance();
   }
@@ -91,6 +92,27 @@ class Loader {
   }
 
  private:
+  void applyOverride(const std::string& text, const std::string& source) {
+    const size_t equals = text.find('=');
+    const Problem place{std::string(trimmed(std::string_view(text).substr(0, equals))), "", source};
+    if (equals == std::string::npos)
+      report(place, "needs a value, as in key=value");
+    else if (const Field* field = find(place))
+      note(*field, place, field->assignText(text.substr(equals + 1)));
+  }
+
+  /// Training settings that still have the defaults of the earlier kind of model take those of the new one.
+  void followKind(ModelKind earlier) {
+    Experiment before = defaultExperiment(earlier);
+    Experiment after = defaultExperiment(experiment_.kind);
+    const Fields olds = describe(before);
+    const Fields news = describe(after);
+    for (size_t i = 0; i < fields_.size(); ++i) {
+      if (fields_[i].about.key.starts_with("train.") && fields_[i].get() == olds[i].get())
+        fields_[i].put(news[i].get());
+    }
+  }
+
   void report(Problem place, std::string message) {
     place.message = std::move(message);
     problems_.push_back(std::move(place));

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include <cstring>
+#include <set>
 
 #include "engine/base/error.h"
 #include "engine/base/text.h"
@@ -14,10 +15,26 @@ namespace {
 using Json = nlohmann::json;
 constexpr size_t lengthBytes = 8;
 
+/// The format has the tensors fill the rest of the file exactly.
+void checkLayout(const Json& header, uint64_t bytes) {
+  std::multiset<std::pair<uint64_t, uint64_t>> extents;
+  for (const auto& [name, entry] : header.items()) {
+    if (name == "__metadata__") continue;
+    const auto [begin, end] = *extents.insert(entry.at("data_offsets").get<std::pair<uint64_t, uint64_t>>());
+    if (begin > end || end > bytes) throw Error(fmt::format("is cut short: the tensor {} lies past its end", name));
+  }
+  uint64_t covered = 0;
+  for (const auto& [begin, end] : extents) {
+    if (begin != covered) throw Error(begin < covered ? "has tensors that overlap" : "has bytes between its tensors");
+    covered = end;
+  }
+  if (covered != bytes) throw Error("has bytes after its last tensor");
+}
+
 StoredTensor parseTensor(const std::string& name, const Json& entry, std::string_view data) {
   StoredTensor tensor{entry.at("dtype").get<std::string>(), entry.at("shape").get<Shape>(), {}};
   const auto [begin, end] = entry.at("data_offsets").get<std::pair<uint64_t, uint64_t>>();
-  if (begin > end || end > data.size()) throw Error(fmt::format("is cut short: the tensor {} lies past its end", name));
+
   const uint64_t width = StoredTensor::elementBytes(tensor.dtype);
   if (width != 0 && end - begin != width * elementCount(tensor.shape)) {
     throw Error(fmt::format("the tensor {} has {} bytes, which is not {} {}", name, end - begin, tensor.dtype,
@@ -49,15 +66,14 @@ TensorFile TensorFile::read(const Path& path) {
     throw InputError(file.source, "is cut short: its header lies past its end");
   try {
     const Json header = Json::parse(content.substr(lengthBytes, length));
-    size_t claimed = 0;
+    const std::string_view data = std::string_view(content).substr(lengthBytes + length);
+    checkLayout(header, data.size());
     for (const auto& [name, entry] : header.items()) {
       if (name == "__metadata__") {
         file.metadata = entry.get<std::map<std::string, std::string>>();
         continue;
       }
-      file.tensors[name] = parseTensor(name, entry, std::string_view(content).substr(lengthBytes + length));
-      if ((claimed += file.tensors[name].bytes.size()) > content.size() - lengthBytes - length)
-        throw Error("has tensors that overlap");
+      file.tensors[name] = parseTensor(name, entry, data);
     }
   } catch (const Json::exception& error) {
     throw InputError(file.source, std::string("has a damaged header: ") + error.what());
@@ -83,6 +99,10 @@ void TensorFile::write(const Path& path) const {
   std::string text = header.dump();
   text.append((8 - text.size() % 8) % 8, ' ');
   const uint64_t length = text.size();
+  if (const size_t size = lengthBytes + length + data.size(); size > largestFile) {
+    throw Error(fmt::format("{} would be {}, and the limit is {}; use a smaller model or pool", path.string(),
+                            formatBytes(static_cast<int64_t>(size)), formatBytes(largestFile)));
+  }
   replaceFile(path, std::string(reinterpret_cast<const char*>(&length), lengthBytes) + text + data);
 }
 

@@ -21,7 +21,8 @@ struct Pass {
   uint32_t streamsUsed = 0;
   bool softGates = false;  ///< Keeps logic gates soft outside training.
 
-  RandomKey nextKey() { return {seed, streamsUsed++, step}; }
+  /// Its streams begin at 2³⁰, clear of those that a program picks for its own random tensors.
+  RandomKey nextKey() { return {seed, (1U << 30) + streamsUsed++, step}; }
 };
 
 /// A function with variables of its own.

@@ -12,6 +12,11 @@ using Json = nlohmann::ordered_json;
 constexpr int runFormat = 1;
 constexpr std::array statusNames{"running", "solved", "finished", "interrupted", "diverged", "failed"};
 
+void requireFormat(const Json& summary, const Path& file) {
+  if (const auto format = summary.find("format"); format != summary.end() && format->is_number() && *format > runFormat)
+    throw InputError(file.string(), "is from a newer Kiln");
+}
+
 /// Messages may quote file names that are not UTF-8.
 std::string dump(const Json& json, int indent) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace) + "\n";
@@ -37,6 +42,9 @@ void RunFolder::requireRun() const {
       throw InputError(path_.string(), "is not a run folder: it has no " + file.filename().string());
     }
   }
+  // A damaged summary is no obstacle, since a resume rewrites it.
+  if (std::filesystem::exists(summaryFile(), ignored))
+    requireFormat(Json::parse(readFile(summaryFile()), nullptr, false), summaryFile());
 }
 
 std::unique_ptr<FileLock> RunFolder::create() const {
@@ -76,7 +84,7 @@ RunSummary RunFolder::readSummary() const {
   const bool alive = FileLock::isHeld(lockFile());  // First: a trainer writes its last summary before it lets go.
   try {
     const Json json = Json::parse(readFile(summaryFile()));
-    if (json.value("format", 1) > runFormat) throw InputError(summaryFile().string(), "is from a newer Kiln");
+    requireFormat(json, summaryFile());
     const auto status =
         static_cast<size_t>(std::ranges::find(statusNames, json.at("status").get<std::string>()) - statusNames.begin());
     if (status == statusNames.size()) throw InputError(summaryFile().string(), "has an unknown status");

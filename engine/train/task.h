@@ -54,6 +54,9 @@ class Task {
   /// Begins a new attempt. It is called only where the settings ask for rescue.
   virtual void restart(int /*iteration*/) { throw Error("this model cannot be restarted"); }
 
+  /// For a fork, whose goal may be another one.
+  virtual void forgetScores() {}
+
   virtual TensorFile model() = 0;
   /// Replaces the parameters by those of a model of the same size.
   virtual void loadModel(const TensorFile& model) = 0;

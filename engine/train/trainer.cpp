@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "engine/base/log.h"
+#include "engine/base/stopwatch.h"
 #include "engine/base/text.h"
 
 namespace kiln {
@@ -45,6 +46,7 @@ Trainer::Trainer(std::unique_ptr<Task> task, const TrainSettings& settings, std:
                   .best = {}};
       best_ = task_->model();
       watch_ = StallWatch(task_->info().plateauLoss, summary_.iterations);
+      task_->forgetScores();
     }
     if (resumption->change) apply(*resumption->change);
   } else {

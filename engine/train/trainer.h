@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "engine/base/numbers.h"
+#include "engine/base/stopwatch.h"
 #include "engine/train/run_folder.h"
 #include "engine/train/stall_watch.h"
 

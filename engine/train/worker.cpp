@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/base/stopwatch.h"
+
 namespace kiln {
 
 Worker::Worker(Opener open, bool paused) : paused_(paused), thread_([this, open = std::move(open)] { work(open); }) {}
@@ -80,6 +82,7 @@ void Worker::work(const Opener& open) {
   const std::scoped_lock lock(mutex_);
   news_.failure = std::move(failure);
   news_.exited = true;
+  exited_.set_value();
 }
 
 void Worker::drive() {

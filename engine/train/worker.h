@@ -3,11 +3,13 @@
 #include <condition_variable>
 #include <deque>
 #include <exception>
+#include <future>
 #include <mutex>
 #include <set>
 #include <thread>
 
 #include "engine/base/numbers.h"
+#include "engine/base/stopwatch.h"
 #include "engine/train/run.h"
 
 namespace kiln {
@@ -65,6 +67,8 @@ class Worker {
   void watch(std::set<std::string> probes);
 
   News poll();
+  /// Becomes ready when the run has written its last file. Any thread may wait for it.
+  [[nodiscard]] std::shared_future<void> exit() const { return exit_; }
 
  private:
   using Command = std::function<void()>;
@@ -80,6 +84,9 @@ class Worker {
   std::condition_variable wake_;
   std::deque<Command> commands_;
   News news_;
+
+  std::promise<void> exited_;
+  std::shared_future<void> exit_ = exited_.get_future();
 
   // Only the worker's thread touches these.
   std::unique_ptr<Run> run_;

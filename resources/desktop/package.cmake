@@ -6,7 +6,7 @@ if(KILN_GUI)
   # Qt loads these by name, so no tool finds them.
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, fonts-dejavu-core")
 endif()
-install(FILES README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/kiln)
+install(FILES README.md ${CMAKE_CURRENT_LIST_DIR}/copyright DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/kiln)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/kiln)
 
 set(CPACK_GENERATOR DEB)

@@ -47,6 +47,18 @@ class VulkanTest : public QObject {
       VERIFY_CLOSE(sharedDevice("least vulkan").eval(y), Plain(sharedDevice("cpu").eval(y)), 1e-4);
   }
 
+  void aDeviceAndAProgramCanBeReplaced() {
+    const Tensor x = constant(Array({2}, {1, 2}));
+    Device device = newDevice("vulkan");
+    QCOMPARE(device.eval(sum(x)).item(), 3);
+    device = newDevice("vulkan");
+    Program program = device.compile({sum(x)});
+    device = newDevice("cpu");
+    program = device.compile({max(x)});
+    program.run();
+    QCOMPARE(program.output().item(), 2);
+  }
+
   void dispatchesRespectTheGroupLimit() {
     // A thread for each element makes more than the 65,535 workgroups that the standard guarantees.
     const Tensor picked = gather(arange(3), remainder(arange(17'000'000), 3));

@@ -68,7 +68,7 @@ void HardCheck::cutHoles(BitPlanes& state, Random& random) const {
 
 double HardCheck::tryBatch(Random& random) {
   const Grid& grid = simulator_.grid();
-  BitPlanes state = exhaustive_ ? everyBoard() : makeStart(task_.start, channels_, grid, random);
+  BitPlanes state = everyCase_ ? everyCase_->start : makeStart(task_.start, channels_, grid, random);
   if (trueRule_) std::ranges::copy(state.plane(0), wanted_.plane(0).begin());
   const auto advance = [&] {
     simulator_.step(state, BitPlanes::random(1, grid.cells(), task_.fireRate, random).plane(0));

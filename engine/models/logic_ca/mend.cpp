@@ -7,9 +7,17 @@
 #include <utility>
 
 #include "engine/base/numbers.h"
+#include "engine/cpu/vectorise.h"
 
 namespace kiln::logic_ca {
 namespace {
+
+/// It is built for each vector width only to get the instruction that counts bits.
+void countCommon(std::span<const uint64_t> samples, std::span<const uint64_t> plane, uint64_t flip, int64_t& count) {
+  int64_t total = 0;
+  for (size_t i = 0; i < samples.size(); ++i) total += std::popcount(samples[i] & (plane[i] ^ flip));
+  count = total;
+}
 
 using Place = Trace::Place;
 using Places = std::vector<Place>;
@@ -156,11 +164,9 @@ class Mender {
   }
 
   [[nodiscard]] int64_t countWhere(const Samples& samples, Literal literal) const {
-    const auto plane = trace_.level(0).plane(literal.wire);
     int64_t count = 0;
-    for (size_t i = 0; i < samples.size(); ++i) {
-      if (samples[i] != 0) count += std::popcount(samples[i] & (literal.value ? plane[i] : ~plane[i]));
-    }
+    cpu::vectorised<countCommon>()(samples, trace_.level(0).plane(literal.wire), literal.value ? 0 : ~uint64_t{0},
+                                   count);
     return count;
   }
 

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "engine/base/numbers.h"
+#include "engine/base/stopwatch.h"
 
 namespace kiln::logic_ca {
 

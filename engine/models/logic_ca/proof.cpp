@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "engine/base/numbers.h"
+#include "engine/base/stopwatch.h"
 #include "engine/base/text.h"
 #include "engine/circuit/life_rule.h"
 #include "engine/circuit/sat.h"

@@ -174,7 +174,14 @@ void Rule::setLogits(Array values) {
   operations.resize(logits.shape()[0]);
   const float* row = logits.floats().data();
   for (uint8_t& operation : operations) {
-    operation = static_cast<uint8_t>(std::max_element(row, row + gateOperations) - row);
+    // Most gates pass an input through, and the search below then finds nothing to change.
+    operation = passA;
+    float largest = row[passA];
+    for (int k = 0; k < gateOperations; ++k) {
+      if (row[k] < largest || (row[k] == largest && k >= operation)) continue;
+      largest = row[k];
+      operation = static_cast<uint8_t>(k);
+    }
     row += gateOperations;
   }
 }

@@ -18,6 +18,7 @@
 #include "engine/models/logic_ca/streams.h"
 #include "engine/models/logic_ca/target.h"
 #include "engine/nn/optimizers.h"
+#include "engine/train/gradient_limit.h"
 
 namespace kiln::logic_ca {
 namespace {
@@ -94,6 +95,8 @@ class AutomatonTask final : public Task {
     hardness_ = 0;
     lastMended_ = neverMended;
   }
+
+  void forgetScores() override { lastMended_ = neverMended; }
 
   TensorFile model() override { return rule().toFile(); }
 
@@ -202,11 +205,9 @@ class AutomatonTask final : public Task {
 
   Program compileStep() {
     const Objective goal = objective(coefficients());
-    std::vector<Tensor> gradients = optimizer_.gradients(goal.loss);
+    const std::vector<Tensor> gradients = optimizer_.gradients(goal.loss);
     const Tensor norm = globalNorm(gradients);
-    gradients = train_.normaliseGradient ? std::vector{gradients[0] / maximum(norm, 1e-30)}
-                                         : clipByValue(gradients, train_.clip);
-    std::vector<Update> updates = optimizer_.apply(gradients, rate_);
+    std::vector<Update> updates = optimizer_.apply(limitGradients(gradients, norm, train_), rate_);
     updates.insert(updates.end(), goal.updates.begin(), goal.updates.end());
     return device_.compile({goal.lastLoss, norm}, updates);
   }

@@ -14,7 +14,7 @@ TileProgram::Layer TileProgram::addLayer(std::span<const Wire> wires, int inputs
     edges[wires[gate].a].emplace(wires[gate].b, gate);
     edges[wires[gate].b].emplace(wires[gate].a, gate);
   }
-  Layer layer{countOf(gates), countOf(gates) + countOf(wires), countOf(wires), {}};
+  Layer layer{countOf(gates), countOf(wires), {}};
   std::vector<bool> written(inputs);
   const auto write = [&](int input) {
     const bool before = written[input];

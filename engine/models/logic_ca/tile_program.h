@@ -17,7 +17,7 @@ struct TileProgram {
     bool addsToA, addsToB;  ///< False for the first write to that input's gradient, which saves zeroing it.
   };
   struct Layer {
-    int begin, end;  ///< Its gates.
+    int begin;  ///< Its first gate.
     int width;
     std::vector<int> unread;  ///< Inputs whose gradient is 0.
   };

@@ -9,11 +9,12 @@
 #include "engine/models/supervised/feeder.h"
 #include "engine/models/supervised/probes.h"
 #include "engine/nn/losses.h"
+#include "engine/train/gradient_limit.h"
 
 namespace kiln::supervised {
 namespace {
 
-constexpr uint32_t orderStream = 1 << 20;  // Above those that dropout counts through.
+constexpr uint32_t orderStream = 1 << 20;
 
 std::vector<Variable> variablesOf(const std::vector<Optimizer::Named>& named) {
   std::vector<Variable> variables;
@@ -167,11 +168,10 @@ class DataTask final : public Task {
   Program compileStep() {
     Pass pass;
     const Tensor value = loss(pass);
-    std::vector<Tensor> gradients = optimizer_.gradients(value);
+    const std::vector<Tensor> gradients = optimizer_.gradients(value);
     const Tensor norm = globalNorm(gradients);
-    for (Tensor& gradient : gradients)
-      gradient = train_.normaliseGradient ? gradient / maximum(norm, 1e-30) : clip(gradient, -train_.clip, train_.clip);
-    std::ranges::move(optimizer_.apply(gradients, rate_), std::back_inserter(pass.updates));
+    std::ranges::move(optimizer_.apply(limitGradients(gradients, norm, train_), rate_),
+                      std::back_inserter(pass.updates));
     return device_.compile({value, norm}, pass.updates);
   }
 

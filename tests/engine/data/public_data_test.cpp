@@ -2,7 +2,7 @@
 
 #include "engine/data/dataset.h"
 #include "engine/io/picture.h"
-#include "engine/io/series.h"
+#include "engine/io/recording.h"
 #include "engine/models/logic_ca/target.h"
 #include "tests/support/suite.h"
 

@@ -1,4 +1,6 @@
 #include "engine/experiment/device_choice.h"
+#include "engine/experiment/presets.h"
+#include "engine/experiment/reference_page.h"
 #include "engine/models/logic_ca/target.h"
 #include "tests/support/devices.h"
 #include "tests/support/experiments.h"
@@ -89,6 +91,23 @@ class ExperimentTest : public QObject {
     QVERIFY(isTooSmallForAGpu(loadExperiment(presetFile("checkerboard"), {"train.iterations=10"})));
     QVERIFY(!isTooSmallForAGpu(loadExperiment(presetFile("checkerboard"))));
     QVERIFY(!isTooSmallForAGpu(loadExperiment(presetFile("linoss"), {"model.hidden=256"})));
+  }
+
+  void aRunResumesOnItsOwnKindOfDevice() {
+    const RunFolder run(scratchFolder());
+    startRun(loadExperiment(presetFile("checkerboard")), newDevice("cpu"), run.path());
+    QVERIFY(belongsOnTheCpu(run));
+    RunSummary summary = run.readSummary();
+    summary.device = "A GPU";
+    run.writeSummary(summary);
+    QVERIFY(!belongsOnTheCpu(run));
+  }
+
+  void anotherKindOfModelKeepsTheSettingsThatWereGiven() {
+    const Experiment base = overridden(defaultExperiment(ModelKind::Linoss), {"train.iterations=10"}, "");
+    const TrainSettings train = overridden(base, {"train.seed=7", "train.batch=16", "model.kind=network"}, "").train;
+    QCOMPARE(std::tuple(train.iterations, train.seed, train.batch), std::tuple(10, 7, 16));
+    QCOMPARE(train.rate, defaultExperiment(ModelKind::Network).train.rate);
   }
 
   void theReferencePageIsCurrent() { QCOMPARE(readFile(KILN_SOURCE_DIR "/docs/experiments.md"), referencePage()); }

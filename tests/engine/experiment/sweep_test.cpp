@@ -78,6 +78,21 @@ class SweepTest : public QObject {
                     "neither empty nor a sweep");
   }
 
+  void runsThatCannotBeResumedAreLeftAlone() {
+    const Sweep sweep = Sweep::plan(
+        scratchFolder(), variantsOf(overridden(smallCheckerboard(), {"train.iterations=3"}, ""), {}), {1, 2});
+    finish(sweep);
+    const RunFolder stripped = sweep.runOf(sweep.entries()[0]);
+    const RunFolder newer = sweep.runOf(sweep.entries()[1]);
+    std::filesystem::remove(stripped.checkpointFile());
+    std::filesystem::remove(stripped.summaryFile());
+    replaceFile(newer.summaryFile(), R"({"format": 2})");
+    const std::string metrics = readFile(stripped.metricsFile());
+    QCOMPARE(finish(sweep), 2);
+    QCOMPARE(readFile(stripped.metricsFile()), metrics);
+    QCOMPARE(readFile(newer.summaryFile()), R"({"format": 2})");
+  }
+
   void theTableTakesMediansOfSolvedRuns() {
     RunGroup group{"=a,b", {}};
     for (const int n : {1, 2, 9, 50})

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "engine/circuit/simulator.h"
+#include "engine/experiment/presets.h"
 #include "engine/export/formats.h"
 #include "engine/models/logic_ca/simulate.h"
 #include "engine/models/supervised/feeder.h"

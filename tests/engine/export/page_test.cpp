@@ -1,6 +1,7 @@
 #include <QTest>
 
 #include "engine/base/text.h"
+#include "engine/experiment/presets.h"
 #include "engine/export/formats.h"
 #include "engine/models/logic_ca/simulate.h"
 #include "engine/models/supervised/predict.h"

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "engine/base/text.h"
+#include "engine/experiment/presets.h"
 #include "engine/models/supervised/feeder.h"
 #include "engine/models/supervised/predict.h"
 #include "engine/models/supervised/probes.h"

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "engine/io/series.h"
+#include "engine/io/recording.h"
 #include "engine/models/logic_ca/target.h"
 #include "tests/support/devices.h"
 #include "tests/support/suite.h"

@@ -7,6 +7,7 @@
 #include <csignal>
 
 #include "engine/cpu/cpu_backend.h"
+#include "engine/experiment/presets.h"
 #include "tests/support/devices.h"
 #include "tests/support/experiments.h"
 #include "tests/support/suite.h"

@@ -1,4 +1,5 @@
 #include "engine/base/system.h"
+#include "engine/experiment/presets.h"
 #include "engine/models/logic_ca/simulate.h"
 #include "engine/models/logic_ca/target.h"
 #include "engine/models/logic_ca/verdict.h"

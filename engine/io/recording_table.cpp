@@ -9,7 +9,7 @@
 
 #include "engine/base/error.h"
 #include "engine/base/text.h"
-#include "engine/io/series.h"
+#include "engine/io/recording.h"
 #include "engine/io/text_rows.h"
 
 namespace kiln {

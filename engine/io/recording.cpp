@@ -1,3 +1,5 @@
+#include "engine/io/recording.h"
+
 #include <sndfile.h>
 
 #include <algorithm>
@@ -6,7 +8,6 @@
 
 #include "engine/base/error.h"
 #include "engine/base/text.h"
-#include "engine/io/series.h"
 
 namespace kiln {
 

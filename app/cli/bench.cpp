@@ -1,0 +1,27 @@
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <cmath>
+
+#include "app/cli/commands.h"
+
+namespace kiln::cli {
+
+int bench(std::vector<std::string> shapes, const BenchmarkSizes& sizes, bool json, const DeviceArguments& device) {
+  if (shapes.empty()) shapes = benchmarkShapes();
+  const DeviceArguments chosen = device.resolved();
+  for (const std::string& shape : shapes) {
+    Device opened = chosen.open();
+    const std::string name = opened.info().name;
+    const double milliseconds = std::round(1e7 * runBenchmark(shape, std::move(opened), sizes)) / 1e4;
+    if (json)
+      fmt::print("{}\n",
+                 nlohmann::ordered_json{{"shape", shape}, {"device", name}, {"ms_per_step", milliseconds}}.dump());
+    else
+      fmt::print("{:<20} {:>10.4f} ms   {}\n", shape, milliseconds, name);
+    std::fflush(stdout);
+  }
+  return 0;
+}
+
+}  // namespace kiln::cli

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "engine/nn/optimizers.h"
+#include "engine/train/settings.h"
+
+namespace kiln {
+
+/// Normalises or clips gradients, as the settings say. `norm` is their global norm.
+inline std::vector<Tensor> limitGradients(std::vector<Tensor> gradients, const Tensor& norm,
+                                          const TrainSettings& settings) {
+  if (!settings.normaliseGradient) return clipByValue(std::move(gradients), settings.clip);
+  for (Tensor& gradient : gradients) gradient = gradient / maximum(norm, 1e-30);
+  return gradients;
+}
+
+}  // namespace kiln
