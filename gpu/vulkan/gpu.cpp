@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "engine/base/numbers.h"
+#include "engine/base/stopwatch.h"
 #include "engine/base/text.h"
 
 namespace kiln::gpu {

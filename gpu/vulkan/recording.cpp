@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "engine/base/numbers.h"
+#include "engine/base/stopwatch.h"
 
 namespace kiln::gpu {
 namespace {

@@ -3,6 +3,7 @@
 #include <QJsonObject>
 #include <QProcess>
 
+#include "engine/experiment/presets.h"
 #include "engine/io/cell_pictures.h"
 #include "engine/io/npy.h"
 #include "tests/support/devices.h"

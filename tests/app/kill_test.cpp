@@ -1,6 +1,7 @@
 #include <QRegularExpression>
 #include <QTest>
 
+#include "engine/experiment/presets.h"
 #include "tests/support/devices.h"
 #include "tests/support/experiments.h"
 #include "tests/support/process.h"

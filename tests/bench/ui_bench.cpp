@@ -12,6 +12,8 @@
 #include <cstdio>
 
 #include "app/setup/devices.h"
+#include "engine/base/stopwatch.h"
+#include "engine/experiment/presets.h"
 #include "ui/plots/chart.h"
 #include "ui/plots/figure_view.h"
 #include "ui/window/main_window.h"

@@ -1,6 +1,7 @@
 #include "tests/support/life.h"
 
 #include "app/setup/devices.h"
+#include "engine/experiment/presets.h"
 #include "tests/support/experiments.h"
 
 namespace kiln::test {

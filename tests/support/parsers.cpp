@@ -11,7 +11,7 @@
 #include "engine/experiment/sweep.h"
 #include "engine/io/pattern.h"
 #include "engine/io/picture.h"
-#include "engine/io/series.h"
+#include "engine/io/recording.h"
 #include "engine/models/logic_ca/rule.h"
 #include "engine/models/model_file.h"
 

@@ -9,8 +9,10 @@
 
 #include "tests/support/devices.h"
 #include "tests/support/experiments.h"
+#include "tests/support/process.h"
 #include "tests/support/suite.h"
 #include "tests/ui/driver.h"
+#include "ui/document/file_kinds.h"
 #include "ui/plots/chart.h"
 #include "ui/plots/export.h"
 #include "ui/workspaces/compare_workspace.h"
@@ -71,6 +73,96 @@ class ManyRunsTest : public QObject {
     AWAIT(driver.run().state() == State::Ended && driver.run().metrics().size() == 40);
     QVERIFY(driver.run().folder() != source);
     QCOMPARE(RunFolder(source).readSummary().iterations, 30);
+  }
+
+  void aRefusedForkLeavesTheRunShown() {
+    Driver driver;
+    QVERIFY(driver.window.open(
+        writeScratchFile("e.toml", toToml(overridden(smallCheckerboard(), {"train.iterations=3"}, ""), ".")).c_str()));
+    for (int step = 1; step <= 2; ++step) {
+      driver.trigger("stepOnce");
+      AWAIT(driver.run().state() == State::Paused && driver.run().metrics().size() == size_t(step));
+    }
+    driver.trigger("fork");
+    AWAIT(driver.run().state() == State::Ended);
+    QCOMPARE(driver.run().events().at(0).iteration, 2);
+
+    const Path folder = driver.run().folder();
+    driver.trigger("fork");
+    AWAIT(driver.find<QLabel>("noticeText")->isVisible() && driver.run().state() == State::Ended);
+    VERIFY_CONTAINS(driver.find<QLabel>("noticeText")->text(), "must be above the 3");
+    QVERIFY(driver.run().folder() == folder && driver.run().metrics().size() == 3);
+  }
+
+  void aLiveRunIsNotChangedOrEndedByAccident() {
+    const Path other = scratchFolder();
+    startRun(smallCheckerboard(), newDevice("cpu"), other);
+    Driver driver;
+    driver.click("train.checkerboard");
+    AWAIT(driver.run().state() == State::Training);
+    auto* rate = driver.find<QWidget>("train.rate");
+    rate->setFocus();
+    QTest::keyClick(rate, Qt::Key_A, Qt::ControlModifier);
+    QTest::keyClicks(rate, "0.001");
+    driver.find<QAction>("stepOnce")->trigger();
+    QCOMPARE(driver.run().experiment().train.rate, 0.001);
+    AWAIT(driver.run().state() == State::Paused);
+
+    const TrainSettings before = driver.run().experiment().train;
+    driver.showTab(MainWindow::DesignTab);
+    QTest::keyClick(driver.find<QComboBox>("model.kind"), Qt::Key_Down);
+    QVERIFY(driver.experiment().learnsFromData() && driver.run().experiment().train == before);
+    driver.trigger("undo");
+
+    driver.trigger("pause");
+    AWAIT(driver.run().state() == State::Training);
+    Driver::onNextDialog([](QWidget* dialog) {
+      QCOMPARE(dialog->windowTitle(), "A run is training");
+      dialog->close();
+    });
+    QVERIFY(!driver.window.open(other.c_str()) && driver.run().isLive());
+  }
+
+  void aWaitingSweepOutlivesTheWindow() {
+    std::vector<Path> folders;
+    {
+      Driver driver;
+      driver.click("edit.checkerboard");
+      driver.showTab(MainWindow::CompareTab);
+      for (int sweep = 0; sweep < 2; ++sweep) {
+        AWAIT(driver.reviewed() && driver.find<QPushButton>("sweepAdd")->isEnabled());
+        driver.click("sweepAdd");
+        folders.emplace_back(
+            driver.find<QListWidget>("sweepQueue")->item(sweep)->data(Qt::UserRole).toString().toStdString());
+      }
+    }
+    QCOMPARE(Sweep::open(folders[1]).missing().size(), 8);
+  }
+
+  void aRunThatDivergesOrFailsSaysSo() {
+    const Path file = writeScratchFile(
+        "e.toml", toToml(overridden(smallCheckerboard(), {"train.rate=1000", "train.weight_decay=1"}, ""), "."));
+    Cli cli({"train", file.c_str(), "--device", "cpu", "--out", scratchFolder().c_str()});
+    QCOMPARE(cli.status(), 1);
+    VERIFY_CONTAINS(cli.errors, "stopped being a finite number");
+    Driver driver;
+    QVERIFY(driver.window.open(file.c_str()));
+    driver.trigger("train");
+    AWAIT(driver.find<QLabel>("status")->text().startsWith("Diverged"));
+
+    driver.type("train.rate", "0.001");
+    driver.trigger("train");
+    AWAIT(driver.run().state() == State::Training);
+    driver.trigger("pause");
+    AWAIT(driver.run().state() == State::Paused);
+    const RunFolder run(driver.run().folder());
+    std::filesystem::remove(run.modelFile());
+    std::filesystem::create_directories(run.modelFile() / "obstacle");
+    driver.trigger("stop");
+    AWAIT(driver.find<QLabel>("noticeText")->text().startsWith("The run failed. Cannot write"));
+    std::filesystem::remove_all(run.modelFile());
+    driver.trigger("pause");
+    AWAIT(driver.run().state() == State::Training && driver.run().folder() == run.path());
   }
 
   void aDroppedSweepFillsAndIsFinished() {

@@ -1,10 +1,12 @@
 #include <QRegularExpression>
+#include <QTextDocument>
 
 #include <cmath>
 
 #include "tests/support/suite.h"
 #include "ui/plots/chart.h"
 #include "ui/plots/export.h"
+#include "ui/plots/text.h"
 
 namespace kiln::test {
 namespace {
@@ -61,6 +63,19 @@ class PlotsTest : public QObject {
     QVERIFY(inkOf(data).width() > 350);
     VERIFY_CONTAINS(svgOf(data), "not a number");
     QVERIFY(!svgOf(data).contains(QRegularExpression(R"(\bnan\b)")));
+  }
+
+  void largeTimesKeepTheirDigits() {
+    const Scale scale = Scale::linear(1.7e9, 1.7e9 + 40, 4);
+    QCOMPARE(scale.ticks[1].label, "1700000010");
+    const Chart chart({.title = "t", .xLabel = "day", .series = {{"y", Hue::Blue, {1, 2}, {2459000.01, 2459000.02}}}});
+    QCOMPARE(chart.csv(), "day,y\n2459000.01,1\n2459000.02,2\n");
+  }
+
+  void aToolTipShowsMarkupAsText() {
+    QTextDocument shown;
+    shown.setHtml(plainToolTip("<b>R&D</b>"));
+    QCOMPARE(shown.toPlainText(), "<b>R&D</b>");
   }
 
   void aNarrowLogRangeHasLabels() {

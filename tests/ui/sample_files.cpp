@@ -61,7 +61,7 @@ std::string interlacedPng() {
          chunk("IDAT", qCompress(QByteArray::fromStdString(rows)).mid(4).toStdString()) + chunk("IEND", "");
 }
 
-std::string wave(int tag, int bits, int channels, const std::string& chunkBefore = "") {
+std::string wave(int tag, int bits, int channels, const std::string& chunkBefore = "", int rate = 8000) {
   std::string data;
   for (const double value : {0.5, 0.25, -0.5, 0.0, 0.75, -0.25, 0.0}) {
     const uint64_t sample =
@@ -69,7 +69,7 @@ std::string wave(int tag, int bits, int channels, const std::string& chunkBefore
                  : std::llround(std::ldexp(value, bits - 1)) + (bits == 8 ? 128 : 0);
     data += little(sample, bits / 8) + std::string((channels - 1) * bits / 8, '\0');
   }
-  std::string format = little(tag, 2) + little(channels, 2) + little(8000, 4) + little(1000 * bits * channels, 4) +
+  std::string format = little(tag, 2) + little(channels, 2) + little(rate, 4) + little(rate * bits * channels / 8, 4) +
                        little(channels * bits / 8, 2) + little(bits, 2);
   if (tag == 0xfffe)
     format += little(22, 2) + little(bits, 2) + little(3, 4) + "\1\0\0\0\0\0\x10\0\x80\0\0\xaa\0\x38\x9b\x71"s;
@@ -161,6 +161,31 @@ std::vector<Sample> sampleSounds() {
           {"cut.wav", wave(1, 16, 1).substr(0, 30), "cut.wav"}};
 }
 
+std::string shortSound(int rate) { return wave(1, 16, 1, "", rate); }
+
+std::vector<Sample> sampleBareTables() {
+  const auto rows = [](const QString& row, const QString& gap) {
+    QString text;
+    for (int i = 0; i < 12; ++i)
+      text += row.arg(10 + i).arg(i == 4 ? gap : QString::number(i * 7 % 5)).arg(i % 2 == 0 ? "ja" : "nein");
+    return text.toStdString();
+  };
+  return {{"clean.csv", rows("2024-03-%1,%2,%3\n", "")},
+          {"marked.csv", rows("%1.03.2024;%2;%3\r\n", "NA")},
+          {"tabs.tsv", rows("2024-03-%1\t%2\t%3\n\n", "?")}};
+}
+
+std::vector<Sample> sampleRegressions() {
+  const auto cases = [](const QString& target) {
+    QString text;
+    for (int i = 0; i < 12; ++i) text += QString("%1,2,3:").arg(i * 7 % 5) + target.arg(i + 1) + "\n";
+    return text.toStdString();
+  };
+  return {{"clean.ts", "@targetlabel true\n@data\n" + cases("%1.5")},
+          {"powers.ts", "@TargetLabel TRUE\n@data\n" + cases("%1.500e0")},
+          {"word.ts", "@targetlabel true\n@data\n" + cases("%1.5") + "1,2,3:high\n", "word.ts:15"}};
+}
+
 std::vector<Sample> sampleTables() {
   const QString clean = "x,Färbung,label\n" + rowsLike("%1,%2,%3\n");
   return {{"clean.csv", clean.toStdString()},
@@ -220,6 +245,7 @@ std::vector<Sample> sampleModels() {
       {"clean.safetensors", clean},
       {"more.safetensors", changed([](TensorFile& file) { file.metadata["author"] = "x"; })},
       {"cut.safetensors", clean.substr(0, clean.size() - 1), "cut.safetensors: is cut short"},
+      {"longer.safetensors", clean + "x", "longer.safetensors: has bytes after its last tensor"},
       {"shape.safetensors", changed([](TensorFile& file) { file.tensors["update.0.wires"].shape = {16, 2}; }),
        "update.0.wires has the shape"},
       {"wires.safetensors", changed([](TensorFile& file) { file.tensors["update.1.wires"].bytes[0] = 99; }),

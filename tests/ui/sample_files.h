@@ -16,8 +16,13 @@ std::vector<Sample> samplePictures();
 std::vector<Sample> samplePatterns();
 std::vector<Sample> sampleSignals();
 std::vector<Sample> sampleSounds();
+/// A WAV file of seven samples.
+std::string shortSound(int rate);
 std::vector<Sample> sampleTables();
+/// Without headings, and with a column of dates and an empty cell.
+std::vector<Sample> sampleBareTables();
 std::vector<Sample> sampleSeries();
+std::vector<Sample> sampleRegressions();
 std::vector<Sample> sampleArrays();
 std::vector<Sample> sampleExperiments();
 std::vector<Sample> sampleModels();

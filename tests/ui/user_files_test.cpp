@@ -1,7 +1,9 @@
 #include <QLabel>
 #include <QPushButton>
 
+#include "engine/io/npy.h"
 #include "engine/io/pattern.h"
+#include "tests/support/plain.h"
 #include "tests/support/process.h"
 #include "tests/support/rules.h"
 #include "tests/support/suite.h"
@@ -39,7 +41,7 @@ Reading command(const QStringList& arguments, const std::string& output) {
   return [=](const Path& file) -> Outcome {
     const Path out = scratchFolder() / output;
     Cli cli(QStringList(arguments).replaceInStrings("FILE", file.c_str())
-            << "--device" << "cpu" << "--out" << out.c_str());
+            << (arguments[0] == "export" ? "--threads=1" : "--device=cpu") << "--out" << out.c_str());
     if (const int status = cli.status(); status != 0)
       return {"", status == 2 && !exists(out) ? cli.errors : "it failed badly"};
     return {readFile(is_directory(out) ? out / "checkpoint.safetensors" : out), ""};
@@ -82,31 +84,33 @@ Reading dropped(const std::function<std::string(Driver&)>& result, const std::fu
   };
 }
 
-Outcome imported(const Path& file) {
-  Driver driver;
+/// Accepts the import dialog as it comes up. Returns its text if that cannot be done.
+QString importInto(Driver& driver, const Path& file) {
   driver.click("edit.network");
-  Outcome outcome{"", "no dialog opened"};
-  bool accepted = false;
+  QString refusal = "no dialog opened";
   Driver::onNextDialog([&](QWidget* dialog) {
     auto* accept = dialog->findChild<QPushButton*>("importAccept");
     const auto settled = [&] {
-      outcome.message.clear();
-      for (const QLabel* label : dialog->findChildren<QLabel*>()) outcome.message += label->text();
-      return accept->isEnabled() || outcome.message.contains(file.filename().c_str() + QString(":"));
+      refusal.clear();
+      for (const QLabel* label : dialog->findChildren<QLabel*>()) refusal += label->text();
+      return accept->isEnabled() || refusal.contains("cannot be used yet");
     };
-    accepted = QTest::qWaitFor(settled, 60'000) && accept->isEnabled();
-    if (accepted)
+    if (QTest::qWaitFor(settled, 60'000) && accept->isEnabled()) {
+      refusal.clear();
       accept->click();
-    else
+    } else {
       dialog->close();
+    }
   });
   driver.window.open(file.c_str());
-  if (accepted && QTest::qWaitFor([&] { return driver.reviewed(); }, 60'000)) {
-    const data::Dataset& dataset = *driver.window.document().review().data;
-    outcome.result =
-        dataset.schema.toJson() + bytesOf(dataset.train.encoded.values) + bytesOf(dataset.train.encoded.targets);
-  }
-  return outcome;
+  return QTest::qWaitFor([&] { return driver.reviewed(); }, 60'000) ? refusal : "it was never reviewed";
+}
+
+Outcome imported(const Path& file) {
+  Driver driver;
+  if (const QString refusal = importInto(driver, file); !refusal.isEmpty()) return {"", refusal};
+  const data::Dataset& dataset = *driver.window.document().review().data;
+  return {dataset.schema.toJson() + bytesOf(dataset.train.encoded.values) + bytesOf(dataset.train.encoded.targets), ""};
 }
 
 std::string waveform(Driver& driver) {
@@ -157,10 +161,97 @@ class UserFilesTest : public QObject {
   }
 
   void dataToLearnFrom() {
-    for (const std::vector<Sample>& samples : {sampleTables(), sampleSeries(), sampleArrays()}) {
+    for (const std::vector<Sample>& samples :
+         {sampleTables(), sampleBareTables(), sampleSeries(), sampleRegressions(), sampleArrays()}) {
       verifySamples(samples, training({"network", "--set", "data.train=FILE"}));
       verifySamples(samples, imported);
     }
+  }
+
+  void aSoundHasItsOwnRate() {
+    const Path file = writeScratchFile("fast.wav", shortSound(7000));
+    VERIFY_CONTAINS(command({"spectrum", "FILE"}, "out.csv")(file).result.c_str(), "\n3000,");
+    Driver driver;
+    driver.drop(file);
+    AWAIT(driver.figure<ui::Chart>("profile"));
+    QCOMPARE(driver.figure<ui::Chart>("profile")->data().series[0].x[1], 1.0 / 7000);
+  }
+
+  void aFolderOfSounds() {
+    const Path folder = scratchFolder();
+    for (int index = 0; index < 12; ++index) {
+      const Path file = folder / (index % 2 == 0 ? "low" : "high") / (std::to_string(index) + ".wav");
+      std::filesystem::create_directories(file.parent_path());
+      replaceFile(file, shortSound(8000));
+    }
+    VERIFY_CONTAINS(
+        command({"train", "linoss", "--set", "data.train=FILE", "--set", "train.iterations=1"}, "run")(folder)
+                .result.c_str() +
+            8,
+        R"([\"high\",\"low\"])");
+    VERIFY_CONTAINS(imported(folder).result.c_str(), R"(["high","low"])");
+  }
+
+  void testLabelsAreMatchedByName() {
+    const Path folder = scratchFolder();
+    replaceFile(folder / "a_TRAIN.ts", sampleSeries()[0].content);
+    replaceFile(folder / "a_TEST.ts", "@classLabel true down up\n@data\n1,3:up\n");
+    Driver driver;
+    QVERIFY(importInto(driver, folder / "a_TRAIN.ts").isEmpty());
+    const data::Dataset& dataset = *driver.window.document().review().data;
+    QCOMPARE(dataset.schema.classes.at(static_cast<size_t>(dataset.test.encoded.targets.at(0))), "up");
+
+    const Reading train = training(
+        {"network", "--set", "data.train=" + QString((folder / "a_TRAIN.ts").c_str()), "--set", "data.test=FILE"});
+    verifySamples({{"clean.ts", "@classLabel true up down\n@data\n1,3:up\n"},
+                   {"turned.ts", readFile(folder / "a_TEST.ts")},
+                   {"third.ts", "@classLabel true left\n@data\n1,3:left\n", "left"}},
+                  train);
+  }
+
+  void arraysAreImportedWithTheirLabels() {
+    const Path folder = scratchFolder();
+    Random random(1);
+    for (const std::string part : {"train", "test"}) {
+      writeNpy(folder / ("X_" + part + ".npy"), StoredTensor::of(randomArray({10, 6, 2}, random)));
+      writeNpy(folder / ("y_" + part + ".npy"), StoredTensor::of(Array::ofInts({10}, {0, 1, 0, 1, 0, 1, 0, 1, 0, 1})));
+    }
+    Driver driver;
+    QCOMPARE(importInto(driver, folder / "X_train.npy"), "");
+    QCOMPARE(driver.window.document().review().data->test.count(), 10);
+  }
+
+  void whatWouldNotFitInMemoryIsRefused() {
+    const std::vector<Sample> samples{
+        sampleExperiments()[0],
+        {"huge.toml", "[task]\nwidth = 4096\nheight = 4096\nsteps = 5000\n", "would take about"}};
+    verifySamples(samples, training({"FILE"}));
+    verifySamples(samples, dropped([](Driver& driver) { return toToml(driver.experiment(), "."); }));
+  }
+
+  void modelsThatLearnFromData() {
+    const Path run = scratchFolder();
+    const Path table = writeScratchFile("table.csv", sampleTables()[0].content);
+    QCOMPARE(Cli({"train", "network", "--set", QString("data.train=") + table.c_str(), "--set", "train.iterations=1",
+                  "--device", "cpu", "--out", run.c_str()})
+                 .status(),
+             0);
+    const auto changed = [&](const std::function<void(TensorFile&)>& change) {
+      TensorFile file = TensorFile::read(run / "model.safetensors");
+      change(file);
+      file.write(run / "changed");
+      return readFile(run / "changed");
+    };
+    const std::string clean = readFile(run / "model.safetensors");
+    verifySamples(
+        {{"clean.safetensors", clean},
+         {"cut.safetensors", clean.substr(0, clean.size() - 1), "is cut short"},
+         {"nan.safetensors",
+          changed([](TensorFile& file) { file.tensors["layers.0.bias"].bytes.replace(0, 4, 4, '\xff'); }), "NaN"},
+         {"shape.safetensors", changed([](TensorFile& file) { file.tensors["layers.0.bias"].shape.push_back(1); }),
+          "has the shape"},
+         {"newer.safetensors", changed([](TensorFile& file) { file.metadata["format"] = "2"; }), "from a newer Kiln"}},
+        command({"predict", "FILE", table.c_str()}, "out.csv"));
   }
 
   void experiments() {

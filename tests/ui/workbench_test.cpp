@@ -9,6 +9,7 @@
 #include <QXmlStreamReader>
 
 #include "engine/base/system.h"
+#include "engine/experiment/presets.h"
 #include "tests/support/devices.h"
 #include "tests/support/experiments.h"
 #include "tests/support/suite.h"
@@ -16,6 +17,7 @@
 #include "ui/forms/widgets.h"
 #include "ui/plots/chart.h"
 #include "ui/plots/gate_figure.h"
+#include "ui/plots/text.h"
 #include "ui/workspaces/gate_picker.h"
 #include "ui/workspaces/model_editor.h"
 #include "ui/workspaces/target_editor.h"

@@ -5,12 +5,16 @@
 #include <QThreadPool>
 
 #include <functional>
+#include <optional>
 #include <utility>
+
+#include "engine/base/error.h"
+#include "engine/base/log.h"
 
 namespace kiln::ui {
 
-/// Runs jobs off the UI thread, one at a time, and delivers only the result of the newest. Jobs must not throw,
-/// and must not refer to anything that could be destroyed meanwhile.
+/// Runs jobs off the UI thread, one at a time, and delivers only the result of the newest. Jobs must not refer to
+/// anything that could be destroyed meanwhile. One that throws is logged, and delivers nothing.
 template <class Result>
 class Background final : public QObject {
  public:
@@ -30,18 +34,24 @@ class Background final : public QObject {
     pool.setMaxThreadCount(std::max(pool.maxThreadCount(), 8));  // A slow job must not hold up the others.
     pool.start([job = std::exchange(waiting_, nullptr), self = QPointer<Background>(this),
                 application = QCoreApplication::instance()] {
-      QMetaObject::invokeMethod(application, [self, result = job()]() mutable {
+      std::optional<Result> result;
+      try {
+        result = job();
+      } catch (const std::exception& error) {
+        logging::warn(messageOf(error));
+      }
+      QMetaObject::invokeMethod(application, [self, result = std::move(result)]() mutable {
         if (self) self->finish(std::move(result));
       });
     });
   }
 
-  void finish(Result result) {
+  void finish(std::optional<Result> result) {
     running_ = false;
     if (waiting_)
       startNext();
-    else
-      deliver_(std::move(result));
+    else if (result)
+      deliver_(std::move(*result));
   }
 
   std::function<void(Result)> deliver_;

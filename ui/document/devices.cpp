@@ -17,10 +17,18 @@ void Devices::choose(const QString& choice) {
 }
 
 std::function<Device()> Devices::opener(const Experiment& experiment) const {
+  return opener([experiment] { return isTooSmallForAGpu(experiment); });
+}
+
+std::function<Device()> Devices::opener(const RunFolder& resumed) const {
+  return opener([resumed] { return belongsOnTheCpu(resumed); });
+}
+
+std::function<Device()> Devices::opener(std::function<bool()> prefersCpu) const {
   const bool automatic = choice_ == "auto";
   const std::string name = automatic && !survey_.devices.empty() ? survey_.chosen().id : choice_.toStdString();
-  return [=, open = access_.open] {
-    return open(automatic && name != "cpu" && isTooSmallForAGpu(experiment) ? "cpu" : name, 0);
+  return [automatic, name, prefersCpu = std::move(prefersCpu), open = access_.open] {
+    return open(automatic && name != "cpu" && prefersCpu() ? "cpu" : name, 0);
   };
 }
 

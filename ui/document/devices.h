@@ -20,11 +20,14 @@ class Devices final : public QObject {
   void choose(const QString& choice);
   /// Opens the device that is chosen now, for an experiment. It may be called on any thread.
   [[nodiscard]] std::function<Device()> opener(const Experiment& experiment) const;
+  [[nodiscard]] std::function<Device()> opener(const RunFolder& resumed) const;
 
  Q_SIGNALS:
   void changed();
 
  private:
+  [[nodiscard]] std::function<Device()> opener(std::function<bool()> prefersCpu) const;
+
   DeviceAccess access_;
   DeviceSurvey survey_;
   QString choice_ = "auto";

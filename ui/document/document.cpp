@@ -41,8 +41,10 @@ Document::Document()
 }
 
 void Document::assign(const Experiment& experiment) {
+  // Without any change, as when a file is opened again, the data is read afresh.
+  const bool known = reviewIsCurrent() && experiment != experiment_ && readsAlike(experiment_, experiment);
   experiment_ = experiment;
-  reviewer_.request([experiment] { return reviewExperiment(experiment); });
+  reviewer_.request([experiment, data = known ? review_.data : nullptr] { return reviewExperiment(experiment, data); });
   Q_EMIT changed();
 }
 

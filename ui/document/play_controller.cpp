@@ -6,7 +6,7 @@
 #include "engine/io/pattern.h"
 #include "engine/models/logic_ca/trials.h"
 #include "engine/models/model_file.h"
-#include "ui/forms/widgets.h"
+#include "ui/plots/text.h"
 
 namespace kiln::ui {
 

@@ -2,7 +2,6 @@
 
 #include <QFileInfo>
 #include <QSettings>
-#include <QStandardPaths>
 
 namespace kiln::ui {
 namespace {
@@ -10,10 +9,6 @@ namespace {
 QString keyOf(Recent::Kind kind) { return kind == Recent::Kind::Run ? "recent/runs" : "recent/experiments"; }
 
 }  // namespace
-
-Path userDataFolder() {
-  return Path(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation).toStdString()) / "kiln";
-}
 
 QStringList Recent::list(Kind kind) {
   QStringList paths = QSettings().value(keyOf(kind)).toStringList();

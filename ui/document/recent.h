@@ -3,12 +3,7 @@
 #include <QObject>
 #include <QStringList>
 
-#include "engine/base/files.h"
-
 namespace kiln::ui {
-
-/// Where the window keeps its runs and sweeps, following the XDG rules.
-Path userDataFolder();
 
 /// The experiment files and run folders that were used last, kept between launches.
 class Recent final : public QObject {

@@ -4,7 +4,7 @@
 #include <QUuid>
 
 #include "engine/base/log.h"
-#include "ui/document/recent.h"
+#include "ui/document/file_kinds.h"
 
 namespace kiln::ui {
 namespace {
@@ -32,7 +32,7 @@ Recovery::Recovery(Document& document, const RunController& run)
   delay_.setSingleShot(true);
   delay_.setInterval(300);
   connect(&delay_, &QTimer::timeout, this, &Recovery::write);
-  // The run's state changes with the document too.
+
   connect(&run, &RunController::stateChanged, this, [this] {
     if (!delay_.isActive()) delay_.start();
   });

@@ -1,7 +1,7 @@
 #include "ui/document/run_controller.h"
 
-#include "ui/document/recent.h"
-#include "ui/forms/widgets.h"
+#include "ui/document/file_kinds.h"
+#include "ui/plots/text.h"
 
 namespace kiln::ui {
 namespace {
@@ -31,11 +31,16 @@ RunController::RunController(Document& document, const Devices& devices) : docum
 void RunController::launch(const Worker::Opener& open, bool following, bool paused) {
   if (worker_) {
     worker_->quit();
-    leaving_.push_back(std::move(worker_));
+    // A failure that has been reported already is not reported again.
+    if (summary_.status == RunStatus::Failed)
+      worker_.reset();
+    else
+      leaving_.push_back(std::move(worker_));
   }
   worker_ = std::make_unique<Worker>(open, paused);
   worker_->watch(watched_);
   following_ = following;
+  beforeLaunch_.reset();
   state_ = State::Starting;
   task_ = {};
   summary_ = {};
@@ -61,12 +66,21 @@ void RunController::open(const Path& folder) {
   experiment_ = document_.experiment();
   belongsToDocument_ = true;
   folder_ = folder;
-  launch([folder, open = devices_.access().open] { return followRun(folder, open("cpu", 0)); }, true, false);
+  follow();
+}
+
+void RunController::follow() {
+  launch([folder = folder_, open = devices_.access().open] { return followRun(folder, open("cpu", 0)); }, true, false);
+}
+
+bool RunController::followsDocument() const {
+  const Experiment& edited = document_.experiment();
+  return belongsToDocument_ && edited.kind == experiment_.kind && edited.data.train == experiment_.data.train;
 }
 
 bool RunController::canResume() const {
   if (state_ != State::Ended) return state_ == State::Paused;
-  const TrainSettings& wanted = (belongsToDocument_ ? document_.experiment() : experiment_).train;
+  const TrainSettings& wanted = (followsDocument() ? document_.experiment() : experiment_).train;
   const bool mayGoOn = summary_.iterations < wanted.iterations && !(summary_.solved && wanted.stopWhenSolved);
   return mayGoOn && !task_.stepColumns.empty();
 }
@@ -78,23 +92,31 @@ void RunController::resume() {
 }
 
 void RunController::fork() {
-  const Path from = std::exchange(folder_, freshRunFolder(userDataFolder() / "runs", document_.experiment()));
+  const std::pair before(folder_, experiment_);
   experiment_ = document_.experiment();
   belongsToDocument_ = true;
-  launch([from, experiment = experiment_, folder = folder_,
-          device = devices_.opener(experiment_)] { return forkRun(from, experiment, device(), folder); },
-         false, false);
+  folder_ = freshRunFolder(userDataFolder() / "runs", experiment_);
+  launch(
+      [from = before.first, saved = worker_ ? worker_->exit() : std::shared_future<void>(), experiment = experiment_,
+       folder = folder_, device = devices_.opener(experiment_)] {
+        if (saved.valid()) saved.wait();
+        return forkRun(from, experiment, device(), folder);
+      },
+      false, false);
+  beforeLaunch_ = before;
 }
 
 void RunController::resumeFolder() {
-  if (belongsToDocument_) liveChange(experiment_, document_.experiment(), folder_);
+  const std::pair before(folder_, experiment_);
+  if (followsDocument()) liveChange(experiment_, document_.experiment(), folder_);
   std::vector<std::string> overrides;
   for (const Field& field : describe(experiment_)) {
     if (field.isLive) overrides.push_back(field.about.key + "=" + toString(field.get()));
   }
   launch([folder = folder_, overrides,
-          device = devices_.opener(experiment_)] { return resumeRun(folder, overrides, device()); },
+          device = devices_.opener(RunFolder(folder_))] { return resumeRun(folder, overrides, device()); },
          false, false);
+  beforeLaunch_ = before;
 }
 
 void RunController::pause() {
@@ -115,7 +137,7 @@ void RunController::watch(std::set<std::string> probes) {
 }
 
 void RunController::applyLiveSettings() {
-  if (isLive() && !following_ && belongsToDocument_) {
+  if (isLive() && !following_ && followsDocument()) {
     if (auto change = liveChange(experiment_, document_.experiment(), folder_))
       worker_->reconfigure(std::move(*change));
   }
@@ -143,7 +165,10 @@ void RunController::recordGates() {
 }
 
 void RunController::take(Worker::News news) {
-  if (news.started) task_ = news.started->task;
+  if (news.started) {
+    task_ = news.started->task;
+    beforeLaunch_.reset();
+  }
   if (news.started || news.log.restarted) {
     metrics_ = Metrics(news.started ? news.started->columns : metrics_.names());
     events_.clear();
@@ -160,11 +185,27 @@ void RunController::take(Worker::News news) {
   if (news.started) Q_EMIT started();
 }
 
+void RunController::pollLeaving() {
+  QString failure;
+  std::erase_if(leaving_, [&](const std::unique_ptr<Worker>& worker) {
+    const Worker::News news = worker->poll();
+    if (news.exited && news.summary.status == RunStatus::Failed) failure = sentence(news.summary.error);
+    return news.exited;
+  });
+  if (!failure.isEmpty()) Q_EMIT failed(tr("The earlier run could not be saved. %1").arg(failure));
+}
+
 void RunController::poll() {
-  std::erase_if(leaving_, [](const std::unique_ptr<Worker>& worker) { return worker->poll().exited; });
+  pollLeaving();
   if (!worker_) return;
   const Worker::News news = worker_->poll();
   take(news);
+  if (news.failure && beforeLaunch_) {
+    std::tie(folder_, experiment_) = *beforeLaunch_;
+    follow();
+    Q_EMIT failed(messageOf(news.failure));
+    return;
+  }
   State state = following_ ? State::Following : news.paused ? State::Paused : State::Training;
   if (metrics_.names().empty()) state = State::Starting;
   if (summary_.status != RunStatus::Running || news.exited)

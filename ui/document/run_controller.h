@@ -69,12 +69,17 @@ class RunController final : public QObject {
  Q_SIGNALS:
   /// The run's folder exists.
   void started();
+  /// What can be done with the run, or what it would show, has changed. Editing the document does that too.
   void stateChanged();
   /// There is something new to show. It comes a few times a second at most, unless the state has changed.
   void progressed();
   void failed(const QString& message);
 
  private:
+  /// Whether the document is still the run's experiment, perhaps with other settings.
+  [[nodiscard]] bool followsDocument() const;
+  void follow();
+  void pollLeaving();
   void launch(const Worker::Opener& open, bool following, bool paused);
   void poll();
   void take(Worker::News news);
@@ -95,6 +100,7 @@ class RunController final : public QObject {
 
   Path folder_;
   Experiment experiment_;
+  std::optional<std::pair<Path, Experiment>> beforeLaunch_;  // To show again if a fork or a resume is refused.
   TaskInfo task_;
   RunSummary summary_;
   Metrics metrics_;

@@ -3,13 +3,13 @@
 #include "engine/experiment/device_choice.h"
 #include "engine/experiment/sweep_runner.h"
 #include "engine/experiment/sweep_table.h"
-#include "ui/forms/widgets.h"
+#include "ui/plots/text.h"
 
 namespace kiln::ui {
 
 void SweepQueue::add(const Path& folder, std::function<Sweep()> plan) {
   const bool idle = !busy();
-  entries_.push_back({folder, std::move(plan), tr("waiting")});
+  entries_.push_back({folder, std::async(std::launch::async, std::move(plan)), tr("waiting")});
   if (idle) startCurrent();
   Q_EMIT changed();
 }
@@ -39,10 +39,10 @@ void SweepQueue::post(const QString& state, bool ended, const QString& failure) 
       Qt::QueuedConnection);
 }
 
-void SweepQueue::work(const std::stop_token& stop, const std::function<Sweep()>& plan, const DeviceAccess& access,
+void SweepQueue::work(const std::stop_token& stop, const std::shared_future<Sweep>& plan, const DeviceAccess& access,
                       const std::string& choice) {
   try {
-    const Sweep sweep = plan();
+    const Sweep& sweep = plan.get();
     const std::vector<size_t> places = sweep.missing();
     const size_t all = sweep.entries().size();
     size_t done = all - places.size();

@@ -3,6 +3,7 @@
 #include <QObject>
 
 #include <deque>
+#include <future>
 #include <thread>
 
 #include "engine/experiment/sweep.h"
@@ -17,12 +18,13 @@ class SweepQueue final : public QObject {
  public:
   struct Entry {
     Path folder;
-    std::function<Sweep()> plan;
+    std::shared_future<Sweep> plan;
     QString state;
   };
 
   explicit SweepQueue(const Devices& devices) : devices_(devices) {}
 
+  /// The plan is made at once, so a sweep that never gets its turn can be finished from its folder.
   void add(const Path& folder, std::function<Sweep()> plan);
   /// Ends the sweep under way, and drops those that wait.
   void stop();
@@ -35,7 +37,7 @@ class SweepQueue final : public QObject {
 
  private:
   void startCurrent();
-  void work(const std::stop_token& stop, const std::function<Sweep()>& plan, const DeviceAccess& access,
+  void work(const std::stop_token& stop, const std::shared_future<Sweep>& plan, const DeviceAccess& access,
             const std::string& choice);
   void post(const QString& state, bool ended, const QString& failure = {});
 

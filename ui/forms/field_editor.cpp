@@ -8,6 +8,8 @@
 #include <QStyle>
 #include <QWheelEvent>
 
+#include "ui/document/file_kinds.h"
+
 namespace kiln::ui {
 namespace {
 
@@ -49,7 +51,7 @@ QLineEdit* makeLine(const Field& field, const FieldEditor::Commit& commit) {
 
 QString askForPicture(QWidget* parent) {
   return QFileDialog::getOpenFileName(parent, QObject::tr("Choose a picture"), {},
-                                      QObject::tr("Pictures (*.png *.jpg *.jpeg *.bmp *.gif)"));
+                                      fileFilter(QObject::tr("Pictures"), {FileKind::Picture}));
 }
 
 FieldEditor::FieldEditor(const Field& field, const Commit& commit) {

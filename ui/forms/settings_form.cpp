@@ -4,6 +4,7 @@
 #include <QToolButton>
 
 #include "ui/forms/widgets.h"
+#include "ui/plots/text.h"
 
 namespace kiln::ui {
 namespace {

@@ -1,5 +1,6 @@
 #include "ui/forms/widgets.h"
 
+#include <QApplication>
 #include <QPainter>
 #include <QStyle>
 
@@ -119,11 +120,11 @@ void Tile::set(const QString& headline, const QString& detail, const char* role)
   setAccessibleDescription(detail);
 }
 
-QString sentence(const std::string& message) {
-  QString text = QString::fromStdString(message).trimmed();
-  if (text.isEmpty()) return text;
-  if (!text.section(' ', 0, 0).contains('.')) text[0] = text[0].toUpper();  // A key or a file name keeps its spelling.
-  return text.back().isLetterOrNumber() || text.back() == '"' ? text + "." : text;
+void commitTyping() {
+  QWidget* editing = QApplication::focusWidget();
+  if (!editing) return;
+  editing->clearFocus();
+  editing->setFocus();
 }
 
 }  // namespace kiln::ui

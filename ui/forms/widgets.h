@@ -53,6 +53,9 @@ QFrame* card(QLayout* content);
 /// For widgets that paint their own card. With `focused`, only its outline.
 void paintCard(QPainter& painter, const QRectF& box, bool focused = false);
 
+/// Makes what is being typed count, for a command that comes by its shortcut.
+void commitTyping();
+
 /// A card with a headline and a line or two below it.
 class Tile final : public QFrame {
  public:
@@ -65,8 +68,5 @@ class Tile final : public QFrame {
   QLabel* headline_;
   QLabel* detail_;
 };
-
-/// One of the engine's messages, with a capital and a full stop.
-QString sentence(const std::string& message);
 
 }  // namespace kiln::ui

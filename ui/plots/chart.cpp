@@ -6,6 +6,7 @@
 
 #include "engine/base/text.h"
 #include "ui/plots/chart_renderer.h"
+#include "ui/plots/text.h"
 
 namespace kiln::ui {
 namespace {
@@ -19,6 +20,22 @@ double widestLabel(const Scale& scale) {
   return widest;
 }
 
+/// As much of a long series as any picture can show.
+Series outlineOf(const Series& series, double firstX) {
+  constexpr int columns = 1 << 16;
+  Series outline{{}, series.hue, {}};
+  if (std::ssize(series.y) <= int64_t{8} * columns) return outline;
+  for (const QList<QPointF>& piece : decimate(series.x, firstX, series.y, columns)) {
+    for (const QPointF& point : piece) {
+      outline.x.push_back(point.x());
+      outline.y.push_back(point.y());
+    }
+    outline.x.push_back(outline.x.back());
+    outline.y.push_back(infinity);  // The line breaks here.
+  }
+  return outline;
+}
+
 }  // namespace
 
 Chart::Chart(ChartData data)
@@ -29,6 +46,7 @@ Chart::Chart(ChartData data)
       leastY_(infinity),
       mostY_(-infinity) {
   for (const Series& series : data_.series) {
+    outlines_.push_back(outlineOf(series, data_.firstX));
     if (series.y.empty()) continue;
     leastX_ = std::min(leastX_, xOf(series, 0));
     mostX_ = std::max(mostX_, xOf(series, series.y.size() - 1));
@@ -61,7 +79,7 @@ double Chart::xOf(const Series& series, size_t index) const {
 }
 
 QString Chart::nameOf(double x) const {
-  return data_.categories.value(qRound(x - data_.firstX), QString::fromStdString(csvNumber(x)));
+  return data_.categories.value(qRound(x - data_.firstX), QString::fromStdString(csvCoordinate(x)));
 }
 
 QPointF Chart::Frame::toPixels(double atX, double atY) const {
@@ -163,8 +181,8 @@ void Chart::paintBody(const Canvas& canvas, const QRectF& body) const {
   if (placed.plot.width() < 10 || placed.plot.height() < 10) return;
   std::vector<ChartRenderer::Line> lines;
   std::vector<std::pair<QPointF, QColor>> dots;
-  for (const Series& series : data_.series) {
-    if (data_.bars) break;
+  for (size_t index = 0; index < data_.series.size() && !data_.bars; ++index) {
+    const Series& series = outlines_[index].y.empty() ? data_.series[index] : outlines_[index];
     const QColor colour = colourOf(series.hue, canvas.colours);
     for (QList<QPointF>& piece : decimate(series.x, data_.firstX, series.y, static_cast<int>(placed.plot.width()))) {
       if (piece.size() == 1) dots.emplace_back(placed.toPixels(piece[0].x(), piece[0].y()), colour);
@@ -221,7 +239,7 @@ std::string Chart::csv() const {
     double x = infinity;
     for (size_t i = 0; i < next.size(); ++i) x = std::min(x, nextX(i));
     if (x == infinity) return text + "\n";
-    text += "\n" + (data_.categories.isEmpty() ? csvNumber(x) : csvCell(nameOf(x).toStdString()));
+    text += "\n" + (data_.categories.isEmpty() ? csvCoordinate(x) : csvCell(nameOf(x).toStdString()));
     for (size_t i = 0; i < next.size(); ++i) {
       const Series& series = data_.series[i];
       const bool here = nextX(i) == x;

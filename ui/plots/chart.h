@@ -66,6 +66,7 @@ class Chart final : public Figure {
   void paintNotes(const Canvas& canvas, const Frame& frame) const;
 
   ChartData data_;
+  std::vector<Series> outlines_;  // For each series that is too long to go through at every paint; otherwise empty.
   // What the axes must cover.
   double leastX_, mostX_, leastY_, mostY_;
   bool hasZero_ = false;

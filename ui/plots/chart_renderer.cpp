@@ -6,6 +6,8 @@
 #include <QGraphicsScene>
 #include <QLineSeries>
 
+#include "ui/plots/text.h"
+
 namespace kiln::ui {
 namespace {
 

@@ -1,7 +1,6 @@
 #include "ui/plots/colours.h"
 
 #include <QGuiApplication>
-#include <QLocale>
 #include <QPalette>
 
 #include <algorithm>
@@ -38,19 +37,6 @@ QColor viridis(double value) {
     return qRound(std::lerp(part(stops[low]), part(stops[low + 1]), place - static_cast<double>(low)));
   };
   return {mix(qRed), mix(qGreen), mix(qBlue)};
-}
-
-QFont figureFont(int pixels, bool bold) {
-  QFont font = QGuiApplication::font();
-  font.setPixelSize(pixels);
-  font.setBold(bold);
-  return font;
-}
-
-QString shortNumber(double value) {
-  if (std::abs(value) >= 100 && std::abs(value) < 1e7)
-    return QLocale(QLocale::English).toString(std::round(value), 'f', 0);
-  return QString::number(value, 'g', 3).replace("e-0", "e-").replace("e+0", "e").replace("e+", "e");
 }
 
 }  // namespace kiln::ui

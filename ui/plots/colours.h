@@ -1,7 +1,6 @@
 #pragma once
 
 #include <QColor>
-#include <QFont>
 
 namespace kiln::ui {
 
@@ -24,11 +23,5 @@ QColor colourOf(Hue hue, const Colours& colours);
 
 /// From 0 to 1.
 QColor viridis(double value);
-
-/// Sized in pixels, so that text has the same size on the screen and in every export.
-QFont figureFont(int pixels, bool bold = false);
-
-/// Three significant digits, or more if it is a whole number.
-QString shortNumber(double value);
 
 }  // namespace kiln::ui

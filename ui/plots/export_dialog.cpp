@@ -16,6 +16,7 @@
 #include "engine/base/error.h"
 #include "engine/base/files.h"
 #include "ui/forms/widgets.h"
+#include "ui/plots/text.h"
 
 namespace kiln::ui {
 namespace {
@@ -118,6 +119,9 @@ void ExportDialog::browse() {
 void ExportDialog::complain(const QString& message) { message_->setText(message); }
 
 void ExportDialog::save() {
+  for (int index = 0; index < format_->count(); ++index) {  // A suffix that was typed decides.
+    if (file_->text().endsWith("." + suffixOf(static_cast<ExportFormat>(index)))) format_->setCurrentIndex(index);
+  }
   const QString file = file_->text();
   if (QFileInfo::exists(file) && std::exchange(mayReplace_, file) != file) {
     complain(tr("That file exists. Export again to replace it."));

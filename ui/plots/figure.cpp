@@ -4,6 +4,8 @@
 #include <charconv>
 #include <cmath>
 
+#include "ui/plots/text.h"
+
 namespace kiln::ui {
 namespace {
 
@@ -70,6 +72,10 @@ void Figure::paint(const Canvas& canvas, const QRectF& box, const QString& title
   }
   if (const QRectF body = bodyOf(box); body.width() > 20 && body.height() > 20) paintBody(canvas, body);
   painter.restore();
+}
+
+std::string csvCoordinate(double value) {
+  return value == std::floor(value) ? csvNumber(value) : QString::number(value, 'g', 12).toStdString();
 }
 
 std::string csvNumber(double value) {

@@ -61,5 +61,7 @@ using FigurePtr = std::shared_ptr<const Figure>;
 
 /// The shortest text that reads back as the same float.
 std::string csvNumber(double value);
+/// With twelve digits, which tell apart the times of a long recording.
+std::string csvCoordinate(double value);
 
 }  // namespace kiln::ui

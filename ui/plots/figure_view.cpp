@@ -8,6 +8,7 @@
 
 #include "ui/forms/widgets.h"
 #include "ui/plots/export_dialog.h"
+#include "ui/plots/text.h"
 
 namespace kiln::ui {
 
@@ -50,7 +51,7 @@ bool FigureView::event(QEvent* event) {
   if (event->type() == QEvent::LayoutRequest) stale_ = true;
   if (event->type() != QEvent::ToolTip || !figure_) return QWidget::event(event);
   const auto* help = static_cast<QHelpEvent*>(event);
-  QToolTip::showText(help->globalPos(), figure_->readOut(body(), help->pos()), this);
+  QToolTip::showText(help->globalPos(), plainToolTip(figure_->readOut(body(), help->pos())), this);
   return true;
 }
 

@@ -4,6 +4,8 @@
 #include <bit>
 #include <cmath>
 
+#include "ui/plots/text.h"
+
 namespace kiln::ui {
 namespace {
 

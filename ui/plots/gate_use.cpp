@@ -1,6 +1,7 @@
 #include "ui/plots/gate_use.h"
 
 #include "ui/plots/gate_map.h"
+#include "ui/plots/text.h"
 
 namespace kiln::ui {
 

@@ -4,6 +4,7 @@
 
 #include "engine/base/text.h"
 #include "ui/plots/chart_renderer.h"
+#include "ui/plots/text.h"
 
 namespace kiln::ui {
 namespace {
@@ -95,8 +96,8 @@ std::string HeatMap::csv() const {
   const float* value = data_.values.floats().data();
   for (int y = 0; y < image_.height(); ++y) {
     for (int x = 0; x < image_.width(); ++x)
-      text += csvNumber(data_.x.first + x * data_.x.spacing) + "," + csvNumber(data_.y.first + y * data_.y.spacing) +
-              "," + csvNumber(*value++) + "\n";
+      text += csvCoordinate(data_.x.first + x * data_.x.spacing) + "," +
+              csvCoordinate(data_.y.first + y * data_.y.spacing) + "," + csvNumber(*value++) + "\n";
   }
   return text;
 }

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "ui/plots/chart.h"
+#include "ui/plots/text.h"
 
 namespace kiln::ui {
 namespace {

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "engine/base/text.h"
+#include "ui/plots/text.h"
 
 namespace kiln::ui {
 

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "engine/base/numbers.h"
-#include "ui/plots/colours.h"
+#include "ui/plots/text.h"
 
 namespace kiln::ui {
 
@@ -22,7 +22,9 @@ Scale Scale::linear(double least, double most, int ticks, bool whole) {
   scale.high = (first + count) * step;
   for (int i = 0; i <= count; ++i) {
     const double value = (first + i) * step;
-    scale.ticks.push_back({value, step >= 1 ? shortNumber(value) : QString::number(value, 'g', 7)});
+    scale.ticks.push_back({value, step >= 1 && (std::abs(value) < 1e7 || 100 * step > std::abs(value))
+                                      ? shortNumber(value)
+                                      : QString::number(value, 'g', 13)});
   }
   return scale;
 }

@@ -8,6 +8,7 @@
 
 #include "engine/base/text.h"
 #include "ui/plots/chart_renderer.h"
+#include "ui/plots/text.h"
 
 namespace kiln::ui {
 

@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "engine/base/numbers.h"
+#include "ui/plots/text.h"
 
 namespace kiln::ui {
 namespace {

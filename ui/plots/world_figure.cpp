@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "engine/base/numbers.h"
+#include "ui/plots/text.h"
 
 namespace kiln::ui {
 namespace {

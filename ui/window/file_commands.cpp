@@ -3,13 +3,23 @@
 #include <QFileDialog>
 #include <QMessageBox>
 
+#include "engine/experiment/presets.h"
+#include "ui/document/file_kinds.h"
 #include "ui/forms/widgets.h"
+#include "ui/plots/text.h"
 #include "ui/workspaces/import_dialog.h"
 
 namespace kiln::ui {
 namespace {
 
-const char* const experimentFilter = "Experiments (*.toml)";
+QString experimentFilter() { return fileFilter(QObject::tr("Experiments"), {FileKind::Experiment}); }
+
+bool mayEndRun(const RunController& run, QWidget* window) {
+  if (run.state() != RunController::State::Training) return true;
+  return QMessageBox::question(window, QObject::tr("A run is training"),
+                               QObject::tr("Stop it, and open the other run? It can be resumed later."),
+                               QMessageBox::Open | QMessageBox::Cancel) == QMessageBox::Open;
+}
 
 bool holdsRuns(const QDir& folder) {
   const QStringList inner = folder.entryList(QDir::Dirs | QDir::NoDotAndDotDot).mid(0, 8);
@@ -21,8 +31,9 @@ bool holdsRuns(const QDir& folder) {
 /// In a folder for each class.
 bool holdsSounds(const QFileInfo& folder) {
   const QFileInfoList classes = QDir(folder.filePath()).entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot).mid(0, 8);
-  return std::ranges::any_of(
-      classes, [](const QFileInfo& each) { return !QDir(each.filePath()).entryList({"*.wav", "*.flac"}).isEmpty(); });
+  return std::ranges::any_of(classes, [](const QFileInfo& each) {
+    return !QDir(each.filePath()).entryList(patternsOf(FileKind::Sound)).isEmpty();
+  });
 }
 
 }  // namespace
@@ -34,6 +45,7 @@ FileCommands::FileCommands(Document& document, RunController& run, Recent& recen
 }
 
 bool FileCommands::mayDiscard() {
+  commitTyping();
   if (document_.history().isClean()) return true;
   QMessageBox question(QMessageBox::Question, tr("Unsaved changes"),
                        tr("Save the changes to “%1”?").arg(QString::fromStdString(document_.experiment().name)),
@@ -68,7 +80,7 @@ bool FileCommands::openRun(const QString& folder) {
     return true;
   }
   const Experiment experiment = loadExperiment(run.experimentFile(), {}, false);
-  if (!mayDiscard()) return false;
+  if (!mayEndRun(run_, window_) || !mayDiscard()) return false;
   document_.reset(experiment);
   run_.open(run.path());
   Q_EMIT runOpened();
@@ -77,7 +89,7 @@ bool FileCommands::openRun(const QString& folder) {
 
 bool FileCommands::open(const QString& path) {
   const QFileInfo info(path);
-  const QString suffix = info.suffix().toLower();
+  const auto is = [&](FileKind kind) { return isOfKind(path, kind); };
   try {
     if (const QString folder = info.isDir() ? info.absoluteFilePath() : info.absolutePath();
         (info.isDir() || info.fileName() == "sweep.json") && holdsRuns(folder)) {
@@ -86,20 +98,21 @@ bool FileCommands::open(const QString& path) {
     }
     if (info.isDir()) return holdsSounds(info) ? importData(path) : openRun(info.absoluteFilePath());
     if (!info.exists()) throw InputError(path.toStdString(), "does not exist");
-    const auto route = [&](const QStringList& suffixes, void (FileCommands::*announce)(const QString&)) {
-      if (suffixes.contains(suffix)) Q_EMIT(this->*announce)(path);
-      return suffixes.contains(suffix);
+    const auto route = [&](FileKind kind, void (FileCommands::*announce)(const QString&)) {
+      if (is(kind)) Q_EMIT(this->*announce)(path);
+      return is(kind);
     };
-    if (route({"png", "jpg", "jpeg", "bmp", "gif"}, &FileCommands::pictureOpened) ||
-        route({"rle", "cells"}, &FileCommands::patternOpened))
+    if (route(FileKind::Picture, &FileCommands::pictureOpened) ||
+        route(FileKind::Pattern, &FileCommands::patternOpened))
       return true;
     const RunFolder around(info.absolutePath().toStdString());
-    if (std::filesystem::exists(around.checkpointFile()) && (suffix != "toml" || info.fileName() == "experiment.toml"))
+    if (std::filesystem::exists(around.checkpointFile()) &&
+        (!is(FileKind::Experiment) || info.fileName() == "experiment.toml"))
       return openRun(info.absolutePath());
-    if (suffix == "ts" || suffix == "npy") return importData(path);
-    if (suffix == "toml") return openExperiment(info.absoluteFilePath());
-    if (route({"safetensors", "json"}, &FileCommands::modelOpened) ||
-        route({"wav", "flac", "csv", "tsv", "txt", "dat"}, &FileCommands::recordingOpened))
+    if (is(FileKind::Series)) return importData(path);
+    if (is(FileKind::Experiment)) return openExperiment(info.absoluteFilePath());
+    if (route(FileKind::Model, &FileCommands::modelOpened) || route(FileKind::Sound, &FileCommands::recordingOpened) ||
+        route(FileKind::Table, &FileCommands::recordingOpened))
       return true;
     throw InputError(path.toStdString(),
                      "is not an experiment, a model, a picture, a Life pattern, a sound, a table or a set of series");
@@ -148,11 +161,12 @@ void FileCommands::browse(Recent::Kind kind) {
   const QString near = QFileInfo(Recent::list(kind).value(0)).absolutePath();
   const QString path = kind == Recent::Kind::Run
                            ? QFileDialog::getExistingDirectory(window_, tr("Open a run folder"), near)
-                           : QFileDialog::getOpenFileName(window_, tr("Open an experiment"), near, experimentFilter);
+                           : QFileDialog::getOpenFileName(window_, tr("Open an experiment"), near, experimentFilter());
   if (!path.isEmpty()) open(path);
 }
 
 bool FileCommands::saveTo(const QString& file) {
+  commitTyping();
   try {
     document_.saveAs(file);
   } catch (const Error& error) {
@@ -168,7 +182,7 @@ bool FileCommands::save() { return document_.file().isEmpty() ? saveAs() : saveT
 bool FileCommands::saveAs() {
   const QString name = QString::fromStdString(document_.experiment().name).toLower().replace('/', ' ') + ".toml";
   QFileDialog dialog(window_, tr("Save the experiment"), document_.file().isEmpty() ? name : document_.file(),
-                     experimentFilter);
+                     experimentFilter());
   dialog.setAcceptMode(QFileDialog::AcceptSave);
   dialog.setDefaultSuffix("toml");
   return dialog.exec() == QDialog::Accepted && saveTo(dialog.selectedFiles().first());

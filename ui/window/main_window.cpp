@@ -13,9 +13,12 @@
 #include <QTabBar>
 
 #include "engine/base/system.h"
+#include "engine/experiment/presets.h"
+#include "ui/document/file_kinds.h"
 #include "ui/forms/settings_form.h"
 #include "ui/forms/widgets.h"
 #include "ui/plots/figure_view.h"
+#include "ui/plots/text.h"
 #include "ui/window/notice.h"
 #include "ui/window/recovery_bar.h"
 #include "ui/window/run_status.h"
@@ -34,6 +37,12 @@ namespace kiln::ui {
 namespace {
 
 QString droppedFile(const QDropEvent* event) { return event->mimeData()->urls().value(0).toLocalFile(); }
+
+/// Accepting a move would let the other program delete the file.
+void acceptAsCopy(QDropEvent* event) {
+  event->setDropAction(Qt::CopyAction);
+  event->accept();
+}
 
 }  // namespace
 
@@ -106,9 +115,9 @@ void MainWindow::addWorkspaces() {
   auto* spectrum = new SpectrumWorkspace(run_, play_);
   routeFiles(*spectrum);
   tabs_->setDrawBase(false);
-  circuit_ = new CircuitWorkspace(run_, play_);
-  connect(circuit_, &CircuitWorkspace::playAsked, this, [this] { tabs_->setCurrentIndex(PlayTab); });
-  connect(circuit_, &CircuitWorkspace::exportAsked, this, [this] { export_.ask(circuit_->neededOnly()); });
+  auto* circuit = new CircuitWorkspace(run_, play_);
+  connect(circuit, &CircuitWorkspace::playAsked, this, [this] { tabs_->setCurrentIndex(PlayTab); });
+  connect(circuit, &CircuitWorkspace::exportAsked, this, [this, circuit] { export_.ask(circuit->neededOnly()); });
   connect(&export_, &ModelExport::finished, this,
           [this](const QString& message, bool well) { well ? notice_->tell(message) : notice_->post(message); });
   auto* compare = new CompareWorkspace(document_, devices_);
@@ -123,7 +132,7 @@ void MainWindow::addWorkspaces() {
            {tr("Inspect"), makeInspectPage(document_, run_)},
            {tr("Play"), new PlayWorkspace(play_)},
            {tr("Spectrum"), spectrum},
-           {tr("Circuit"), circuit_},
+           {tr("Circuit"), circuit},
            {tr("Compare"), compare},
            {tr("Devices"), new DevicesWorkspace(document_, devices_, run_)}}) {
     tabs_->addTab(name);
@@ -162,7 +171,7 @@ void MainWindow::routeFiles(SpectrumWorkspace& spectrum) {
   });
   connect(&files_, &FileCommands::recordingOpened, this, [this, &spectrum](const QString& file) {
     const bool wantsData = document_.experiment().learnsFromData() && tabs_->currentIndex() != SpectrumTab;
-    if (wantsData && !data::isSoundFile(file.toStdString())) {
+    if (wantsData && !isOfKind(file, FileKind::Sound)) {
       files_.importData(file);
       return;
     }
@@ -184,17 +193,14 @@ void MainWindow::addFileMenu() {
         "import");
   file->addAction(tr("Import soun&ds…"), this, [this] { files_.browseForData(true); });
   QMenu* presets = file->addMenu(tr("Open &preset"));
-  for (const Path& preset : presetFiles()) {
-    const QString name =
-        QString::fromStdString(preset.lexically_relative(dataFolder() / "experiments").replace_extension());
-    presets->addAction(name, this, [this, preset] { open(QString::fromStdString(preset)); });
-  }
+  for (const std::string& name : presetNames())
+    presets->addAction(QString::fromStdString(name), this,
+                       [this, name] { open(QString::fromStdString(presetFile(name))); });
   file->addSeparator();
   named(file->addAction(tr("&Save"), QKeySequence::Save, &files_, &FileCommands::save), "save");
   file->addAction(tr("Save &as…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, &files_, &FileCommands::saveAs);
   file->addSeparator();
-  named(file->addAction(tr("Export &model…"), Qt::CTRL | Qt::Key_E, this,
-                        [this] { export_.ask(circuit_->neededOnly()); }),
+  named(file->addAction(tr("Export &model…"), Qt::CTRL | Qt::Key_E, this, [this] { export_.ask(false); }),
         "exportModel");
   QMenu* figures = named(file->addMenu(tr("&Export figure")), "exportMenu");
   connect(figures, &QMenu::aboutToShow, this, [this, figures] {
@@ -222,7 +228,8 @@ void MainWindow::addOtherMenus() {
   run->addSeparator();
   QAction* fork = named(run->addAction(tr("For&k with these settings"), Qt::CTRL | Qt::Key_F5, this,
                                        [this] {
-                                         if (QWidget* editing = QApplication::focusWidget()) editing->clearFocus();
+                                         commitTyping();
+                                         notice_->hide();
                                          run_.fork();
                                          tabs_->setCurrentIndex(TrainTab);
                                        }),
@@ -248,13 +255,14 @@ void MainWindow::addOtherMenus() {
   dark->setChecked(Colours::current().dark);
 
   menuBar()->addMenu(tr("&Help"))->addAction(tr("&About Kiln"), this, [this] {
-    QMessageBox::about(this, tr("About Kiln"),
-                       tr("<b>Kiln %1</b><p>A workbench for differentiable logic cellular automata, after Miotti, "
-                          "Niklasson, Randazzo and Mordvintsev "
-                          "(arXiv:2506.04912) and Petersen et al. (arXiv:2210.08277).</p><p>Rest the pointer on a "
-                          "setting for its meaning, and on a figure "
-                          "for its values. Right-click a figure to export it.</p>")
-                           .arg(QString::fromStdString(version())));
+    QMessageBox::about(
+        this, tr("About Kiln"),
+        tr("<b>Kiln %1</b><p>A workbench for differentiable logic cellular automata, after Miotti, Niklasson, Randazzo "
+           "and Mordvintsev (arXiv:2506.04912) and Petersen et al. (arXiv:2210.08277), and for LinOSS, after Rusch and "
+           "Rus (arXiv:2410.03943).</p><p>Rest the pointer on a setting for its meaning, and on a figure for its "
+           "values. Right-click a figure to export it.</p><p>Qt Charts and FFTW put this program under the GPL when it "
+           "is distributed.</p>")
+            .arg(QString::fromStdString(version())));
   });
 }
 
@@ -281,7 +289,7 @@ void MainWindow::setDark(bool dark) {
 }
 
 void MainWindow::train(bool paused) {
-  if (QWidget* editing = QApplication::focusWidget()) editing->clearFocus();  // What is being typed counts.
+  commitTyping();
   if (const Problems& problems = document_.review().problems; document_.reviewIsCurrent() && !problems.empty()) {
     tabs_->setCurrentIndex(DesignTab);
     form_->reveal(problems[0].key);
@@ -296,7 +304,6 @@ void MainWindow::train(bool paused) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-  if (QWidget* editing = QApplication::focusWidget()) editing->clearFocus();
   event->setAccepted(files_.mayDiscard());
   if (!event->isAccepted()) return;
   run_.stop();
@@ -306,11 +313,12 @@ void MainWindow::closeEvent(QCloseEvent* event) {
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
-  if (!droppedFile(event).isEmpty()) event->acceptProposedAction();
+  if (!droppedFile(event).isEmpty()) acceptAsCopy(event);
 }
 
 // Queued, since a question asked during the drop would hold up the program that it came from.
 void MainWindow::dropEvent(QDropEvent* event) {
+  acceptAsCopy(event);
   QTimer::singleShot(0, this, [this, file = droppedFile(event)] { open(file); });
 }
 

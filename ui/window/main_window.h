@@ -13,7 +13,6 @@ class QTabBar;
 
 namespace kiln::ui {
 
-class CircuitWorkspace;
 class Notice;
 class RunToolBar;
 class SettingsForm;
@@ -69,7 +68,7 @@ class MainWindow final : public QMainWindow {
   FileCommands files_;
   Recovery recovery_;
   ModelExport export_;
-  CircuitWorkspace* circuit_ = nullptr;
+
   Notice* notice_;
   RunToolBar* toolBar_;
   SettingsForm* form_;

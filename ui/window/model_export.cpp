@@ -6,6 +6,7 @@
 #include "engine/export/formats.h"
 #include "engine/models/model_file.h"
 #include "ui/forms/widgets.h"
+#include "ui/plots/text.h"
 
 namespace kiln::ui {
 

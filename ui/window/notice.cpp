@@ -4,6 +4,7 @@
 
 #include "engine/base/log.h"
 #include "ui/forms/widgets.h"
+#include "ui/plots/text.h"
 
 namespace kiln::ui {
 
@@ -37,7 +38,7 @@ void Notice::display(const QString& message) {
     lines =
         lines.mid(0, mostLines - 1) << tr("…and %1 more, in this notice's tooltip.").arg(lines.size() - mostLines + 1);
   text_->setText(lines.join('\n'));
-  text_->setToolTip("<pre>" + message.toHtmlEscaped() + "</pre>");
+  text_->setToolTip(plainToolTip(message));
   show();
 }
 

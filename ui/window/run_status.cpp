@@ -5,7 +5,7 @@
 #include "engine/base/system.h"
 #include "engine/base/text.h"
 #include "ui/forms/widgets.h"
-#include "ui/plots/colours.h"
+#include "ui/plots/text.h"
 
 namespace kiln::ui {
 
@@ -51,7 +51,7 @@ QStringList RunStatusBar::describeRun() const {
 
 void RunStatusBar::refresh() {
   text_->setText(describeRun().join("  ·  "));
-  text_->setToolTip(QString::fromStdString(run_.folder()).toHtmlEscaped());
+  text_->setToolTip(plainToolTip(QString::fromStdString(run_.folder())));
   progress_->setVisible(run_.state() != State::None && run_.state() != State::Ended);
   progress_->setMaximum(run_.experiment().train.iterations);
   progress_->setValue(run_.summary().iterations);

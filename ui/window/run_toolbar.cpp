@@ -19,7 +19,12 @@ RunToolBar::RunToolBar(RunController& run, Devices& devices, QWidget* middle)
   setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
   const auto add = [this](const char* id, const QString& text, QKeySequence keys, const QString& tip,
                           const std::function<void()>& action) {
-    QAction* added = named(addAction(text, keys, this, action), id);
+    QAction* added = named(addAction(text, keys, this,
+                                     [action] {
+                                       commitTyping();
+                                       action();
+                                     }),
+                           id);
     added->setToolTip(QString("%1 (%2)").arg(tip, keys.toString(QKeySequence::NativeText)));
     return added;
   };

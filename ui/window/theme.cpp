@@ -6,6 +6,7 @@
 #include <QStyleOption>
 
 #include "ui/plots/colours.h"
+#include "ui/plots/text.h"
 
 namespace kiln::ui {
 namespace {

@@ -7,6 +7,7 @@
 
 #include "engine/models/model_file.h"
 #include "ui/forms/widgets.h"
+#include "ui/plots/text.h"
 #include "ui/workspaces/proof_panel.h"
 #include "ui/workspaces/schematic_view.h"
 #include "ui/workspaces/world_view.h"

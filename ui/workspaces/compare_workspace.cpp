@@ -10,10 +10,11 @@
 #include <set>
 
 #include "engine/base/numbers.h"
-#include "ui/document/recent.h"
+#include "ui/document/file_kinds.h"
 #include "ui/forms/widgets.h"
 #include "ui/plots/comparison_figures.h"
 #include "ui/plots/figure_view.h"
+#include "ui/plots/text.h"
 #include "ui/workspaces/sweep_panel.h"
 #include "ui/workspaces/text_table.h"
 
@@ -74,19 +75,19 @@ QWidget* CompareWorkspace::makeTables() {
   }
   connect(tabs, &QTabBar::currentChanged, tables_, &QStackedWidget::setCurrentIndex);
   connect(runs_->selectionModel(), &QItemSelectionModel::selectionChanged, this, &CompareWorkspace::showCurves);
-  const auto open = [this](const QModelIndex& index) {
-    if (index.isValid()) Q_EMIT openAsked(QString::fromStdString(comparison_->runs.at(runs_->rowAt(index))->folder));
+  const auto open = [this] {
+    if (const std::vector<size_t> rows = runs_->selectedRows(); !rows.empty())
+      Q_EMIT openAsked(QString::fromStdString(comparison_->runs.at(rows.front())->folder));
   };
   connect(runs_, &QTableView::doubleClicked, this, open);
   QLabel* hint = styledLabel("muted", tr("Select runs to plot them alone."));
   hint->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-  return card(
-      column({row({tabs,
-                   {hint, 1},
-                   named(button(tr("Open run"), this, [this, open] { open(runs_->currentIndex()); }), "openCompared"),
-                   named(button(tr("Export table…"), this, [this] { exportTable(); }), "exportTable")}),
-              {tables_, 1}},
-             2));
+  return card(column({row({tabs,
+                           {hint, 1},
+                           named(button(tr("Open run"), this, open), "openCompared"),
+                           named(button(tr("Export table…"), this, [this] { exportTable(); }), "exportTable")}),
+                      {tables_, 1}},
+                     2));
 }
 
 void CompareWorkspace::showEvent(QShowEvent* /*event*/) { read(); }
@@ -115,7 +116,7 @@ void CompareWorkspace::take(const Reading& reading) {
   const size_t count = reading.comparison->runs.size();
   place_->setText((count == 1 ? tr("1 run") : tr("%1 runs").arg(count)) +
                   tr(" in the folder “%1”").arg(QString::fromStdString(folder_.filename())));
-  place_->setToolTip(QString::fromStdString(folder_).toHtmlEscaped());
+  place_->setToolTip(plainToolTip(QString::fromStdString(folder_)));
   finish_->setText(tr("Finish the missing %1").arg(reading.missing));
   finish_->setVisible(reading.missing > 0 && !queue_.busy());
   if (std::exchange(comparison_, reading.comparison) == reading.comparison) return;

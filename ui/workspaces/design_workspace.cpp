@@ -5,6 +5,7 @@
 #include "engine/base/text.h"
 #include "ui/forms/widgets.h"
 #include "ui/plots/data_figures.h"
+#include "ui/plots/text.h"
 #include "ui/workspaces/model_editor.h"
 #include "ui/workspaces/stack_editor.h"
 #include "ui/workspaces/target_editor.h"

@@ -8,7 +8,7 @@
 #include "engine/base/text.h"
 #include "engine/experiment/benchmark.h"
 #include "ui/forms/widgets.h"
-#include "ui/plots/colours.h"
+#include "ui/plots/text.h"
 
 namespace kiln::ui {
 namespace {
@@ -125,7 +125,7 @@ void DevicesWorkspace::showResults(const std::vector<QStringList>& results) {
   for (int line = 0; line < countOf(results); ++line) {
     for (int i = 0; i < columns; ++i) {
       auto* item = new QTableWidgetItem(results[line].value(i));
-      item->setToolTip(item->text());
+      item->setToolTip(plainToolTip(item->text()));
       table_->setItem(line, firstResultColumn + i, item);
     }
     if (results[line].size() == 1) table_->setSpan(line, firstResultColumn, 1, columns);

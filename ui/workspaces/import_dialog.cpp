@@ -11,9 +11,12 @@
 
 #include "engine/base/numbers.h"
 #include "engine/base/text.h"
+#include "engine/experiment/presets.h"
+#include "ui/document/file_kinds.h"
 #include "ui/forms/widgets.h"
 #include "ui/plots/data_figures.h"
 #include "ui/plots/figure_view.h"
+#include "ui/plots/text.h"
 
 namespace kiln::ui {
 namespace {
@@ -26,6 +29,17 @@ ModelChoice choiceOf(const Experiment& experiment) {
   return experiment.kind == ModelKind::Linoss                    ? Linoss
          : experiment.network.encoding == data::Encoding::Scaled ? Network
                                                                  : Logic;
+}
+
+/// NumPy's users name their files X_train and y_train.
+std::string labelFileBeside(const std::string& cases) {
+  const QFileInfo file(QString::fromStdString(cases));
+  if (!file.fileName().startsWith('x', Qt::CaseInsensitive) || file.suffix() != "npy") return {};
+  for (const char* initial : {"y", "Y"}) {
+    if (const QFileInfo other(file.dir(), initial + file.fileName().mid(1)); other.exists())
+      return other.absoluteFilePath().toStdString();
+  }
+  return {};
 }
 
 /// The archives name their files NAME_TRAIN and NAME_TEST.
@@ -43,7 +57,7 @@ QString ImportDialog::askForData(QWidget* parent, bool folder) {
   if (folder)
     return QFileDialog::getExistingDirectory(parent, tr("Choose a folder with a folder of sounds for each class"));
   return QFileDialog::getOpenFileName(parent, tr("Choose data"), {},
-                                      tr("Tables and series (*.csv *.tsv *.txt *.dat *.ts *.npy);;All files (*)"));
+                                      fileFilter(tr("Tables and series"), {FileKind::Table, FileKind::Series}));
 }
 
 ImportDialog::ImportDialog(const Experiment& experiment, const QString& file, QWidget* parent)
@@ -63,6 +77,7 @@ ImportDialog::ImportDialog(const Experiment& experiment, const QString& file, QW
       horizon_(numberBox("importHorizon", tr("Horizon"), 1, 10'000)),
       testFile_(new QPushButton),
       labelFile_(new QPushButton),
+      testLabelFile_(new QPushButton),
       accept_(named(primary(button(tr("Import"), this, [this] { accept(); })), "importAccept")),
       preview_(new FigureView("importPreview", tr("Preview"), {})),
       balance_(new FigureView("importBalance", tr("Balance"), {})),
@@ -72,6 +87,8 @@ ImportDialog::ImportDialog(const Experiment& experiment, const QString& file, QW
     base_.data = {};
     base_.data.train = info.absoluteFilePath().toStdString();
     base_.data.test = testFileBeside(info);
+    base_.data.trainLabels = labelFileBeside(base_.data.train);
+    base_.data.testLabels = labelFileBeside(base_.data.test);
     base_.name = info.completeBaseName().toStdString();
     base_.description.clear();
   }
@@ -91,6 +108,11 @@ ImportDialog::ImportDialog(const Experiment& experiment, const QString& file, QW
   read();
 }
 
+std::array<std::pair<QPushButton*, std::string*>, 3> ImportDialog::fileButtons() {
+  return {
+      {{testFile_, &base_.data.test}, {labelFile_, &base_.data.trainLabels}, {testLabelFile_, &base_.data.testLabels}}};
+}
+
 QLayout* ImportDialog::makeForm() {
   model_->setCurrentIndex(choiceOf(base_));
   goal_->setCurrentIndex(static_cast<int>(base_.data.goal));
@@ -102,12 +124,13 @@ QLayout* ImportDialog::makeForm() {
 
   testFile_->setAccessibleName(tr("Test file"));
   labelFile_->setAccessibleName(tr("Label file"));
+  testLabelFile_->setAccessibleName(tr("Test labels"));
   columns_->setAccessibleName(tr("Input columns"));
   columns_->hide();
 
   form_ = new QFormLayout;
-  for (QWidget* control : std::initializer_list<QWidget*>{model_, goal_, target_, labelFile_, testFile_, test_,
-                                                          validation_, window_, horizon_}) {
+  for (QWidget* control : std::initializer_list<QWidget*>{model_, goal_, target_, labelFile_, testFile_, testLabelFile_,
+                                                          test_, validation_, window_, horizon_}) {
     control->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     form_->addRow(control->accessibleName(), control);
   }
@@ -116,10 +139,11 @@ QLayout* ImportDialog::makeForm() {
   for (QSpinBox* box : {validation_, test_, window_, horizon_})
     connect(box, &QSpinBox::valueChanged, this, &ImportDialog::read);
   connect(columns_, &QListWidget::itemChanged, this, &ImportDialog::read);
-  for (const auto& [control, file] : {std::pair{testFile_, &base_.data.test}, {labelFile_, &base_.data.trainLabels}}) {
+  for (const auto& [control, file] : fileButtons()) {
     connect(control, &QPushButton::clicked, this, [this, chosen = file] {
       const bool folder = chosen == &base_.data.test && QFileInfo(QString::fromStdString(base_.data.train)).isDir();
       *chosen = chosen->empty() ? askForData(this, folder).toStdString() : "";
+      if (base_.data.test.empty()) base_.data.testLabels.clear();
       read();
     });
   }
@@ -155,10 +179,17 @@ Experiment ImportDialog::experiment() const {
 void ImportDialog::read() {
   accept_->setEnabled(false);
   outcome_->set(tr("Reading…"), {});
-  for (const auto& [control, file] : {std::pair{testFile_, base_.data.test}, {labelFile_, base_.data.trainLabels}})
-    control->setText(file.empty() ? tr("Choose…")
-                                  : "✕ " + QFileInfo(QString::fromStdString(file)).fileName().replace('&', "&&"));
-  reader_.request([experiment = experiment(), source = source_]() -> Reading {
+  for (const auto& [control, file] : fileButtons())
+    control->setText(file->empty() ? tr("Choose…")
+                                   : "✕ " + QFileInfo(QString::fromStdString(*file)).fileName().replace('&', "&&"));
+  Experiment wanted;
+  try {
+    wanted = experiment();
+  } catch (const InputError& error) {  // A preset is missing.
+    outcome_->set(tr("This cannot be used yet"), sentence(error.what()), "bad");
+    return;
+  }
+  reader_.request([experiment = std::move(wanted), source = source_]() -> Reading {
     try {
       return {source ? source : std::make_shared<data::Source>(data::readSource(experiment.data.train)),
               reviewExperiment(experiment)};
@@ -211,6 +242,7 @@ void ImportDialog::showReading(const Reading& reading) {
   const bool forecast = dataset ? dataset->schema.goal == data::Goal::Forecast : goal_->currentIndex() % 3 == 0;
   form_->setRowVisible(target_, source_ && source_->table());
   form_->setRowVisible(labelFile_, base_.data.train.ends_with(".npy"));
+  form_->setRowVisible(testLabelFile_, base_.data.test.ends_with(".npy"));
   form_->setRowVisible(test_, base_.data.test.empty());
   for (QSpinBox* steps : {window_, horizon_}) form_->setRowVisible(steps, forecast);
   preview_->setFigure(dataset ? dataPreview(*dataset) : nullptr);

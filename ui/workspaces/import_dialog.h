@@ -36,6 +36,8 @@ class ImportDialog final : public QDialog {
   };
 
   QLayout* makeForm();
+  /// Each button that chooses a file, with its setting.
+  std::array<std::pair<QPushButton*, std::string*>, 3> fileButtons();
   void read();
   void showReading(const Reading& reading);
   void showTable(const data::Table& table);
@@ -56,6 +58,7 @@ class ImportDialog final : public QDialog {
   QSpinBox* horizon_;
   QPushButton* testFile_;
   QPushButton* labelFile_;
+  QPushButton* testLabelFile_;
   QPushButton* accept_;
   FigureView* preview_;
   FigureView* balance_;

@@ -9,6 +9,7 @@
 #include "ui/plots/chart.h"
 #include "ui/plots/gate_figure.h"
 #include "ui/plots/histogram.h"
+#include "ui/plots/text.h"
 #include "ui/workspaces/gate_picker.h"
 
 namespace kiln::ui {

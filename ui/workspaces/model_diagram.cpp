@@ -4,6 +4,7 @@
 
 #include "engine/base/numbers.h"
 #include "ui/forms/widgets.h"
+#include "ui/plots/text.h"
 
 namespace kiln::ui {
 namespace {

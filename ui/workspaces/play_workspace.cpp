@@ -11,6 +11,7 @@
 #include <cmath>
 
 #include "engine/models/logic_ca/trials.h"
+#include "ui/document/file_kinds.h"
 #include "ui/forms/widgets.h"
 #include "ui/workspaces/trials_panel.h"
 #include "ui/workspaces/world_view.h"
@@ -129,15 +130,15 @@ QLayout* PlayWorkspace::makeFileButtons() {
   const auto open = [this] {
     const QString file = QFileDialog::getOpenFileName(
         this, tr("Open a start, or a rule"), {},
-        tr("Patterns, pictures and models (*.rle *.cells *.png *.jpg *.jpeg *.bmp *.safetensors *.json)"));
-    if (file.endsWith(".safetensors") || file.endsWith(".json"))
+        fileFilter(tr("Patterns, pictures and models"), {FileKind::Pattern, FileKind::Picture, FileKind::Model}));
+    if (isOfKind(file, FileKind::Model))
       play_.loadModel(file.toStdString());
     else if (!file.isEmpty())
       play_.loadStart(file.toStdString());
   };
   const auto save = [this] {
     const QString file = QFileDialog::getSaveFileName(this, tr("Save channel 0 as a pattern"), "pattern.rle",
-                                                      tr("Patterns (*.rle *.cells)"));
+                                                      fileFilter(tr("Patterns"), {FileKind::Pattern}));
     if (!file.isEmpty()) play_.savePattern(file.toStdString());
   };
   QPushButton* paste = named(button(tr("Paste"), this, [this] { view_->paste(); }), "playPaste");

@@ -4,6 +4,7 @@
 
 #include "ui/plots/chart.h"
 #include "ui/plots/heat_map.h"
+#include "ui/plots/text.h"
 
 namespace kiln::ui {
 namespace {
@@ -100,18 +101,18 @@ SpectrumFigures recordingFigures(Device& device, const Recording& recording, siz
     const double at = spacing * static_cast<double>(peak);
     spectrum.marks.push_back({at, sound ? shortNumber(at) + " Hz" : QObject::tr("period %1").arg(shortNumber(1 / at))});
   }
-  const ChartData waveform{.title = shown.filledGaps > 0
-                                        ? QObject::tr("Waveform, with %1 gaps interpolated").arg(shown.filledGaps)
-                                        : QObject::tr("Waveform"),
-                           .xLabel = time,
-                           .series = {{QString::fromStdString(shown.name),
-                                       Hue::Blue,
-                                       {shown.values.begin(), shown.values.end()},
-                                       evenly(recording.start, 1 / recording.rate, shown.values.size())}},
-                           .wholeX = false};
+  ChartData waveform{.title = shown.filledGaps > 0
+                                  ? QObject::tr("Waveform, with %1 gaps interpolated").arg(shown.filledGaps)
+                                  : QObject::tr("Waveform"),
+                     .xLabel = time,
+                     .series = {{QString::fromStdString(shown.name),
+                                 Hue::Blue,
+                                 {shown.values.begin(), shown.values.end()},
+                                 evenly(recording.start, 1 / recording.rate, shown.values.size())}},
+                     .wholeX = false};
   Spectrogram sliding = spectrogram(device, shown.values, window);
   const auto length = static_cast<double>(sliding.length);
-  return {std::make_shared<Chart>(std::move(spectrum)), std::make_shared<Chart>(waveform),
+  return {std::make_shared<Chart>(std::move(spectrum)), std::make_shared<Chart>(std::move(waveform)),
           std::make_shared<HeatMap>(HeatMap::Data{
               QObject::tr("Spectrogram"),
               std::move(sliding.amplitudes),

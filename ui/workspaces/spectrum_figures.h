@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/io/series.h"
+#include "engine/io/recording.h"
 #include "engine/signal/spectra.h"
 #include "ui/plots/figure.h"
 

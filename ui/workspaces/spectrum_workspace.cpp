@@ -5,8 +5,10 @@
 
 #include "engine/models/logic_ca/target.h"
 #include "engine/tensor/ops.h"
+#include "ui/document/file_kinds.h"
 #include "ui/forms/widgets.h"
 #include "ui/plots/figure_view.h"
+#include "ui/plots/text.h"
 
 namespace kiln::ui {
 namespace {
@@ -76,8 +78,9 @@ SpectrumWorkspace::SpectrumWorkspace(RunController& run, const PlayController& p
       }) {
   channel_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   QPushButton* open = button(tr("Open sound or table…"), this, [this] {
-    const QString file = QFileDialog::getOpenFileName(this, tr("Open a sound or a table"), {},
-                                                      tr("Sounds and tables (*.wav *.flac *.csv *.tsv *.txt)"));
+    const QString file =
+        QFileDialog::getOpenFileName(this, tr("Open a sound or a table"), {},
+                                     fileFilter(tr("Sounds and tables"), {FileKind::Sound, FileKind::Table}));
     if (!file.isEmpty()) openFile(file);
   });
   fillPage(this, column({row({source_, scale_, window_, channel_, {fileName_, 1}, stretch, open}),

@@ -8,6 +8,7 @@
 
 #include "engine/base/numbers.h"
 #include "engine/base/text.h"
+#include "ui/plots/text.h"
 
 namespace kiln::ui {
 

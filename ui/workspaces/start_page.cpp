@@ -5,8 +5,10 @@
 #include <QFileInfo>
 #include <QListWidget>
 
+#include "engine/experiment/presets.h"
 #include "engine/experiment/review.h"
 #include "ui/forms/widgets.h"
+#include "ui/plots/text.h"
 #include "ui/workspaces/thumbnail.h"
 
 namespace kiln::ui {
@@ -79,7 +81,7 @@ QWidget* StartPage::recentCard(const Recent& recent, Recent::Kind kind) {
       auto* item = new QListWidgetItem(
           info.fileName() + "  ·  " + QLocale().toString(info.lastModified(), "d MMM, HH:mm"), list);
       item->setData(Qt::UserRole, path);
-      item->setToolTip(path.toHtmlEscaped());
+      item->setToolTip(plainToolTip(path));
     }
     if (list->count() == 0)
       (new QListWidgetItem(runs ? tr("Every run that you train is kept, and listed here.")

@@ -8,7 +8,7 @@
 #include <QPushButton>
 
 #include "engine/base/text.h"
-#include "ui/document/recent.h"
+#include "ui/document/file_kinds.h"
 #include "ui/forms/widgets.h"
 
 namespace kiln::ui {

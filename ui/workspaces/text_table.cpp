@@ -7,6 +7,7 @@
 
 #include "engine/base/numbers.h"
 #include "engine/base/text.h"
+#include "ui/plots/text.h"
 
 namespace kiln::ui {
 
@@ -20,8 +21,12 @@ class TextTable::Model final : public QAbstractTableModel {
     rows_ = std::move(rows);
     endResetModel();
   }
-  [[nodiscard]] int rowCount(const QModelIndex& /*parent*/) const override { return countOf(rows_) - 1; }
-  [[nodiscard]] int columnCount(const QModelIndex& /*parent*/) const override { return countOf(rows_[0]); }
+  [[nodiscard]] int rowCount(const QModelIndex& parent) const override {
+    return parent.isValid() ? 0 : countOf(rows_) - 1;
+  }
+  [[nodiscard]] int columnCount(const QModelIndex& parent) const override {
+    return parent.isValid() ? 0 : countOf(rows_[0]);
+  }
 
   [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override {
     if (role != Qt::DisplayRole || orientation != Qt::Horizontal) return {};
@@ -29,9 +34,10 @@ class TextTable::Model final : public QAbstractTableModel {
   }
 
   [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override {
+    if (!index.isValid()) return {};
     const std::string& cell = rows_[index.row() + 1][index.column()];
     if (role == Qt::DisplayRole) return QString::fromStdString(cell);
-    if (role == Qt::ToolTipRole && cell.size() > 24) return "<p>" + QString::fromStdString(cell).toHtmlEscaped();
+    if (role == Qt::ToolTipRole && cell.size() > 24) return plainToolTip(QString::fromStdString(cell));
     if (role != Qt::UserRole) return {};
     const std::optional<double> number = parseReal(cell);
     return number ? QVariant(*number) : cell.empty() ? QVariant() : QString::fromStdString(cell);

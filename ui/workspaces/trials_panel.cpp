@@ -5,6 +5,7 @@
 #include "ui/plots/chart.h"
 #include "ui/plots/figure_view.h"
 #include "ui/plots/grid_figure.h"
+#include "ui/plots/text.h"
 
 namespace kiln::ui {
 
@@ -29,7 +30,9 @@ QLayout* TrialsPanel::makeButtons() {
     QPushButton* added =
         named(button(names[index], this,
                      [this, index, name = names[index]] {
-                       start([=, rule = play_.world()->rule, task = *play_.task(), open = play_.openCpu()] {
+                       const std::optional<TaskSettings>& trained = play_.task();
+                       if (!trained || !play_.world()) return;
+                       start([=, rule = play_.world()->rule, task = *trained, open = play_.openCpu()] {
                          TrialResult result = runTrial(static_cast<Trial>(index), rule, task, open());
                          ChartData chart{.title = tr("Trial: %1").arg(name.toLower()),
                                          .xLabel = tr("step"),

@@ -1,0 +1,34 @@
+#include "ui/plots/text.h"
+
+#include <QGuiApplication>
+#include <QLocale>
+
+#include <cmath>
+
+namespace kiln::ui {
+
+QFont figureFont(int pixels, bool bold) {
+  QFont font = QGuiApplication::font();
+  font.setPixelSize(pixels);
+  font.setBold(bold);
+  return font;
+}
+
+QString shortNumber(double value) {
+  if (std::abs(value) >= 100 && std::abs(value) < 1e7)
+    return QLocale(QLocale::English).toString(std::round(value), 'f', 0);
+  return QString::number(value, 'g', 3).replace("e-0", "e-").replace("e+0", "e").replace("e+", "e");
+}
+
+QString sentence(const std::string& message) {
+  QString text = QString::fromStdString(message).trimmed();
+  if (text.isEmpty()) return text;
+  if (!text.section(' ', 0, 0).contains('.')) text[0] = text[0].toUpper();  // A key or a file name keeps its spelling.
+  return text.back().isLetterOrNumber() || text.back() == '"' ? text + "." : text;
+}
+
+QString plainToolTip(const QString& text) {
+  return text.isEmpty() ? text : "<span style='white-space: pre-wrap'>" + text.toHtmlEscaped() + "</span>";
+}
+
+}  // namespace kiln::ui
