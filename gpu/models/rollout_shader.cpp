@@ -292,7 +292,7 @@ class Writer {
     for (Stage& stage : stages_) {
       if (layout_.visits > 1 && !layout_.backward) before += std::exchange(stage.fetch, {});
     }
-    constexpr int ahead = 3;
+    const int ahead = layout_.visits > 1 ? 4 : 3;
     std::string body;
     for (int at = -ahead; at < countOf(stages_); ++at) {
       if (at + ahead < countOf(stages_)) body += stages_[at + ahead].fetch;
