@@ -47,6 +47,8 @@ class Task {
   virtual std::span<const double> step(int iteration, const TrainSettings& settings) = 0;
   /// Judges the model as it would be deployed.
   virtual Evaluation evaluate(int iteration) = 0;
+  /// The same, without the work that only serves to call the task solved, and so never doing that.
+  virtual Evaluation glance(int iteration) { return evaluate(iteration); }
   /// Follows an evaluation that did not solve the task. Training goes on from where it was.
   virtual std::optional<Improvement> improve(const Evaluation& /*evaluation*/, int /*iteration*/) {
     return std::nullopt;

@@ -111,7 +111,9 @@ void Trainer::iterate() {
   ++modelVersion_;
   MetricRow row(columns_.size(), std::nan(""));
   std::ranges::copy(values, row.begin() + lossColumn);
-  const bool diverged = !std::ranges::all_of(values, [](double value) { return std::isfinite(value); });
+  // A normalised gradient that has overflowed was not applied, so then only the loss counts.
+  const bool diverged = !std::ranges::all_of(settings_.normaliseGradient ? values.first(1) : values,
+                                             [](double value) { return std::isfinite(value); });
   if (!diverged) {
     watch_.noteLoss(iteration, values.front());
     if (iteration == 1 || iteration % settings_.checkEvery == 0 || iteration == settings_.iterations) {
@@ -138,7 +140,10 @@ void Trainer::iterate() {
 }
 
 void Trainer::evaluate(MetricRow& row) {
-  const Evaluation evaluation = task_->evaluate(summary_.iterations);
+  constexpr int checksPerConfirmation = 8;  // Once the run has a solved model.
+  const bool thorough = !summary_.solved || summary_.iterations == settings_.iterations ||
+                        summary_.iterations / settings_.checkEvery % checksPerConfirmation == 0;
+  const Evaluation evaluation = thorough ? task_->evaluate(summary_.iterations) : task_->glance(summary_.iterations);
   std::ranges::copy_backward(evaluation.values, row.end());
   watch_.noteScore(summary_.iterations, evaluation.score);
   consider(evaluation, [&] { return task_->model(); });

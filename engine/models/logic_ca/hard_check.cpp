@@ -87,7 +87,7 @@ double HardCheck::tryBatch(Random& random) {
   return static_cast<double>(wrong) / grid.batch;
 }
 
-HardCheck::Result HardCheck::operator()(const Netlist& netlist, int iteration) {
+HardCheck::Result HardCheck::operator()(const Netlist& netlist, int iteration, bool confirm) {
   simulator_.load(netlist);
   Random random(seed_, streams::check, iteration);
   const Grid& grid = simulator_.grid();
@@ -99,8 +99,8 @@ HardCheck::Result HardCheck::operator()(const Netlist& netlist, int iteration) {
   };
   const double allowed = task_.asynchronous() ? 0.1 : 0;
   double wrong = tryStarts(firstStarts);
-  if (wrong <= allowed) wrong = tryStarts(confirmingStarts);
-  return {wrong, wrong / (wanted_.planes() * grid.height * grid.width), wrong <= allowed};
+  if (confirm && wrong <= allowed) wrong = tryStarts(confirmingStarts);
+  return {wrong, wrong / (wanted_.planes() * grid.height * grid.width), confirm && wrong <= allowed};
 }
 
 }  // namespace kiln::logic_ca

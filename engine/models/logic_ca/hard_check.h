@@ -21,7 +21,8 @@ class HardCheck {
   /// a start; any other none. A one-step Life rule is tried on all 512 neighbourhoods instead.
   /// The pattern must hold through any extra steps. With a pool it must hold for ten times as long, and with damage
   /// it must then be whole again within one more rollout.
-  Result operator()(const Netlist& netlist, int iteration);
+  /// Without `confirm`, it stops after the first 64, and never says that the task is solved.
+  Result operator()(const Netlist& netlist, int iteration, bool confirm = true);
 
   /// All that the task asks, if it has few cases.
   [[nodiscard]] const std::optional<Cases>& everyCase() const { return everyCase_; }

@@ -75,7 +75,8 @@ class AutomatonTask final : public Task {
     return row_;
   }
 
-  Evaluation evaluate(int iteration) override { return judge(rule(), iteration); }
+  Evaluation evaluate(int iteration) override { return judge(rule(), iteration, true); }
+  Evaluation glance(int iteration) override { return judge(rule(), iteration, false); }
 
   std::optional<Improvement> improve(const Evaluation& evaluation, int iteration) override {
     const double share = evaluation.score / static_cast<double>(target_.size());
@@ -83,7 +84,7 @@ class AutomatonTask final : public Task {
     lastMended_ = evaluation.score;
     const Mended mended = mend(rule(), *check_.everyCase());
     if (mended.patches == 0) return std::nullopt;
-    return Improvement{mended.rule.toFile(), judge(mended.rule, iteration),
+    return Improvement{mended.rule.toFile(), judge(mended.rule, iteration, true),
                        fmt::format("mended with {} spare gates", mended.gates)};
   }
 
@@ -174,8 +175,8 @@ class AutomatonTask final : public Task {
     return all;
   }
 
-  Evaluation judge(const Rule& rule, int iteration) {
-    const HardCheck::Result result = check_(rule.netlist(settings_.task.scoredChannels()), iteration);
+  Evaluation judge(const Rule& rule, int iteration, bool confirm) {
+    const HardCheck::Result result = check_(rule.netlist(settings_.task.scoredChannels()), iteration, confirm);
     return {{result.wrongShare * scoredValues(), static_cast<double>(rule.activeGates()), result.wrongPerStart},
             result.wrongPerStart,
             result.solved};

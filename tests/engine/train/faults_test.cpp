@@ -8,6 +8,7 @@
 
 #include "engine/cpu/cpu_backend.h"
 #include "engine/experiment/presets.h"
+#include "engine/models/logic_ca/rule.h"
 #include "tests/support/devices.h"
 #include "tests/support/experiments.h"
 #include "tests/support/suite.h"
@@ -95,6 +96,38 @@ class FaultsTest : public QObject {
     const RunFolder whole(scratchFolder());
     trainToEnd(*startRun(shortRun(), newDevice("cpu"), whole.path()));
     QCOMPARE(readFile(run.modelFile()), readFile(whole.modelFile()));
+  }
+
+  void anOverflowingGradientIsSkippedIfItIsNormalised() {
+    for (const QString& device : deviceNames()) {
+      for (const bool normalised : {true, false}) {
+        Experiment experiment = overridden(shortRun(), {"task.steps=60", "train.iterations=2"}, "");
+        experiment.train.normaliseGradient = normalised;
+        std::unique_ptr<Task> task = makeTask(experiment, newDevice(device));
+        logic_ca::Rule rule = logic_ca::Rule::fromFile(task->model());
+        for (int gate = 0; gate < rule.wiring->gateCount(); ++gate) rule.decide(gate, 6, 200);  // XOR
+        task->loadModel(rule.toFile());
+        const RunFolder run(scratchFolder());
+        Trainer trainer(std::move(task), experiment.train, Trainer::Storage{run, run.create()});
+        const Metrics metrics = trainToEnd(trainer);
+        QVERIFY(std::isfinite(metrics.column("loss").back()) && !std::isfinite(metrics.column("gradient_norm")[0]));
+        QCOMPARE(trainer.summary().status, normalised ? RunStatus::Finished : RunStatus::Diverged);
+      }
+    }
+    QVERIFY(std::isinf(parseMetricRow(formatMetricRow({1, 0, 2, INFINITY}), 4).value().back()));
+  }
+
+  void aSolvedRunThatGoesOnIsConfirmedLessOften() {
+    const Experiment experiment =
+        overridden(smallCheckerboard(), {"train.stop_when_solved=false", "train.check_every=1"}, "");
+    Trainer trainer(makeTask(experiment, newDevice("cpu")), experiment.train);
+    while (!trainer.summary().solved) QVERIFY(trainer.advance());
+    const int first = trainer.summary().bestIteration;
+    for (int more = 0; more < 200; ++more) {
+      trainer.advance();
+      QVERIFY(trainer.summary().bestIteration == first || trainer.summary().bestIteration % 8 == 0);
+    }
+    QVERIFY(trainer.summary().bestIteration > first && trainer.summary().solved);
   }
 
   void aCheckpointContinuesOnAnotherDevice() {
