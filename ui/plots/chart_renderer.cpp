@@ -23,7 +23,13 @@ struct Axis {
     const double slack = 1e-6 * (scale.high - scale.low);
     axis->setRange(scale.low - slack, scale.high + slack);
     axis->setStartValue(scale.low - 2 * slack);
-    for (const Scale::Tick& tick : scale.ticks) axis->append(tick.label, tick.place);
+    QStringList labels;
+    for (const Scale::Tick& tick : scale.ticks) {
+      QString label = tick.label;
+      while (labels.contains(label)) label += QChar(0x200b);  // The axis drops repeats; a zero-width space avoids that.
+      labels << label;
+      axis->append(label, tick.place);
+    }
   }
 
   QCategoryAxis* axis = new QCategoryAxis;

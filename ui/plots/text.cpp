@@ -28,7 +28,10 @@ QString sentence(const std::string& message) {
 }
 
 QString plainToolTip(const QString& text) {
-  return text.isEmpty() ? text : "<span style='white-space: pre-wrap'>" + text.toHtmlEscaped() + "</span>";
+  if (text.isEmpty()) return text;
+  constexpr int longestUnwrapped = 100;
+  return QString("<p style='white-space: %1'>%2</p>")
+      .arg(text.size() > longestUnwrapped ? "pre-wrap" : "pre", text.toHtmlEscaped());
 }
 
 }  // namespace kiln::ui

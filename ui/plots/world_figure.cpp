@@ -30,7 +30,7 @@ WorldFigure::WorldFigure(std::shared_ptr<const logic_ca::World> world, const Vie
   panels_.push_back({QObject::tr("Learned, hard"), Form::Hard, channel});
   if (world_->setup.withSoft) panels_.push_back({QObject::tr("Learned, soft"), Form::Soft, channel});
   if (const auto& truth = world_->setup.truth) {
-    panels_.push_back({QObject::tr("True %1: %2 cells differ")
+    panels_.push_back({QObject::tr("True %1: %2 differ")
                            .arg(QString::fromStdString(truth->text()))
                            .arg(world_->hard.differences(world_->truth)),
                        Form::Truth, 0});

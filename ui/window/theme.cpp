@@ -34,6 +34,7 @@ QPushButton:disabled, QPushButton[role=primary]:disabled { background: @ground; 
 QToolButton { border: 1px solid transparent; border-radius: 4px; padding: 3px 6px; }
 QToolButton:hover, QToolButton:focus { border-color: @accent; }
 QToolButton:checked { background: @accent; color: @panel; }
+QFileDialog QToolButton { padding: 1px; }
 QToolButton[role=section], QToolButton[role=section]:checked { background: none; color: @text; font-weight: bold; padding: 3px 0; }
 QMenuBar, QToolBar { background: @panel; border: 0; }
 QMenuBar::item:selected { background: @line; }

@@ -51,12 +51,15 @@ void WeightsWorkspace::refresh() {
                   .series = {{tr("norm"), Hue::Blue}},
                   .logY = true,
                   .bars = true};
+  QStringList names;
   for (const WeightProbe::Entry& entry : probe->entries) {
     const std::span<const float> gradient = entry.gradient.floats();
-    norms.categories << QString::fromStdString(entry.name);
+    names << QString::fromStdString(entry.name);
+    norms.categories << names.back().section('.',
+                                             names.back().count('.') > 1 ? 1 : 0);  // Without "layers." or "blocks."
     norms.series[0].y.push_back(std::sqrt(std::inner_product(gradient.begin(), gradient.end(), gradient.begin(), 0.0)));
   }
-  setChoices(choice_, norms.categories, 0);
+  setChoices(choice_, names, 0);
   const WeightProbe::Entry& entry = probe->entries.at(choice_->currentIndex());
   values_->setFigure(matrixOf(choice_->currentText(), entry.values));
   gradient_->setFigure(matrixOf(tr("Gradient of %1").arg(choice_->currentText()), entry.gradient));

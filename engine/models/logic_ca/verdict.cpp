@@ -64,20 +64,21 @@ Verdict diagnose(const Evidence& evidence) {
   if (loss > 0.85 * plateau) return onThePlateau(evidence);
   if (loss < 0.1 * plateau && hardLoss > 2 * loss) {
     const bool hardening = evidence.metrics.latest("hardness").value_or(0) > 0;
-    return {State::Gap, "Soft–hard gap",
-            fmt::format("The soft automaton is right, but the hard circuit gets {:.3g} values a start wrong. {}", wrong,
-                        !evidence.settings.harden ? "Turn on hardening."
-                        : hardening               ? "Hardening is at work on it."
-                                                  : "Raise the hardening threshold.")};
+    return {
+        State::Gap, "Soft–hard gap",
+        fmt::format("The soft automaton is right, but the hard circuit gets {:.3g} wrong values per start. {}", wrong,
+                    !evidence.settings.harden ? "Turn on hardening."
+                    : hardening               ? "Hardening is at work on it."
+                                              : "Raise the hardening threshold.")};
   }
   if (countOf(losses) > patience + window && loss > 0.9 * recentLoss(losses, patience)) {
     return {State::Stalled, "Stalled",
-            fmt::format("The loss has not fallen for {} iterations, with {:.3g} values a start wrong. Try another "
+            fmt::format("The loss has not fallen for {} iterations, with {:.3g} wrong values per start. Try another "
                         "seed, more steps or wider layers.",
                         patience, wrong)};
   }
   return {State::Learning, "Learning",
-          fmt::format("The loss is at {:.0f}% of the plateau; the hard circuit gets {:.3g} values a start wrong.",
+          fmt::format("The loss is at {:.0f}% of the plateau; the hard circuit gets {:.3g} wrong values per start.",
                       100 * loss / plateau, wrong)};
 }
 
