@@ -71,7 +71,8 @@ class KillTest : public QObject {
     }
     QVERIFY(checkpointed(killed) >= 38);  // 39 kills waited for a new checkpoint, and the first is of iteration 0.
     QCOMPARE(killed.readSummary().status, RunStatus::Interrupted);
-    const QString iterations = QString("train.iterations=%1").arg(checkpointed(killed) + 9);
+    // More than the patience, since a run does not start again so close to its end, and the killed one had no end.
+    const QString iterations = QString("train.iterations=%1").arg(checkpointed(killed) + 49);
     QCOMPARE(Cli(QStringList{"resume", killed.path().c_str(), "--set", iterations} + where).status(), 0);
 
     const RunFolder whole(scratchFolder());
