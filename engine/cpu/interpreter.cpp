@@ -48,7 +48,6 @@ void copyStrided(Row* __restrict to, const Row* source, int64_t offset, const st
 
 Interpreter::Interpreter(const Expression& expression, CpuContext& context, bool storeResults)
     : firstResult_(expression.results[0]),
-
       valueStride_(roundUp(countOf(expression.code), 8)),
       copyStrided_(vectorised<copyStrided>()) {
   std::vector<Row*> outputs;

@@ -61,7 +61,6 @@ class Interpreter {
   std::vector<const Row*> streams_;  ///< Large buffers that are read or written in order.
   int firstResult_;
   int rowCount_ = 0;
-
   int64_t valueStride_;
   Row* rows_ = nullptr;
   const Row** values_ = nullptr;  ///< For each worker and instruction, where its values are now.

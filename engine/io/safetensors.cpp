@@ -34,7 +34,6 @@ void checkLayout(const Json& header, uint64_t bytes) {
 StoredTensor parseTensor(const std::string& name, const Json& entry, std::string_view data) {
   StoredTensor tensor{entry.at("dtype").get<std::string>(), entry.at("shape").get<Shape>(), {}};
   const auto [begin, end] = entry.at("data_offsets").get<std::pair<uint64_t, uint64_t>>();
-
   const uint64_t width = StoredTensor::elementBytes(tensor.dtype);
   if (width != 0 && end - begin != width * elementCount(tensor.shape)) {
     throw Error(fmt::format("the tensor {} has {} bytes, which is not {} {}", name, end - begin, tensor.dtype,

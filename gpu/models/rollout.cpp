@@ -133,7 +133,6 @@ void lowerGradient(const logic_ca::RolloutGradient& op, VulkanContext& context) 
   const int64_t gridSize = shape.grid.cells() * shape.wiring->channels;
   const std::vector<Dispatch::Binding> shared{
       reads("direct", "float", context.input(2)), writes("stateGradients", "float", context.output(1)),
-
       writes("partials", "vec4", context.scratch(16 * steps.groups() * steps.positions()))};
   const Buffer& sentBack = context.scratch(paddedCells(shape) * shape.wiring->channels * neighbourhood * 2 * 4);
   std::vector<Dispatch::Binding> bindings = shared;

@@ -32,7 +32,6 @@ Recovery::Recovery(Document& document, const RunController& run)
   delay_.setSingleShot(true);
   delay_.setInterval(300);
   connect(&delay_, &QTimer::timeout, this, &Recovery::write);
-
   connect(&run, &RunController::stateChanged, this, [this] {
     if (!delay_.isActive()) delay_.start();
   });

@@ -68,7 +68,6 @@ class MainWindow final : public QMainWindow {
   FileCommands files_;
   Recovery recovery_;
   ModelExport export_;
-
   Notice* notice_;
   RunToolBar* toolBar_;
   SettingsForm* form_;

@@ -20,7 +20,6 @@ QWidget* makeTrainPage(const Document& document, RunController& run) {
   auto* pages = new QStackedWidget;
   pages->addWidget(new TrainWorkspace(run));
   pages->addWidget(new DataTrainWorkspace(run));
-
   QObject::connect(&run, &RunController::stateChanged, pages,
                    [&, pages] { pages->setCurrentIndex(shownExperiment(document, run).learnsFromData() ? 1 : 0); });
   return pages;
