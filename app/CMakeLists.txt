@@ -1,4 +1,4 @@
-add_subdirectory(setup)
+add_subdirectory(library)
 
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)

@@ -18,13 +18,14 @@ target_link_libraries(kiln_engine PRIVATE
 set_source_files_properties(base/system.cpp PROPERTIES COMPILE_DEFINITIONS KILN_VERSION="${PROJECT_VERSION}")
 
 # The two -fno flags let loops with selects and square roots vectorise. They change no result.
-file(GLOB kernels CONFIGURE_DEPENDS cpu/*.cpp circuit/bit_planes.cpp circuit/simulator.cpp models/*/*_cpu.cpp nn/*_cpu.cpp)
+set(kernels ${sources})
+list(FILTER kernels INCLUDE REGEX "/engine/(cpu/[^/]*|circuit/bit_planes|circuit/simulator|.*_cpu)\\.cpp$")
 set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS
   "$<$<CONFIG:Release>:-O3>;-fno-math-errno;-fno-trapping-math")
 
 if(KILN_SANITIZE)
   # The fuzzer is guided by the branches of the code that reads files.
-  list(FILTER sources INCLUDE REGEX "/engine/(base|data|experiment|io|models|train)/|life_rule")
+  list(FILTER sources INCLUDE REGEX "/engine/(automata|base|data|experiment|io|models|runs|train)/|life_rule")
   list(REMOVE_ITEM sources ${kernels})
   set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 endif()

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "engine/base/files.h"
+#include "engine/bench/benchmark.h"
 #include "engine/compile/device.h"
-#include "engine/experiment/benchmark.h"
 #include "engine/experiment/experiment.h"
 #include "engine/train/run_folder.h"
 

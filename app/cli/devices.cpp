@@ -1,4 +1,4 @@
-#include "app/setup/devices.h"
+#include "app/library/devices.h"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,7 @@
 
 #include "app/cli/commands.h"
 #include "engine/base/text.h"
-#include "engine/experiment/device_choice.h"
+#include "engine/runs/device_choice.h"
 
 namespace kiln::cli {
 

@@ -5,7 +5,7 @@
 #include "engine/base/log.h"
 #include "engine/base/system.h"
 #include "engine/base/text.h"
-#include "engine/experiment/benchmark.h"
+#include "engine/bench/benchmark.h"
 #include "engine/experiment/presets.h"
 #include "engine/experiment/reference_page.h"
 #include "engine/export/formats.h"

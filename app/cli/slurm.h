@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/commands.h"
-#include "engine/experiment/sweep.h"
+#include "engine/runs/sweep.h"
 
 namespace kiln::cli {
 

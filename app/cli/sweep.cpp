@@ -7,10 +7,10 @@
 #include "app/cli/slurm.h"
 #include "app/cli/stop_signals.h"
 #include "engine/base/text.h"
-#include "engine/experiment/device_choice.h"
 #include "engine/experiment/presets.h"
-#include "engine/experiment/sweep_runner.h"
-#include "engine/experiment/sweep_table.h"
+#include "engine/runs/device_choice.h"
+#include "engine/runs/sweep_runner.h"
+#include "engine/runs/sweep_table.h"
 
 namespace kiln::cli {
 namespace {

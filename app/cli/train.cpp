@@ -5,7 +5,7 @@
 #include "app/cli/stop_signals.h"
 #include "engine/base/text.h"
 #include "engine/experiment/presets.h"
-#include "engine/experiment/runs.h"
+#include "engine/runs/runs.h"
 #include "engine/train/worker.h"
 
 namespace kiln::cli {

@@ -1,7 +1,7 @@
 #include <QApplication>
 #include <QCommandLineParser>
 
-#include "app/setup/devices.h"
+#include "app/library/devices.h"
 #include "engine/base/log.h"
 #include "engine/base/system.h"
 #include "ui/window/main_window.h"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/base/files.h"
-#include "engine/models/logic_ca/settings.h"
+#include "engine/models/logic_ca/model/settings.h"
 #include "engine/models/supervised/model.h"
 #include "engine/train/settings.h"
 

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "engine/compile/device.h"
-#include "engine/models/logic_ca/rule.h"
+#include "engine/models/logic_ca/model/rule.h"
 
 namespace kiln {
 

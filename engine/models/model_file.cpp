@@ -1,7 +1,7 @@
 #include "engine/models/model_file.h"
 
 #include "engine/base/text.h"
-#include "engine/models/logic_ca/logicars.h"
+#include "engine/models/logic_ca/model/logicars.h"
 #include "engine/train/run_folder.h"
 
 namespace kiln {

@@ -1,4 +1,4 @@
-#include "engine/nn/gate_blend.h"
+#include "engine/gates/gate_blend.h"
 
 #include "engine/base/numbers.h"
 #include "gpu/models/gate_blend.glsl.h"

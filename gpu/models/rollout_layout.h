@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "engine/models/logic_ca/rollout.h"
+#include "engine/models/logic_ca/rollout/rollout.h"
 #include "gpu/kernel.h"
 
 namespace kiln::gpu {

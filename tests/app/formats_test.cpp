@@ -1,5 +1,5 @@
-#include "engine/experiment/runs.h"
-#include "engine/models/logic_ca/rule.h"
+#include "engine/models/logic_ca/model/rule.h"
+#include "engine/runs/runs.h"
 #include "tests/support/devices.h"
 #include "tests/support/process.h"
 #include "tests/support/suite.h"

@@ -18,15 +18,18 @@ class LayersTest : public QObject {
                                    {"engine/io", 4},
                                    {"engine/signal", 4},
                                    {"engine/circuit", 4},
-                                   {"engine/train", 5},
-                                   {"engine/export", 7},
                                    {"resources", 0},
+                                   {"engine/train", 5},
                                    {"engine/data", 5},
-                                   {"engine/models", 6},
-                                   {"engine/experiment", 7},
-                                   {"gpu", 8},
-                                   {"ui", 8},
-                                   {"app", 9}};
+                                   {"engine/gates", 7},
+                                   {"engine/models", 9},
+                                   {"engine/export", 10},
+                                   {"engine/experiment", 10},
+                                   {"engine/runs", 11},
+                                   {"engine/bench", 12},
+                                   {"gpu", 13},
+                                   {"ui", 13},
+                                   {"app", 14}};
     const auto layerOf = [](const QString& path) { return path.section('/', 0, path.startsWith("engine/") ? 1 : 0); };
     const QRegularExpression include("#include ([\"<])([^\">]+)");
     int checked = 0;

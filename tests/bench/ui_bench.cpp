@@ -11,14 +11,14 @@
 
 #include <cstdio>
 
-#include "app/setup/devices.h"
+#include "app/library/devices.h"
 #include "engine/base/stopwatch.h"
 #include "engine/experiment/presets.h"
 #include "ui/plots/chart.h"
 #include "ui/plots/figure_view.h"
 #include "ui/window/main_window.h"
-#include "ui/workspaces/compare_workspace.h"
-#include "ui/workspaces/schematic_view.h"
+#include "ui/workspaces/circuit/schematic_view.h"
+#include "ui/workspaces/compare/compare_workspace.h"
 
 namespace {
 

@@ -2,7 +2,7 @@
 
 #include <QStringList>
 
-#include "app/setup/devices.h"
+#include "app/library/devices.h"
 
 namespace kiln::test {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/experiment/runs.h"
+#include "engine/runs/runs.h"
 
 namespace kiln::test {
 

@@ -1,6 +1,6 @@
 #include "tests/support/life.h"
 
-#include "app/setup/devices.h"
+#include "app/library/devices.h"
 #include "engine/experiment/presets.h"
 #include "tests/support/experiments.h"
 

@@ -4,16 +4,16 @@
 #include <stdexcept>
 #include <tuple>
 
-#include "app/setup/devices.h"
+#include "app/library/devices.h"
 #include "engine/base/text.h"
 #include "engine/data/dataset.h"
-#include "engine/experiment/run_records.h"
-#include "engine/experiment/sweep.h"
 #include "engine/io/pattern.h"
 #include "engine/io/picture.h"
 #include "engine/io/recording.h"
-#include "engine/models/logic_ca/rule.h"
+#include "engine/models/logic_ca/model/rule.h"
 #include "engine/models/model_file.h"
+#include "engine/runs/run_records.h"
+#include "engine/runs/sweep.h"
 
 namespace kiln::test {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/models/logic_ca/settings.h"
+#include "engine/models/logic_ca/model/settings.h"
 #include "tests/support/plain.h"
 
 namespace kiln::test {

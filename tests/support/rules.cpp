@@ -1,6 +1,6 @@
 #include "tests/support/rules.h"
 
-#include "engine/models/logic_ca/settings.h"
+#include "engine/models/logic_ca/model/settings.h"
 
 namespace kiln::test {
 

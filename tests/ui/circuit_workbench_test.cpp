@@ -9,9 +9,9 @@
 #include "tests/support/rules.h"
 #include "tests/support/suite.h"
 #include "tests/ui/driver.h"
-#include "ui/forms/widgets.h"
+#include "ui/figures/schematic.h"
 #include "ui/plots/export.h"
-#include "ui/plots/schematic.h"
+#include "ui/widgets/widgets.h"
 
 namespace kiln::test {
 

@@ -8,12 +8,12 @@
 
 #include "tests/support/suite.h"
 #include "tests/ui/driver.h"
-#include "ui/forms/widgets.h"
+#include "ui/gates/gate_picker.h"
 #include "ui/plots/export.h"
 #include "ui/plots/matrix_figure.h"
 #include "ui/plots/scatter.h"
-#include "ui/workspaces/gate_picker.h"
-#include "ui/workspaces/stack_editor.h"
+#include "ui/widgets/widgets.h"
+#include "ui/workspaces/design/stack_editor.h"
 
 namespace kiln::test {
 

@@ -11,10 +11,10 @@
 #include "tests/support/life.h"
 #include "tests/support/suite.h"
 #include "tests/ui/driver.h"
+#include "ui/figures/grid_figure.h"
+#include "ui/figures/world_figure.h"
 #include "ui/plots/chart.h"
-#include "ui/plots/grid_figure.h"
 #include "ui/plots/heat_map.h"
-#include "ui/plots/world_figure.h"
 
 namespace kiln::test {
 

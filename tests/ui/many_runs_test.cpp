@@ -15,8 +15,8 @@
 #include "ui/document/file_kinds.h"
 #include "ui/plots/chart.h"
 #include "ui/plots/export.h"
-#include "ui/workspaces/compare_workspace.h"
-#include "ui/workspaces/text_table.h"
+#include "ui/widgets/text_table.h"
+#include "ui/workspaces/compare/compare_workspace.h"
 
 namespace kiln::test {
 

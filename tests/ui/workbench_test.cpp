@@ -14,13 +14,13 @@
 #include "tests/support/experiments.h"
 #include "tests/support/suite.h"
 #include "tests/ui/driver.h"
-#include "ui/forms/widgets.h"
+#include "ui/gates/gate_figure.h"
+#include "ui/gates/gate_picker.h"
+#include "ui/gates/model_editor.h"
 #include "ui/plots/chart.h"
-#include "ui/plots/gate_figure.h"
 #include "ui/plots/text.h"
-#include "ui/workspaces/gate_picker.h"
-#include "ui/workspaces/model_editor.h"
-#include "ui/workspaces/target_editor.h"
+#include "ui/widgets/widgets.h"
+#include "ui/workspaces/design/target_editor.h"
 
 namespace kiln::test {
 namespace {

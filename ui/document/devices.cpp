@@ -1,6 +1,6 @@
 #include "ui/document/devices.h"
 
-#include "engine/experiment/device_choice.h"
+#include "engine/runs/device_choice.h"
 
 namespace kiln::ui {
 

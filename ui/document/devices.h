@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/experiment/runs.h"
+#include "engine/runs/runs.h"
 #include "ui/document/background.h"
 
 namespace kiln::ui {

@@ -2,7 +2,7 @@
 
 #include <QUndoStack>
 
-#include "engine/experiment/review.h"
+#include "engine/bench/review.h"
 #include "ui/document/background.h"
 
 namespace kiln::ui {

@@ -1,8 +1,8 @@
 #include "ui/document/sweep_queue.h"
 
-#include "engine/experiment/device_choice.h"
-#include "engine/experiment/sweep_runner.h"
-#include "engine/experiment/sweep_table.h"
+#include "engine/runs/device_choice.h"
+#include "engine/runs/sweep_runner.h"
+#include "engine/runs/sweep_table.h"
 #include "ui/plots/text.h"
 
 namespace kiln::ui {

@@ -6,7 +6,7 @@
 #include <future>
 #include <thread>
 
-#include "engine/experiment/sweep.h"
+#include "engine/runs/sweep.h"
 #include "ui/document/devices.h"
 
 namespace kiln::ui {

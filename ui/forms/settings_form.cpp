@@ -3,8 +3,8 @@
 #include <QGridLayout>
 #include <QToolButton>
 
-#include "ui/forms/widgets.h"
 #include "ui/plots/text.h"
+#include "ui/widgets/widgets.h"
 
 namespace kiln::ui {
 namespace {

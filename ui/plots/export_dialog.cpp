@@ -15,8 +15,8 @@
 
 #include "engine/base/error.h"
 #include "engine/base/files.h"
-#include "ui/forms/widgets.h"
 #include "ui/plots/text.h"
+#include "ui/widgets/widgets.h"
 
 namespace kiln::ui {
 namespace {

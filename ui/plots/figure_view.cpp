@@ -6,9 +6,9 @@
 #include <QMenu>
 #include <QToolTip>
 
-#include "ui/forms/widgets.h"
 #include "ui/plots/export_dialog.h"
 #include "ui/plots/text.h"
+#include "ui/widgets/widgets.h"
 
 namespace kiln::ui {
 

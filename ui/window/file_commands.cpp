@@ -5,9 +5,9 @@
 
 #include "engine/experiment/presets.h"
 #include "ui/document/file_kinds.h"
-#include "ui/forms/widgets.h"
 #include "ui/plots/text.h"
-#include "ui/workspaces/import_dialog.h"
+#include "ui/widgets/widgets.h"
+#include "ui/workspaces/design/import_dialog.h"
 
 namespace kiln::ui {
 namespace {

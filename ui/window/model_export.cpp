@@ -5,8 +5,8 @@
 #include "engine/base/text.h"
 #include "engine/export/formats.h"
 #include "engine/models/model_file.h"
-#include "ui/forms/widgets.h"
 #include "ui/plots/text.h"
+#include "ui/widgets/widgets.h"
 
 namespace kiln::ui {
 

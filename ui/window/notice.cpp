@@ -3,8 +3,8 @@
 #include <QTimer>
 
 #include "engine/base/log.h"
-#include "ui/forms/widgets.h"
 #include "ui/plots/text.h"
+#include "ui/widgets/widgets.h"
 
 namespace kiln::ui {
 

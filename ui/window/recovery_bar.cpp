@@ -4,7 +4,7 @@
 #include <QLabel>
 #include <QPushButton>
 
-#include "ui/forms/widgets.h"
+#include "ui/widgets/widgets.h"
 
 namespace kiln::ui {
 

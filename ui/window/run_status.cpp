@@ -4,8 +4,8 @@
 
 #include "engine/base/system.h"
 #include "engine/base/text.h"
-#include "ui/forms/widgets.h"
 #include "ui/plots/text.h"
+#include "ui/widgets/widgets.h"
 
 namespace kiln::ui {
 

@@ -3,7 +3,7 @@
 #include <QComboBox>
 #include <QToolButton>
 
-#include "ui/forms/widgets.h"
+#include "ui/widgets/widgets.h"
 #include "ui/window/theme.h"
 
 namespace kiln::ui {

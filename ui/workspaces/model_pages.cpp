@@ -3,12 +3,12 @@
 #include <QStackedWidget>
 #include <QTabBar>
 
-#include "ui/forms/widgets.h"
-#include "ui/workspaces/data_train_workspace.h"
-#include "ui/workspaces/inspect_workspace.h"
-#include "ui/workspaces/oscillators_workspace.h"
-#include "ui/workspaces/train_workspace.h"
-#include "ui/workspaces/weights_workspace.h"
+#include "ui/widgets/widgets.h"
+#include "ui/workspaces/inspect/inspect_workspace.h"
+#include "ui/workspaces/inspect/oscillators_workspace.h"
+#include "ui/workspaces/inspect/weights_workspace.h"
+#include "ui/workspaces/train/data_train_workspace.h"
+#include "ui/workspaces/train/train_workspace.h"
 
 namespace kiln::ui {
 

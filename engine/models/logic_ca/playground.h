@@ -4,7 +4,7 @@
 
 #include "engine/circuit/life_rule.h"
 #include "engine/circuit/simulator.h"
-#include "engine/models/logic_ca/settings.h"
+#include "engine/models/logic_ca/model/settings.h"
 #include "engine/models/logic_ca/simulate.h"
 
 namespace kiln::logic_ca {

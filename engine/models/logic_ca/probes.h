@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/models/logic_ca/rule.h"
+#include "engine/models/logic_ca/model/rule.h"
 #include "engine/train/task.h"
 
 namespace kiln::logic_ca {

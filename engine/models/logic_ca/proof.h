@@ -3,8 +3,8 @@
 #include <stop_token>
 
 #include "engine/circuit/bit_planes.h"
-#include "engine/models/logic_ca/rule.h"
-#include "engine/models/logic_ca/settings.h"
+#include "engine/models/logic_ca/model/rule.h"
+#include "engine/models/logic_ca/model/settings.h"
 
 namespace kiln::logic_ca {
 

@@ -1,7 +1,7 @@
 #include "engine/models/logic_ca/simulate.h"
 
 #include "engine/circuit/hard_steps.h"
-#include "engine/models/logic_ca/rollout.h"
+#include "engine/models/logic_ca/rollout/rollout.h"
 #include "engine/models/logic_ca/streams.h"
 
 namespace kiln::logic_ca {

@@ -2,7 +2,7 @@
 
 #include "engine/circuit/bit_planes.h"
 #include "engine/compile/device.h"
-#include "engine/models/logic_ca/rule.h"
+#include "engine/models/logic_ca/model/rule.h"
 
 namespace kiln::logic_ca {
 

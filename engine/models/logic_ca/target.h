@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/circuit/bit_planes.h"
-#include "engine/models/logic_ca/settings.h"
+#include "engine/models/logic_ca/model/settings.h"
 
 namespace kiln::logic_ca {
 

@@ -1,7 +1,7 @@
-#include "engine/experiment/device_choice.h"
 #include "engine/experiment/presets.h"
 #include "engine/experiment/reference_page.h"
 #include "engine/models/logic_ca/target.h"
+#include "engine/runs/device_choice.h"
 #include "tests/support/devices.h"
 #include "tests/support/experiments.h"
 #include "tests/support/suite.h"

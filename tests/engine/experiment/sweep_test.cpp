@@ -3,8 +3,8 @@
 #include <atomic>
 #include <latch>
 
-#include "engine/experiment/sweep_runner.h"
-#include "engine/experiment/sweep_table.h"
+#include "engine/runs/sweep_runner.h"
+#include "engine/runs/sweep_table.h"
 #include "tests/support/devices.h"
 #include "tests/support/experiments.h"
 #include "tests/support/suite.h"

@@ -5,7 +5,7 @@
 
 #include "engine/io/npy.h"
 #include "engine/io/picture.h"
-#include "engine/models/logic_ca/rule.h"
+#include "engine/models/logic_ca/model/rule.h"
 #include "engine/models/logic_ca/target.h"
 #include "tests/support/plain.h"
 #include "tests/support/process.h"

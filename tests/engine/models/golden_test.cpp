@@ -1,6 +1,6 @@
 #include "engine/circuit/simulator.h"
-#include "engine/models/logic_ca/rollout.h"
-#include "engine/models/logic_ca/rule.h"
+#include "engine/models/logic_ca/model/rule.h"
+#include "engine/models/logic_ca/rollout/rollout.h"
 #include "engine/nn/optimizers.h"
 #include "tests/support/devices.h"
 #include "tests/support/plain.h"

@@ -1,8 +1,8 @@
-#include "engine/models/logic_ca/rollout.h"
+#include "engine/models/logic_ca/rollout/rollout.h"
 
 #include <hwy/targets.h>
 
-#include "engine/models/logic_ca/tile_cpu.h"
+#include "engine/models/logic_ca/rollout/tile_cpu.h"
 #include "gpu/models/rollout_layout.h"
 #include "tests/support/devices.h"
 #include "tests/support/plain_rollout.h"

@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "app/setup/kiln.h"
+#include "app/library/kiln.h"
 #include "tests/support/devices.h"
 #include "tests/support/plain.h"
 #include "tests/support/suite.h"

@@ -4,7 +4,7 @@
 #include "engine/circuit/hard_steps.h"
 #include "engine/circuit/life_rule.h"
 #include "engine/models/linoss/oscillator.h"
-#include "engine/models/logic_ca/rollout.h"
+#include "engine/models/logic_ca/rollout/rollout.h"
 #include "engine/nn/gates.h"
 #include "engine/tensor/elementwise.h"
 #include "engine/tensor/graph.h"

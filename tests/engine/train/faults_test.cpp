@@ -8,7 +8,7 @@
 
 #include "engine/cpu/cpu_backend.h"
 #include "engine/experiment/presets.h"
-#include "engine/models/logic_ca/rule.h"
+#include "engine/models/logic_ca/model/rule.h"
 #include "tests/support/devices.h"
 #include "tests/support/experiments.h"
 #include "tests/support/suite.h"

@@ -2,7 +2,7 @@
 #include "engine/experiment/presets.h"
 #include "engine/models/logic_ca/simulate.h"
 #include "engine/models/logic_ca/target.h"
-#include "engine/models/logic_ca/verdict.h"
+#include "engine/models/logic_ca/training/verdict.h"
 #include "tests/support/devices.h"
 #include "tests/support/experiments.h"
 #include "tests/support/plain.h"

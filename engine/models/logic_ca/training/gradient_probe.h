@@ -1,0 +1,14 @@
+#pragma once
+
+#include "engine/compile/device.h"
+#include "engine/models/logic_ca/probes.h"
+#include "engine/models/logic_ca/training/objective.h"
+
+namespace kiln::logic_ca {
+
+/// The objective must come from the coefficients, and they from the logits.
+Program compileGradientProbe(Device& device, const Objective& goal, const Tensor& coefficients, const Tensor& logits);
+/// After that program has run.
+std::shared_ptr<const GradientProbe> readGradientProbe(const Program& program, const Wiring& wiring);
+
+}  // namespace kiln::logic_ca

@@ -1,0 +1,249 @@
+#include "engine/models/logic_ca/training/task.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+#include <numeric>
+#include <utility>
+
+#include "engine/models/logic_ca/mend/mend.h"
+#include "engine/models/logic_ca/streams.h"
+#include "engine/models/logic_ca/target.h"
+#include "engine/models/logic_ca/training/evaluator.h"
+#include "engine/models/logic_ca/training/gate_parameters.h"
+#include "engine/models/logic_ca/training/gradient_probe.h"
+#include "engine/models/logic_ca/training/objective.h"
+#include "engine/models/logic_ca/training/preview.h"
+#include "engine/nn/optimizers.h"
+#include "engine/train/gradient_limit.h"
+
+namespace kiln::logic_ca {
+namespace {
+
+constexpr double neverMended = std::numeric_limits<double>::max();
+
+class AutomatonTask final : public Task {
+ public:
+  AutomatonTask(Device device, const Settings& settings, const TrainSettings& train, const TensorFile* stored)
+      : device_(std::move(device)),
+        settings_(settings),
+        train_(train),
+        target_(makeTarget(settings.task)),
+        parameters_(settings.model),
+        pool_(makePool(settings, train.seed)),
+        optimizer_({parameters_.variable()}, weightDecay_, {.beta1 = train.beta1, .beta2 = train.beta2}),
+        check_(settings, target_, train.seed) {
+    rule_.form = settings.model.gates;
+    rule_.boundary = settings.task.boundary;
+    rule_.steps = settings.task.steps;
+    rule_.fireRate = settings.task.fireRate;
+    rule_.shownChannels = settings.task.scoredChannels();
+    if (const TaskSettings& task = settings.task; task.goal != Goal::Life)
+      rule_.scene = {task.width, task.height, startNames().at(static_cast<size_t>(task.start))};
+    if (stored)
+      loadModel(*stored);
+    else
+      rewire(std::make_shared<Wiring>(makeWiring(settings.model, train.seed)));
+    const Array shown = Scene(settings, target_, train.seed).target;
+    const double ones =
+        std::accumulate(shown.floats().begin(), shown.floats().end(), 0.0) / static_cast<double>(shown.size());
+    info_ = {device_.info(),
+             {"loss", "hardness", "gradient_norm", "rate"},
+             {"hard_loss", "active_gates", "wrong"},
+             scoredValues() / 4,
+             scoredValues() * ones * (1 - ones),
+             "wrong"};
+  }
+
+  [[nodiscard]] const TaskInfo& info() const override { return info_; }
+
+  std::span<const double> step(int iteration, const TrainSettings& settings) override {
+    if (!step_) step_ = compileStep();
+    if (!settings.harden) hardness_ = 0;
+    run(*step_, iteration, settings);
+    ruleIsCurrent_ = false;
+    row_ = {step_->output(0).item(), hardness_, step_->output(1).item(), settings.rate};
+    if (settings.harden) {
+      // Whole steps are counted, so that rounding never leaves the hardness just short of 0 or 1.
+      const double steps = settings.hardenIterations;
+      const double move = row_[0] / scoredValues() < settings.hardenThreshold ? 1 : -1;
+      hardness_ = std::clamp(std::round(hardness_ * steps) + move, 0.0, steps) / steps;
+    }
+    return row_;
+  }
+
+  Evaluation evaluate(int iteration) override { return judge(rule(), iteration, true); }
+  Evaluation glance(int iteration) override { return judge(rule(), iteration, false); }
+
+  std::optional<Improvement> improve(const Evaluation& evaluation, int iteration) override {
+    const double share = evaluation.score / static_cast<double>(target_.size());
+    if (!check_.everyCase() || share >= settings_.mendBelow || evaluation.score >= lastMended_) return std::nullopt;
+    lastMended_ = evaluation.score;
+    const Mended mended = mend(rule(), *check_.everyCase());
+    if (mended.patches == 0) return std::nullopt;
+    return Improvement{mended.rule.toFile(), judge(mended.rule, iteration, true),
+                       fmt::format("mended with {} spare gates", mended.gates)};
+  }
+
+  void restart(int iteration) override {
+    rewire(std::make_shared<Wiring>(makeWiring(settings_.model, randomBits(train_.seed, iteration, streams::rescue))));
+    parameters_.reset(device_);
+    for (const auto& [name, variable] : optimizer_.state()) device_.write(variable, Array(variable.type()));
+    ruleIsCurrent_ = false;
+    hardness_ = 0;
+    lastMended_ = neverMended;
+  }
+
+  void forgetScores() override { lastMended_ = neverMended; }
+
+  TensorFile model() override { return rule().toFile(); }
+
+  void loadModel(const TensorFile& model) override {
+    Rule stored = Rule::fromFile(model);
+    if (stored.wiring->channels != settings_.model.channels ||
+        stored.wiring->gateCount() != settings_.model.gateCount())
+      throw InputError(model.source, "does not hold the model that the experiment describes");
+    if (!rule_.wiring || *stored.wiring != *rule_.wiring) rewire(stored.wiring);
+    parameters_.writeLogits(device_, stored.logits);
+    rule_.setLogits(std::move(stored.logits));
+    ruleIsCurrent_ = true;
+  }
+
+  TensorFile state() override {
+    TensorFile file = model();
+    for (const auto& [name, variable] : variables()) file.tensors[name] = StoredTensor::of(device_.read(variable));
+    file.metadata["hardness"] = fmt::format("{}", hardness_);
+    file.metadata["last_mended"] = fmt::format("{}", lastMended_);
+    return file;
+  }
+
+  void loadState(const TensorFile& state) override {
+    loadModel(state);
+    for (const auto& [name, variable] : variables()) device_.write(variable, state.array(name, variable.type()));
+    hardness_ = state.number("hardness");
+    lastMended_ = state.number("last_mended");
+  }
+
+  std::shared_ptr<const Probe> probe(const std::string& name, int iteration) override {
+    if (name == GateProbe::name) return std::make_shared<GateProbe>(rule());
+    if (name == GradientProbe::name) {
+      if (!gradientProbe_) {
+        const Tensor gates = coefficients();
+        gradientProbe_ = compileGradientProbe(device_, objective(gates), gates, parameters_.logits());
+      }
+      run(*gradientProbe_, iteration + 1, train_);
+      return readGradientProbe(*gradientProbe_, *rule_.wiring);
+    }
+    if (name != RolloutProbe::name) return nullptr;
+    if (!preview_)
+      preview_.emplace(device_, settings_, Scene(settings_, target_, train_.seed), rule_.wiring, parameters_.logits());
+    return (*preview_)(rule());
+  }
+
+  std::pair<double, Array> lossAndGradient(int iteration) override {
+    const Tensor loss = objective(coefficients()).loss;
+    Program program = device_.compile({loss, grad(loss, parameters_.variable())});
+    run(program, iteration, train_);
+    return {program.output(0).item(), program.output(1)};
+  }
+
+ private:
+  [[nodiscard]] double scoredValues() const { return static_cast<double>(train_.batch * target_.size()); }
+
+  const Rule& rule() {
+    if (!std::exchange(ruleIsCurrent_, true)) rule_.setLogits(parameters_.readLogits(device_));
+    return rule_;
+  }
+
+  /// The wiring is part of every program.
+  void rewire(std::shared_ptr<const Wiring> wiring) {
+    rule_.wiring = std::move(wiring);
+    step_.reset();
+    gradientProbe_.reset();
+    preview_.reset();
+  }
+
+  /// What a checkpoint holds beside the model.
+  [[nodiscard]] std::vector<Optimizer::Named> variables() const {
+    std::vector<Optimizer::Named> all;
+    for (const auto& [name, variable] : optimizer_.state()) all.push_back({"optimizer." + name, variable});
+    if (!parameters_.arePlain()) all.push_back({"parameters", parameters_.variable()});
+    if (pool_) all.push_back({"pool", *pool_});
+    return all;
+  }
+
+  Evaluation judge(const Rule& rule, int iteration, bool confirm) {
+    const HardCheck::Result result = check_(rule.netlist(settings_.task.scoredChannels()), iteration, confirm);
+    return {{result.wrongShare * scoredValues(), static_cast<double>(rule.activeGates()), result.wrongPerStart},
+            result.wrongPerStart,
+            result.solved};
+  }
+
+  [[nodiscard]] Tensor coefficients() const {
+    Tensor logits = parameters_.logits();
+    if (settings_.gumbelNoise > 0) {
+      const RandomKey key{static_cast<uint32_t>(train_.seed), streams::noise, iteration_};
+      logits = logits + gumbelNoise(logits.shape(), key) * (settings_.gumbelNoise / settings_.model.temperature);
+    }
+    return blendedCoefficients(logits, hardnessInput_);
+  }
+
+  [[nodiscard]] Objective objective(const Tensor& coefficients) const {
+    return makeObjective(settings_, target_, rule_.wiring, coefficients,
+                         {train_.batch, static_cast<uint32_t>(train_.seed), iteration_, pool_});
+  }
+
+  void run(Program& program, int iteration, const TrainSettings& settings) const {
+    program.set(iteration_, iteration);
+    program.set(hardnessInput_, hardness_);
+    program.set(rate_, settings.rate);
+    program.set(weightDecay_, settings.weightDecay);
+    program.run();
+  }
+
+  Program compileStep() {
+    const Objective goal = objective(coefficients());
+    const std::vector<Tensor> gradients = optimizer_.gradients(goal.loss);
+    const Tensor norm = globalNorm(gradients);
+    std::vector<Update> updates = optimizer_.apply(limitGradients(gradients, norm, train_), rate_);
+    updates.insert(updates.end(), goal.updates.begin(), goal.updates.end());
+    return device_.compile({goal.lastLoss, norm}, updates);
+  }
+
+  Device device_;
+  Settings settings_;
+  TrainSettings train_;
+  Array target_;
+  Rule rule_;
+  bool ruleIsCurrent_ = false;
+  double hardness_ = 0;
+  double lastMended_ = neverMended;  // Mending is tried whenever an attempt has fewer wrong values than this.
+
+  Input iteration_{{}, DType::I32};
+  Input hardnessInput_{Shape{}};
+  Input rate_{Shape{}};
+  Input weightDecay_{Shape{}};
+  GateParameters parameters_;
+  std::optional<Variable> pool_;
+  AdamW optimizer_;
+  HardCheck check_;
+  TaskInfo info_;
+  std::array<double, 4> row_{};
+
+  // Each is compiled when it is first needed.
+  std::optional<Program> step_;
+  std::optional<Program> gradientProbe_;
+  std::optional<Preview> preview_;
+};
+
+}  // namespace
+
+std::unique_ptr<Task> makeTask(Device device, const Settings& settings, const TrainSettings& train,
+                               const TensorFile* stored) {
+  return std::make_unique<AutomatonTask>(std::move(device), settings, train, stored);
+}
+
+}  // namespace kiln::logic_ca

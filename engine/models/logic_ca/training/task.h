@@ -1,0 +1,13 @@
+#pragma once
+
+#include "engine/compile/device.h"
+#include "engine/models/logic_ca/model/settings.h"
+#include "engine/train/task.h"
+
+namespace kiln::logic_ca {
+
+/// The settings must have passed `check`. With a stored model or checkpoint, the wiring and logits come from it.
+std::unique_ptr<Task> makeTask(Device device, const Settings& settings, const TrainSettings& train,
+                               const TensorFile* stored = nullptr);
+
+}  // namespace kiln::logic_ca

@@ -1,0 +1,185 @@
+#include "engine/runs/run_records.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "engine/base/text.h"
+#include "engine/experiment/experiment.h"
+
+namespace kiln {
+namespace {
+
+void findRuns(const Path& folder, int levels, std::set<Path>& found) {
+  std::error_code code;
+  if (std::filesystem::exists(RunFolder(folder).summaryFile(), code)) {
+    found.insert(folder);
+    return;
+  }
+  for (std::filesystem::directory_iterator entry(folder, code), end; levels > 0 && !code && entry != end;
+       entry.increment(code)) {
+    if (std::error_code ignored; entry->is_directory(ignored)) findRuns(entry->path(), levels - 1, found);
+  }
+}
+
+void readCurves(RunRecord& record) {
+  const std::string text = readFile(RunFolder(record.folder).metricsFile());
+  std::vector<std::string_view> lines = split(text, '\n');
+  lines.pop_back();  // It is empty, or still being written.
+  if (lines.empty()) return;
+  const std::vector<std::string_view> names = split(trimmed(lines[0]), ',');
+  const size_t stride = 1 + lines.size() / 1000;
+  std::vector<size_t> due(names.size(), 1);
+  for (size_t line = 1; line < lines.size(); ++line) {
+    // Between picks, only a row that ends in a rarely measured column is worth parsing.
+    const bool last = line + 1 == lines.size();
+    if (!last && names.size() > lossColumn && line < due[lossColumn] && lines[line].ends_with(',')) continue;
+    const std::optional<MetricRow> row = parseMetricRow(lines[line], names.size());
+    if (!row || (*row)[iterationColumn] != static_cast<double>(line))
+      throw InputError(
+          {{"", "is damaged", RunFolder(record.folder).metricsFile().string(), static_cast<int>(line + 1)}});
+    for (size_t column = lossColumn; column < names.size(); ++column) {
+      if (!std::isfinite((*row)[column]) || (line < due[column] && !last)) continue;
+      RunRecord::Curve& curve = record.curves[std::string(names[column])];
+      curve.iterations.push_back(static_cast<float>((*row)[iterationColumn]));
+      curve.values.push_back(static_cast<float>((*row)[column]));
+      due[column] = line + stride;
+    }
+  }
+}
+
+void readSettings(RunRecord& record) {
+  Experiment experiment = loadExperiment(RunFolder(record.folder).experimentFile(), {}, false);
+  for (const Field& field : describe(experiment)) {
+    std::string value = toString(field.get());
+    if (!field.applies || field.about.key == "description") continue;
+    const bool copied = field.kind == Field::Kind::File && Path(value).stem() == field.about.key;
+    if (copied || (field.kind == Field::Kind::Pixels && !value.empty()))
+      value = fmt::format("#{:06x}", std::hash<std::string>()(copied ? readFile(value) : value) & 0xffffff);
+    record.settings[field.about.key] = value;
+  }
+}
+
+std::shared_ptr<const RunRecord> readRun(const Path& folder, const std::shared_ptr<const RunRecord>& before) {
+  const RunFolder run(folder);
+  auto record = std::make_shared<RunRecord>();
+  record->folder = folder;
+  try {
+    record->written = std::filesystem::last_write_time(run.summaryFile());
+    // A trainer may die without a word, so only the summary of a run that has ended can be trusted to stay.
+    if (before && before->written == record->written &&
+        (before->summary.status != RunStatus::Running || run.readSummary().status == RunStatus::Running))
+      return before;
+    record->summary = run.readSummary();
+    readSettings(*record);
+    readCurves(*record);
+  } catch (const std::exception& error) {
+    record->summary.status = RunStatus::Failed;
+    if (record->summary.error.empty()) record->summary.error = error.what();
+  }
+  return record;
+}
+
+std::string settingOf(const RunRecord& run, const std::string& key) {
+  const auto found = run.settings.find(key);
+  return found == run.settings.end() ? "" : found->second;
+}
+
+}  // namespace
+
+RunRecords readRuns(const std::vector<Path>& folders, const RunRecords& known) {
+  std::set<Path> found;
+  for (const Path& folder : folders) findRuns(folder, 3, found);
+  std::map<Path, std::shared_ptr<const RunRecord>> before;
+  for (const auto& record : known) before[record->folder] = record;
+  RunRecords records;
+  for (const Path& folder : found) records.push_back(readRun(folder, before[folder]));
+  return records;
+}
+
+Comparison::Comparison(RunRecords all) : runs(std::move(all)) {
+  std::map<std::string, std::set<std::string>> values;
+  for (const auto& run : runs) {
+    for (const auto& [key, value] : run->settings) values[key].insert(value);
+  }
+  for (const auto& [key, seen] : values) {
+    if (seen.size() > 1) differingKeys.push_back(key);
+  }
+  // A label has the name, and the settings that differ among runs of that name.
+  std::map<std::pair<std::string, std::string>, std::set<std::string>> byName;
+  for (const auto& run : runs) {
+    for (const std::string& key : differingKeys) byName[{settingOf(*run, "name"), key}].insert(settingOf(*run, key));
+  }
+  for (const auto& run : runs) {
+    const std::string name = settingOf(*run, "name");
+    std::vector<std::string> parts;
+    for (const std::string& key : differingKeys) {
+      if (key != "train.seed" && byName[{name, key}].size() > 1 && run->settings.contains(key))
+        parts.push_back(key.substr(key.find('.') + 1) + " " + run->settings.at(key));
+    }
+    if (parts.empty() || values["name"].size() > 1)
+      parts.insert(parts.begin(), run->settings.empty() ? "unreadable" : name);
+    const std::string label = joined(parts, ", ");
+    groupOf.push_back(std::ranges::find(groups, label, &RunGroup::label) - groups.begin());
+    if (groupOf.back() == groups.size()) groups.push_back({label, {}});
+    groups[groupOf.back()].runs.push_back(run->summary);
+  }
+}
+
+std::vector<std::vector<std::string>> Comparison::table(const Path& root) const {
+  const std::set<std::string> measures = measuresOf(groups);
+  std::vector<std::vector<std::string>> rows{{"run", "status", "iterations", "seconds"}};
+  rows[0].insert(rows[0].end(), measures.begin(), measures.end());
+  rows[0].insert(rows[0].end(), differingKeys.begin(), differingKeys.end());
+  const bool troubled = std::ranges::any_of(runs, [](const auto& run) { return !run->summary.error.empty(); });
+  if (troubled) rows[0].emplace_back("error");
+  for (const auto& run : runs) {
+    const RunSummary& summary = run->summary;
+    std::vector<std::string> row{run->folder.string().substr(run->folder == root ? 0 : root.string().size() + 1),
+                                 statusName(summary.status), std::to_string(summary.iterations),
+                                 tableCell(summary.seconds)};
+    for (const std::string& measure : measures)
+      row.push_back(summary.best.contains(measure) ? tableCell(summary.best.at(measure)) : "");
+    for (const std::string& key : differingKeys) row.push_back(settingOf(*run, key));
+    if (troubled) row.push_back(summary.error);
+    rows.push_back(std::move(row));
+  }
+  return rows;
+}
+
+Band bandOf(const RunRecords& runs, const std::string& column) {
+  std::vector<std::pair<const RunRecord::Curve*, bool>> curves;  // And whether the run has ended.
+  for (const auto& run : runs) {
+    const RunStatus status = run->summary.status;
+    if (const auto found = run->curves.find(column); found != run->curves.end())
+      curves.emplace_back(&found->second, status == RunStatus::Solved || status == RunStatus::Finished);
+  }
+  Band band;
+  if (curves.empty()) return band;
+  const std::vector<float>& grid =
+      std::ranges::max(curves, {}, [](const auto& curve) { return curve.first->iterations.back(); }).first->iterations;
+  const size_t points = std::min<size_t>(grid.size(), 300);
+  std::vector<float> values;
+  for (size_t point = 0; point < points; ++point) {
+    const float at = grid[points == 1 ? 0 : point * (grid.size() - 1) / (points - 1)];
+    values.clear();
+    for (const auto& [curve, ended] : curves) {
+      const auto after = std::ranges::upper_bound(curve->iterations, at) - curve->iterations.begin();
+      if (after > 0 && (ended || at <= curve->iterations.back())) values.push_back(curve->values[after - 1]);
+    }
+    std::ranges::sort(values);
+    const auto quartile = [&](size_t which) {
+      const size_t place = which * (values.size() - 1);
+      return std::lerp(double{values[place / 4]}, double{values[(place + 3) / 4]}, static_cast<double>(place % 4) / 4);
+    };
+    band.iterations.push_back(at);
+    band.low.push_back(quartile(1));
+    band.median.push_back(quartile(2));
+    band.high.push_back(quartile(3));
+  }
+  return band;
+}
+
+}  // namespace kiln

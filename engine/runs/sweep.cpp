@@ -1,0 +1,184 @@
+#include "engine/runs/sweep.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <limits>
+#include <set>
+
+#include "engine/base/text.h"
+
+namespace kiln {
+namespace {
+
+using Json = nlohmann::ordered_json;
+constexpr int sweepFormat = 1;
+constexpr int64_t mostRuns = 100'000;
+
+Path manifestOf(const Path& folder) { return folder / "sweep.json"; }
+
+std::vector<std::string> splitOutsideBrackets(std::string_view text) {
+  std::vector<std::string> parts(1);
+  int depth = 0;
+  for (const char letter : text) {
+    depth += int{letter == '['} - int{letter == ']'};
+    if (letter == ',' && depth == 0)
+      parts.emplace_back();
+    else
+      parts.back() += letter;
+  }
+  for (std::string& part : parts) part = std::string(trimmed(part));
+  return parts;
+}
+
+std::vector<std::string> changedKeys(const Experiment& stored, const Experiment& wanted) {
+  std::vector<std::string> keys;
+  for (const Difference& difference : differences(stored, wanted)) {
+    if (difference.key != "train.seed") keys.push_back(difference.key);
+  }
+  return keys;
+}
+
+}  // namespace
+
+std::vector<int> parseSeeds(std::string_view text) {
+  std::set<int> seeds;
+  for (const std::string_view part : split(text, ',')) {
+    const size_t dots = part.find("..");
+    const auto first = parseInteger(part.substr(0, dots));
+    const auto last = dots == std::string_view::npos ? first : parseInteger(part.substr(dots + 2));
+    if (!first || !last || *first < 0 || *last < *first || *last > std::numeric_limits<int>::max())
+      throw InputError("seeds", fmt::format("\"{}\" is not a seed or a range of them, such as 1..16", part));
+    if (*last - *first >= mostRuns) throw InputError("seeds", fmt::format("a sweep has at most {} runs", mostRuns));
+    for (int64_t seed = *first; seed <= *last; ++seed) seeds.insert(static_cast<int>(seed));
+  }
+  return {seeds.begin(), seeds.end()};
+}
+
+std::vector<SweepVariant> variantsOf(const Experiment& base, const std::vector<std::string>& variations) {
+  std::vector<std::vector<std::string>> combinations(1);
+  std::set<std::string> keys;
+  for (const std::string& variation : variations) {
+    const size_t equals = variation.find('=');
+    if (equals == std::string::npos) throw InputError("--vary", fmt::format("\"{}\" is not key=a,b,c", variation));
+    const std::string key(trimmed(variation.substr(0, equals)));
+    if (key == "train.seed") throw InputError("--vary", "give the seeds with --seeds");
+    if (!keys.insert(key).second) throw InputError("--vary", key + " is varied twice");
+    std::vector<std::vector<std::string>> longer;
+    for (const std::vector<std::string>& combination : combinations) {
+      for (const std::string& value : splitOutsideBrackets(variation.substr(equals + 1)))
+        longer.emplace_back(combination).push_back(fmt::format("{}={}", key, value));
+    }
+    if (std::ssize(longer) > mostRuns) throw InputError("--vary", fmt::format("a sweep has at most {} runs", mostRuns));
+    combinations = std::move(longer);
+  }
+  std::vector<SweepVariant> variants;
+  variants.reserve(combinations.size());
+  for (const std::vector<std::string>& combination : combinations)
+    variants.push_back(
+        {combination.empty() ? base.name : joined(combination, " "), overridden(base, combination, "--vary")});
+  return variants;
+}
+
+bool Sweep::isIn(const Path& folder) {
+  std::error_code ignored;
+  return std::filesystem::exists(manifestOf(folder), ignored);
+}
+
+Sweep Sweep::open(const Path& folder) {
+  if (!isIn(folder)) throw InputError(folder.string(), "is not a sweep's folder: it has no sweep.json");
+  const std::string source = manifestOf(folder).string();
+  Sweep sweep(folder);
+  try {
+    const Json json = Json::parse(readFile(source));
+    if (json.value("format", 1) > sweepFormat) throw InputError(source, "is from a newer Kiln");
+    for (const Json& run : json.at("runs")) {
+      const Entry& entry = sweep.entries_.emplace_back(Entry{run.at("variant"), run.at("folder"), run.at("seed")});
+      if (entry.folder.empty() || entry.folder.find_first_of("/.") != std::string::npos)
+        throw InputError(source, fmt::format("\"{}\" is not the name of a variant's folder", entry.folder));
+    }
+  } catch (const Json::exception& error) {
+    throw InputError(source, std::string("is damaged: ") + error.what());
+  }
+  return sweep;
+}
+
+Sweep Sweep::plan(const Path& folder, const std::vector<SweepVariant>& variants, const std::vector<int>& seeds) {
+  if (std::ssize(variants) * std::ssize(seeds) > mostRuns)
+    throw InputError("seeds", fmt::format("a sweep has at most {} runs", mostRuns));
+  if (!isIn(folder)) {
+    makeEmptyFolder(folder, "is neither empty nor a sweep; choose another folder");
+    Sweep(folder).write();
+  }
+  const FileLock lock(folder / ".lock", "is being changed by another sweep");
+  Sweep sweep = open(folder);
+  std::set<std::pair<std::string, int>> known;
+  for (const Entry& entry : sweep.entries_) known.emplace(entry.folder, entry.seed);
+  for (const SweepVariant& variant : variants) {
+    const std::string own = sweep.admit(variant);
+    for (const int seed : seeds) {
+      if (known.emplace(own, seed).second) sweep.entries_.push_back({variant.label, own, seed});
+    }
+  }
+  sweep.write();
+  return sweep;
+}
+
+std::string Sweep::admit(const SweepVariant& variant) {
+  if (const auto old = std::ranges::find(entries_, variant.label, &Entry::variant); old != entries_.end()) {
+    if (const auto keys = changedKeys(experimentOf(*old), variant.experiment); !keys.empty()) {
+      throw InputError(folder_.string(), fmt::format("holds runs of \"{}\" with another {}; choose another folder",
+                                                     variant.label, joined(keys, ", ")));
+    }
+    return old->folder;
+  }
+  const Path own = unusedPath(folder_ / slug(variant.label, "variant"));
+  makeEmptyFolder(own, "is not empty");
+  saveWithInputs(variant.experiment, own / "experiment.toml");
+  return own.filename().string();
+}
+
+void Sweep::write() const {
+  Json runs = Json::array();
+  for (const Entry& entry : entries_)
+    runs.push_back({{"variant", entry.variant}, {"folder", entry.folder}, {"seed", entry.seed}});
+  const Json json{{"format", sweepFormat}, {"runs", runs}};
+  replaceFile(manifestOf(folder_), json.dump(1, ' ', false, Json::error_handler_t::replace) + "\n");
+}
+
+RunFolder Sweep::runOf(const Entry& entry) const {
+  return RunFolder(folder_ / entry.folder / fmt::format("seed-{}", entry.seed));
+}
+
+Experiment Sweep::experimentOf(const Entry& entry) const {
+  return loadExperiment(folder_ / entry.folder / "experiment.toml", {fmt::format("train.seed={}", entry.seed)});
+}
+
+std::optional<RunSummary> Sweep::summaryOf(const Entry& entry) const {
+  const RunFolder run = runOf(entry);
+  if (std::error_code ignored; !std::filesystem::exists(run.summaryFile(), ignored)) return std::nullopt;
+  try {
+    return run.readSummary();
+  } catch (const InputError& error) {
+    RunSummary failed;
+    failed.status = RunStatus::Failed;
+    failed.error = error.what();
+    return failed;
+  }
+}
+
+bool Sweep::isMissing(const Entry& entry) const {
+  const auto summary = summaryOf(entry);
+  return !summary || summary->status == RunStatus::Interrupted || summary->status == RunStatus::Failed;
+}
+
+std::vector<size_t> Sweep::missing() const {
+  std::vector<size_t> places;
+  for (size_t place = 0; place < entries_.size(); ++place) {
+    if (isMissing(entries_[place])) places.push_back(place);
+  }
+  return places;
+}
+
+}  // namespace kiln

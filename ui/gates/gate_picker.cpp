@@ -1,0 +1,61 @@
+#include "ui/gates/gate_picker.h"
+
+#include <QComboBox>
+#include <QKeyEvent>
+
+#include "ui/widgets/widgets.h"
+
+namespace kiln::ui {
+
+GatePicker::GatePicker()
+    : FigureView("gateMap", tr("Gates"), tr("Train an experiment or open a run to see its gates.")),
+      mode_(named(new QComboBox, "gateMode")) {
+  setFocusPolicy(Qt::StrongFocus);
+  mode_->addItems({tr("Operation"), tr("Confidence"), tr("Gradient")});
+  mode_->setAccessibleName(tr("Colour the gates by"));
+  setHeader(row({stretch, new QLabel(tr("Colour by")), mode_}));
+  connect(mode_, &QComboBox::currentIndexChanged, this, &GatePicker::refresh);
+}
+
+void GatePicker::showProbes(std::shared_ptr<const logic_ca::GateProbe> gates,
+                            std::shared_ptr<const logic_ca::GradientProbe> gradients) {
+  gates_ = std::move(gates);
+  gradients_ = std::move(gradients);
+  if (!gates_ || selected_ >= gates_->gates()) selected_.reset();
+  refresh();
+}
+
+void GatePicker::refresh() {
+  setFigure(gates_ ? std::make_shared<GateMap>(gates_, static_cast<GateMap::Mode>(mode_->currentIndex()), gradients_,
+                                               selected_)
+                   : nullptr);
+}
+
+void GatePicker::pick(int gate) {
+  selected_ = std::clamp(gate, 0, gates_->gates() - 1);
+  refresh();
+  Q_EMIT picked();
+}
+
+void GatePicker::mousePressEvent(QMouseEvent* event) {
+  if (const std::optional<int> gate = map() ? map()->gateAt(body(), event->position()) : std::nullopt) pick(*gate);
+}
+
+void GatePicker::keyPressEvent(QKeyEvent* event) {
+  const int key = event->key();
+  if (!gates_ || key < Qt::Key_Left || key > Qt::Key_Down) {
+    FigureView::keyPressEvent(event);
+  } else if (!selected_) {
+    pick(0);
+  } else if (key == Qt::Key_Left || key == Qt::Key_Right) {
+    pick(*selected_ + (key == Qt::Key_Left ? -1 : 1));
+  } else {
+    const std::vector<NamedLayer> layers = namedLayers(*gates_->rule.wiring);
+    const GatePlace place(*gates_->rule.wiring, *selected_);
+    const NamedLayer& next =
+        layers[std::clamp<ptrdiff_t>(place.layer + (key == Qt::Key_Up ? -1 : 1), 0, std::ssize(layers) - 1)];
+    pick(next.layer->firstGate + static_cast<int>(int64_t{place.index} * next.gates() / layers[place.layer].gates()));
+  }
+}
+
+}  // namespace kiln::ui

@@ -1,0 +1,130 @@
+#include "ui/widgets/widgets.h"
+
+#include <QApplication>
+#include <QPainter>
+#include <QStyle>
+
+#include "ui/plots/colours.h"
+
+namespace kiln::ui {
+namespace {
+
+QBoxLayout* box(QBoxLayout::Direction direction, std::initializer_list<Item> items, int spacing) {
+  auto* layout = new QBoxLayout(direction);
+  layout->setContentsMargins({});
+  layout->setSpacing(spacing);
+  for (const Item& item : items) {
+    if (item.widget)
+      layout->addWidget(item.widget, item.weight);
+    else if (item.layout)
+      layout->addLayout(item.layout, item.weight);
+    else
+      layout->addStretch(item.weight);
+  }
+  return layout;
+}
+
+}  // namespace
+
+void setRole(QWidget* widget, const char* role) {
+  if (widget->property("role").toString() == role) return;
+  widget->setProperty("role", role);
+  if (widget->testAttribute(Qt::WA_WState_Polished)) widget->style()->polish(widget);
+}
+
+QLabel* styledLabel(const char* role, const QString& text) {
+  auto* label = new QLabel(text);
+  label->setTextFormat(Qt::PlainText);
+  label->setWordWrap(true);
+  setRole(label, role);
+  return label;
+}
+
+QPushButton* button(const QString& text, QObject* receiver, const std::function<void()>& action) {
+  auto* made = new QPushButton(text);
+  made->setAutoDefault(false);
+  QObject::connect(made, &QPushButton::clicked, receiver, action);
+  return made;
+}
+
+QPushButton* primary(QPushButton* button) {
+  setRole(button, "primary");
+  return button;
+}
+
+void setChoices(QComboBox* box, const QStringList& choices, int otherwise) {
+  QStringList present;
+  for (int index = 0; index < box->count(); ++index) present << box->itemText(index);
+  if (present == choices) return;
+  box->clear();
+  box->addItems(choices);
+  box->setCurrentIndex(otherwise);
+}
+
+QSpinBox* numberBox(const char* id, const QString& name, int least, int most) {
+  auto* box = named(new QSpinBox, id);
+  box->setAccessibleName(name);
+  box->setRange(least, most);
+  box->setValue(std::min(most, 100));
+  box->setKeyboardTracking(false);
+  return box;
+}
+
+QComboBox* choiceBox(const char* id, const QString& name, const QStringList& choices) {
+  auto* made = named(new QComboBox, id);
+  made->setAccessibleName(name);
+  made->addItems(choices);
+  return made;
+}
+
+QBoxLayout* row(std::initializer_list<Item> items, int spacing) { return box(QBoxLayout::LeftToRight, items, spacing); }
+QBoxLayout* column(std::initializer_list<Item> items, int spacing) {
+  return box(QBoxLayout::TopToBottom, items, spacing);
+}
+
+void fillPage(QWidget* page, QLayout* content) {
+  content->setContentsMargins(8, 8, 8, 4);
+  page->setLayout(content);
+}
+
+QFrame* card(QLayout* content) {
+  auto* frame = new QFrame;
+  setRole(frame, "card");
+  content->setContentsMargins(12, 9, 12, 9);
+  frame->setLayout(content);
+  return frame;
+}
+
+void paintCard(QPainter& painter, const QRectF& box, bool focused) {
+  const Colours colours = Colours::current();
+  painter.save();
+  painter.setRenderHint(QPainter::Antialiasing);
+  painter.setPen(focused ? colours.accent : colours.line);
+  painter.setBrush(focused ? QBrush() : colours.panel);
+  painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), 6, 6);
+  painter.restore();
+}
+
+Tile::Tile(const char* id) : headline_(styledLabel("heading")), detail_(styledLabel("muted")) {
+  setObjectName(id);
+  setRole(this, "card");
+  setLayout(column({headline_, detail_, stretch}, 2));
+  layout()->setContentsMargins(12, 7, 12, 5);
+}
+
+void Tile::set(const QString& headline, const QString& detail, const char* role) {
+  headline_->setText(headline);
+  detail_->setText(detail);
+  setRole(headline_, role);
+  setAccessibleName(headline);
+  setAccessibleDescription(detail);
+}
+
+void commitTyping() {
+  QWidget* editing = QApplication::focusWidget();
+  if (!editing) return;
+  editing->clearFocus();
+  editing->setFocus();
+}
+
+}  // namespace kiln::ui

@@ -1,0 +1,137 @@
+#include "ui/workspaces/circuit/circuit_workspace.h"
+
+#include <QCheckBox>
+#include <QGridLayout>
+#include <QLabel>
+#include <QPushButton>
+
+#include "engine/models/model_file.h"
+#include "ui/plots/text.h"
+#include "ui/widgets/widgets.h"
+#include "ui/widgets/world_view.h"
+#include "ui/workspaces/circuit/proof_panel.h"
+#include "ui/workspaces/circuit/schematic_view.h"
+
+namespace kiln::ui {
+
+CircuitWorkspace::CircuitWorkspace(const RunController& run, PlayController& play)
+    : run_(run),
+      play_(play),
+      schematic_(new SchematicView),
+      counts_(new Tile("gateCounts")),
+      inputs_(nullptr),
+      world_(new WorldView(play, "circuitWorld")),
+      proof_(new ProofPanel(play)),
+      needed_(named(new QCheckBox(tr("Only what affects the picture")), "neededOnly")),
+      drawer_([this](const Drawn& drawn) { take(drawn); }) {
+  auto* grid = new QGridLayout;
+  grid->setSpacing(2);
+  for (int at = 0; at < neighbourhood; ++at) {
+    QLabel* cell = reads_.at(at) = named(styledLabel("cell"), QString("reads%1").arg(at));
+    cell->setAlignment(Qt::AlignCenter);
+    cell->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    cell->setFixedHeight(24);
+    cell->setWordWrap(false);
+    grid->addWidget(cell, at / 3, at % 3);
+  }
+  inputs_ = card(column({styledLabel("heading", tr("Channels read from the 3×3")), grid}, 4));
+  world_->setTool(WorldView::Tool::Probe);
+  world_->setFooter(row(
+      {button(tr("Step"), this, [this] { play_.send([](logic_ca::Playground& playground) { playground.advance(); }); }),
+       {styledLabel("muted", tr("Click a cell to light its wires.")), 1}}));
+  needed_->setChecked(true);
+  const auto zoomer = [this](const QString& sign, const QString& name, double factor) {
+    QPushButton* made = button(sign, this, [this, factor] { schematic_->zoom(factor, schematic_->body().center()); });
+    made->setAccessibleName(name);
+    return made;
+  };
+  schematic_->setFooter(
+      row({zoomer("−", tr("Zoom out"), 0.5), zoomer("+", tr("Zoom in"), 2),
+           button(tr("Fit"), this, [this] { schematic_->fit(); }), needed_, stretch,
+           named(primary(button(tr("Export circuit…"), this, [this] { Q_EMIT exportAsked(); })), "exportCircuit")},
+          6));
+  auto* side = new QWidget;
+  side->setFixedWidth(272);
+  side->setLayout(column({counts_, inputs_, {world_, 100}, proof_, stretch}));
+  fillPage(this, row({side, {schematic_, 1}}));
+  setFocusProxy(schematic_);
+  connect(&play, &PlayController::changed, this, &CircuitWorkspace::refresh);
+  connect(&run, &RunController::progressed, this, &CircuitWorkspace::refresh);
+  connect(needed_, &QCheckBox::toggled, this, &CircuitWorkspace::refresh);
+  connect(proof_, &ProofPanel::playAsked, this, &CircuitWorkspace::playAsked);
+  take({});
+}
+
+bool CircuitWorkspace::neededOnly() const { return needed_->isChecked(); }
+
+void CircuitWorkspace::showEvent(QShowEvent* /*event*/) { refresh(); }
+
+void CircuitWorkspace::refresh() {
+  // While one is being drawn, a newer rule waits, or a live run would keep every result from being shown.
+  if (!isVisible() || drawer_.busy()) return;
+  const bool network = play_.yieldsToRun();
+  for (QWidget* part : std::initializer_list<QWidget*>{inputs_, world_, proof_, needed_}) part->setVisible(!network);
+  const auto rule = !network && play_.world() ? play_.world()->rule : nullptr;
+  const bool stored = network && run_.state() != RunController::State::Starting;
+  std::error_code missing;
+  const Path source = stored ? run_.folder() : Path();
+  const auto written = std::filesystem::last_write_time(stored ? RunFolder(source).modelFile() : source, missing);
+  const auto wanted = std::tuple(rule, source, written, neededOnly());
+  if (std::exchange(asked_, wanted) == wanted) {
+    showValues();
+    return;
+  }
+  drawer_.request([rule, folder = source, needed = neededOnly(), open = play_.openCpu()]() -> Drawn {
+    try {
+      if (rule) return {std::make_shared<SchematicLayout>(Circuit::of(*rule, needed)), {}};
+      if (folder.empty()) return {};
+      Device cpu = open();
+      return {std::make_shared<SchematicLayout>(Circuit::of(readModel(folder), cpu, needed)), {}};
+    } catch (const InputError& error) {
+      return {nullptr, sentence("this model " + error.problems().front().message)};
+    } catch (const std::exception& error) {
+      return {nullptr, sentence(error.what())};
+    }
+  });
+}
+
+void CircuitWorkspace::take(const Drawn& drawn) {
+  layout_ = drawn.layout;
+  const Circuit* circuit = layout_ ? &layout_->circuit : nullptr;
+  if (!circuit)
+    counts_->set(tr("No circuit"), drawn.refusal);
+  else
+    counts_->set(
+        tr("%1 gates needed").arg(shortNumber(circuit->neededGates)),
+        tr("%1 of the model's %2 are active. The needed ones can affect the result, and are proved to do the same.")
+            .arg(shortNumber(circuit->activeGates), shortNumber(circuit->totalGates)));
+  const std::vector<bool> read = circuit && circuit->rule ? circuit->netlist.readNodes() : std::vector<bool>();
+  for (int at = 0; at < neighbourhood; ++at) {
+    QStringList channels;
+    for (int channel = 0; !read.empty() && channel < circuit->netlist.channels; ++channel) {
+      if (read[Netlist::input(channel, at) / 2]) channels << QString::number(channel);
+    }
+    reads_.at(at)->setText(channels.join(' ').size() > 11 ? tr("%1 of them").arg(channels.size()) : channels.join(' '));
+    reads_.at(at)->setToolTip(channels.join(", "));
+  }
+  showValues();
+  refresh();
+}
+
+void CircuitWorkspace::showValues() {
+  std::vector<uint64_t> values;
+  const logic_ca::World* world = play_.world().get();
+  if (const auto cell = play_.probedCell();
+      cell && layout_ && layout_->circuit.rule && layout_->circuit.netlist.channels == world->hard.planes()) {
+    values.push_back(0);
+    for (int input = 0; input < layout_->circuit.inputCount(); ++input) {
+      const int from =
+          world->setup.grid.neighbour(cell->y() * world->setup.grid.width + cell->x(), input % neighbourhood);
+      values.push_back(from >= 0 && world->hard.get(input / neighbourhood, from) ? ~uint64_t{0} : 0);
+    }
+    values = layout_->circuit.netlist.evaluate(std::move(values));
+  }
+  schematic_->showCircuit(layout_, std::move(values));
+}
+
+}  // namespace kiln::ui

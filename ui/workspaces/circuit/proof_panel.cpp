@@ -1,0 +1,89 @@
+#include "ui/workspaces/circuit/proof_panel.h"
+
+#include <QLabel>
+#include <QPushButton>
+
+#include "engine/circuit/shrink.h"
+#include "engine/models/logic_ca/trials.h"
+#include "ui/widgets/widgets.h"
+
+namespace kiln::ui {
+
+using namespace logic_ca;
+
+ProofPanel::ProofPanel(PlayController& play)
+    : play_(play),
+      headline_(named(styledLabel("heading"), "proof")),
+      text_(named(styledLabel("muted"), "proofText")),
+      prove_(named(button({}, this, [this] { startOrCancel(); }), "prove")),
+      open_(named(button(tr("Open in Play"), this, [this] { openInPlay(); }), "openFailure")),
+      prover_([this](Proof proof) { showProof(std::move(proof)); }) {
+  setRole(this, "card");
+  setLayout(column({headline_, text_, row({prove_, open_, stretch})}, 4));
+  layout()->setContentsMargins(12, 8, 12, 8);
+  connect(&play, &PlayController::changed, this, &ProofPanel::refresh);
+  refresh();
+}
+
+void ProofPanel::startOrCancel() {
+  if (prover_.busy()) {
+    stop_.request_stop();
+    return;
+  }
+  stop_ = {};
+  rule_ = play_.world()->rule;
+  task_ = play_.task().value_or(TaskSettings{});
+  prover_.request([rule = rule_, task = task_, stop = stop_.get_token()]() -> Proof {
+    try {
+      constexpr double patience = 300;
+      return prove(shrunk(rule->wiredNetlist(task.scoredChannels()), task.scoredChannels()), task, patience, stop);
+    } catch (const std::exception& error) {
+      return {Proof::Outcome::Undecided, error.what()};
+    }
+  });
+  refresh();
+}
+
+void ProofPanel::showProof(Proof proof) {
+  proof_ = std::move(proof);
+  refresh();
+}
+
+void ProofPanel::openInPlay() {
+  if (!proof_) return;
+  play_.setFollows(false);
+  PlaySetup setup = playSetupOf(task_);
+  setup.grid = {1, task_.height, task_.width, task_.boundary};
+  const Array cells({proof_->start.planes(), task_.height, task_.width},
+                    proof_->start.toFloats(proof_->start.planes()));
+  play_.send([rule = rule_, setup, cells](Playground& playground) {
+    playground.restart(rule, setup);
+    playground.stamp(cells);
+  });
+  Q_EMIT playAsked();
+}
+
+void ProofPanel::refresh() {
+  const bool busy = prover_.busy();
+  const std::optional<TaskSettings>& task = play_.task();
+  const bool possible = play_.world() && task && canProve(*task);
+  const bool stale = proof_ && rule_->operations != play_.world()->rule->operations;
+  prove_->setText(busy ? tr("Cancel") : tr("Prove"));
+  prove_->setEnabled(busy || possible);
+  open_->setVisible(!busy && proof_ && proof_->outcome == Proof::Outcome::Refuted);
+  if (busy || !proof_) {
+    setRole(headline_, "heading");
+    headline_->setText(busy ? tr("Proving…") : tr("Every start"));
+    text_->setText(busy || possible
+                       ? tr("A SAT solver shows that the rule works from every start, or finds one on which it fails.")
+                       : tr("A proof needs the run of a synchronous task with a random start."));
+    return;
+  }
+  const auto outcome = static_cast<size_t>(proof_->outcome);
+  setRole(headline_, stale ? "heading" : std::array{"good", "bad", "warn"}.at(outcome));
+  headline_->setText(std::array{tr("Proved"), tr("It can fail"), tr("Undecided")}.at(outcome) +
+                     (stale ? tr(" (an earlier rule)") : ""));
+  text_->setText(QString::fromStdString(proof_->text));
+}
+
+}  // namespace kiln::ui

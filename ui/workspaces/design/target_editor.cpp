@@ -1,0 +1,221 @@
+#include "ui/workspaces/design/target_editor.h"
+
+#include <QButtonGroup>
+#include <QGridLayout>
+#include <QKeyEvent>
+#include <QToolButton>
+
+#include "engine/circuit/life_rule.h"
+#include "engine/models/logic_ca/target.h"
+#include "ui/forms/field_editor.h"
+#include "ui/widgets/widgets.h"
+
+namespace kiln::ui {
+namespace {
+
+constexpr int black = 0;
+constexpr int white = 7;
+
+QToolButton* toggle(const QString& name) {
+  auto* made = new QToolButton;
+  made->setCheckable(true);
+  made->setAccessibleName(name);
+  made->setToolTip(name);
+  return made;
+}
+
+}  // namespace
+
+TargetEditor::TargetEditor(Document& document)
+    : FigureView("target", tr("Task"), tr("The picture cannot be read. Choose another, or press Clear to paint one.")),
+      document_(document),
+      inks_(new QButtonGroup(this)),
+      rule_(new QButtonGroup(this)),
+      paintTools_(makePaintTools()),
+      ruleTools_(makeRuleTools()) {
+  setFocusPolicy(Qt::StrongFocus);
+  setFooter(column({paintTools_, ruleTools_}));
+  connect(&document, &Document::reviewed, this, &TargetEditor::refresh);
+  refresh();
+}
+
+QWidget* TargetEditor::makePaintTools() {
+  QBoxLayout* tools = row({}, 3);
+  const QStringList names{tr("Black"), tr("Red"),     tr("Green"), tr("Yellow"),
+                          tr("Blue"),  tr("Magenta"), tr("Cyan"),  tr("White")};
+  for (const int ink : {white, black, 1, 2, 4, 6, 5, 3}) {
+    QToolButton* swatch = named(toggle(names[ink]), QString("ink%1").arg(ink));
+    QPixmap patch(32, 32);
+    patch.fill(Qt::gray);
+    QPainter(&patch).fillRect(2, 2, 28, 28, QColor(255 * (ink & 1), 255 * (ink >> 1 & 1), 255 * (ink >> 2)));
+    swatch->setIcon(patch);
+    inks_->addButton(swatch, ink);
+    tools->addWidget(swatch);
+  }
+  inks_->button(white)->setChecked(true);
+  const auto clear = [this] {
+    const logic_ca::TaskSettings& task = document_.experiment().automaton.task;
+    commitPainting(tr("Clear target"), Array({DType::F32, {task.scoredChannels(), task.height, task.width}}), 0);
+  };
+  const auto choose = [this] {
+    if (const QString file = askForPicture(this); !file.isEmpty()) document_.usePicture(file);
+  };
+  auto* widget = new QWidget;
+  widget->setLayout(row(
+      {tools, stretch, named(button(tr("Clear"), this, clear), "clearTarget"), button(tr("Picture…"), this, choose)},
+      6));
+  return widget;
+}
+
+QWidget* TargetEditor::makeRuleTools() {
+  auto* widget = new QWidget;
+  auto* grid = new QGridLayout(widget);
+  grid->setContentsMargins({});
+  grid->setSpacing(3);
+  grid->setColumnStretch(10, 1);
+  rule_->setExclusive(false);
+  for (int id = 0; id < 18; ++id) {
+    const QString verb = id < 9 ? tr("Born with") : tr("Survives with");
+    if (id % 9 == 0) grid->addWidget(new QLabel(verb + " "), id / 9, 0);
+    QToolButton* count = named(toggle(tr("%1 %2 live neighbours").arg(verb).arg(id % 9)), QString("rule%1").arg(id));
+    count->setText(QString::number(id % 9));
+    rule_->addButton(count, id);
+    grid->addWidget(count, id / 9, 1 + id % 9);
+  }
+  connect(rule_, &QButtonGroup::idClicked, this, &TargetEditor::changeRule);
+  return widget;
+}
+
+void TargetEditor::changeRule() {
+  LifeRule rule;
+  for (int id = 0; id < 18; ++id) (id < 9 ? rule.birth : rule.survival).at(id % 9) = rule_->button(id)->isChecked();
+  document_.setText("task.rule", rule.text());
+}
+
+void TargetEditor::showTarget(const Array& target) {
+  const Array& start = document_.review().start;
+  const logic_ca::TaskSettings& task = document_.experiment().automaton.task;
+  const QString hint = task.goal == logic_ca::Goal::Life ? tr("an example") : tr("paint here, or drop a picture");
+  const std::vector<GridFigure::Panel> panels{
+      {tr("Start"), start.shape() == target.shape() ? start : Array(target.type()),
+       task.start == logic_ca::Start::Random ? tr("new each time") : ""},
+      {tr("Target at step %1").arg(task.steps), target, hint}};
+  setFigure(target.size() == 0 ? nullptr : std::make_shared<GridFigure>(tr("Task"), panels));
+}
+
+void TargetEditor::refresh() {
+  const logic_ca::TaskSettings& task = document_.experiment().automaton.task;
+  const bool life = task.goal == logic_ca::Goal::Life;
+  paintTools_->setVisible(!life);
+  ruleTools_->setVisible(life);
+  const LifeRule rule = LifeRule::parse(task.rule).value_or(LifeRule{});
+  for (int id = 0; id < 18; ++id) rule_->button(id)->setChecked(rule.next(id >= 9, id % 9));
+  for (int ink = black + 1; ink < white; ++ink) inks_->button(ink)->setVisible(task.scoredChannels() == 3);
+  if (inks_->checkedButton()->isHidden()) inks_->button(white)->setChecked(true);
+  showTarget(document_.review().target);
+}
+
+QRect TargetEditor::cells() const {
+  const logic_ca::TaskSettings& task = document_.experiment().automaton.task;
+  return {0, 0, task.width, task.height};
+}
+
+bool TargetEditor::isPaintable() const {
+  const logic_ca::TaskSettings& task = document_.experiment().automaton.task;
+  return grids() && task.goal != logic_ca::Goal::Life &&
+         grids()->panels()[targetPanel].cells.shape() == Shape{task.scoredChannels(), task.height, task.width};
+}
+
+/// Painting over a pattern or a picture file turns it into pixels of the experiment's own.
+void TargetEditor::commitPainting(const QString& name, Array target, int gesture) {
+  document_.edit(
+      name,
+      [&](Experiment& experiment) {
+        logic_ca::TaskSettings& task = experiment.automaton.task;
+        task.goal = logic_ca::Goal::Picture;
+        task.colour = target.shape()[0] == 3;
+        task.pixels = logic_ca::toPixels(target);
+        task.target.clear();
+        task.invert = false;
+        task.threshold = logic_ca::TaskSettings().threshold;
+      },
+      gesture);
+  showTarget(target);  // At once, so that the next cell of the stroke builds on it.
+}
+
+/// A stroke that starts on a cell of the ink's own colour erases.
+void TargetEditor::beginStroke(QPoint cell) {
+  const Array& target = grids()->panels()[targetPanel].cells;
+  bool same = true;
+  for (int channel = 0; channel < target.shape()[0]; ++channel) {
+    same = same && target.at((int64_t{channel} * cells().height() + cell.y()) * cells().width() + cell.x()) ==
+                       (inks_->checkedId() >> channel & 1);
+  }
+  strokeInk_ = same ? black : inks_->checkedId();
+  gesture_ = document_.newGesture();
+  cursor_ = cell;
+  paintTo(cell);
+}
+
+void TargetEditor::paintTo(QPoint cell) {
+  Array target = grids()->panels()[targetPanel].cells;
+  const QPoint path = cell - cursor_;
+  const int length = std::max({std::abs(path.x()), std::abs(path.y()), 1});
+  for (int i = 0; i <= length; ++i) {
+    const QPoint at = cursor_ + path * (static_cast<double>(i) / length);
+    for (int channel = 0; channel < target.shape()[0] && cells().contains(at); ++channel) {
+      target.floats()[(int64_t{channel} * cells().height() + at.y()) * cells().width() + at.x()] =
+          static_cast<float>(strokeInk_ >> channel & 1);
+    }
+  }
+  cursor_ = cell;
+  commitPainting(tr("Paint"), std::move(target), gesture_);
+}
+
+void TargetEditor::mousePressEvent(QMouseEvent* event) {
+  gesture_ = 0;
+  cursorShown_ = false;
+  if (!isPaintable() || event->button() != Qt::LeftButton) return;
+  if (const QPoint cell = grids()->cellAt(body(), targetPanel, event->position()); cells().contains(cell))
+    beginStroke(cell);
+}
+
+void TargetEditor::mouseMoveEvent(QMouseEvent* event) {
+  if (gesture_ == 0 || !isPaintable()) return;
+  if (const QPoint cell = grids()->cellAt(body(), targetPanel, event->position()); cell != cursor_) paintTo(cell);
+}
+
+void TargetEditor::keyPressEvent(QKeyEvent* event) {
+  static const std::map<int, QPoint> moves{{Qt::Key_Left, {-1, 0}},
+                                           {Qt::Key_Right, {1, 0}},
+                                           {Qt::Key_Up, {0, -1}},
+                                           {Qt::Key_Down, {0, 1}},
+                                           {Qt::Key_Space, {}}};
+  if (!isPaintable() || !moves.contains(event->key())) {
+    FigureView::keyPressEvent(event);
+    return;
+  }
+  const QPoint wanted = cursor_ + moves.at(event->key());
+  cursor_ = {std::clamp(wanted.x(), 0, cells().right()), std::clamp(wanted.y(), 0, cells().bottom())};
+  cursorShown_ = true;
+  if (event->key() == Qt::Key_Space) beginStroke(cursor_);
+  update();
+}
+
+void TargetEditor::paintEvent(QPaintEvent* event) {
+  FigureView::paintEvent(event);
+  if (!isPaintable()) return;
+  const QRectF place = grids()->placeOf(body(), targetPanel);
+  const double side = place.width() / cells().width();
+  QPainter painter(this);
+  painter.setPen(QColor(128, 128, 128, 70));
+  for (int x = 1; side >= 8 && x < cells().width(); ++x)
+    painter.drawLine(place.topLeft() + QPointF(x * side, 0), place.bottomLeft() + QPointF(x * side, -1));
+  for (int y = 1; side >= 8 && y < cells().height(); ++y)
+    painter.drawLine(place.topLeft() + QPointF(0, y * side), place.topRight() + QPointF(-1, y * side));
+  painter.setPen(QPen(colourOf(Hue::Orange, Colours::current()), 2));
+  if (cursorShown_ && hasFocus() && cells().contains(cursor_))
+    painter.drawRect(QRectF(place.topLeft() + QPointF(cursor_) * side, QSizeF(side, side)));
+}
+
+}  // namespace kiln::ui

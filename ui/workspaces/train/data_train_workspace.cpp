@@ -1,0 +1,89 @@
+#include "ui/workspaces/train/data_train_workspace.h"
+
+#include <QComboBox>
+
+#include "engine/models/supervised/verdict.h"
+#include "ui/figures/data_figures.h"
+#include "ui/plots/figure_view.h"
+#include "ui/workspaces/train/run_curves.h"
+
+namespace kiln::ui {
+
+using supervised::FitProbe;
+
+DataTrainWorkspace::DataTrainWorkspace(RunController& run)
+    : RunWorkspace(run, {FitProbe::name, logic_ca::GateProbe::name}),
+      verdict_(new Tile("dataVerdict")),
+      loss_(new FigureView("dataLoss", tr("Loss"), tr("Press Train to watch the loss fall below the baseline's."))),
+      measure_(new FigureView("measure", tr("Accuracy or error"),
+                              tr("A run is scored here on data that it does not train on."))),
+      fit_(new FigureView("fit", tr("Predictions"),
+                          tr("A run shows its confusion matrix here, or prediction against truth."))),
+      detail_(new FigureView("fitDetail", tr("Predictions in detail"), tr("Needs a run."))),
+      part_(choiceBox("fitPart", tr("Which cases to show"), {})) {
+  verdict_->setFixedHeight(52);
+  part_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+  fit_->setHeader(row({stretch, part_}));
+  fillPage(this, column({verdict_, {row({{loss_, 1}, {measure_, 1}}), 1}, {row({{fit_, 1}, {detail_, 1}}), 1}}));
+  connect(part_, &QComboBox::activated, this, &DataTrainWorkspace::showFit);
+}
+
+void DataTrainWorkspace::refresh() {
+  showVerdict(*verdict_, run(), [this] { return supervised::diagnose(run().metrics(), run().summary()); });
+  showCurves();
+  showFit();
+}
+
+void DataTrainWorkspace::showCurves() {
+  const Metrics& metrics = run().metrics();
+  const auto probe = run().snapshot().find<FitProbe>();
+  if (metrics.size() == 0 || !probe) {
+    loss_->setFigure(nullptr);
+    measure_->setFigure(nullptr);
+    return;
+  }
+  const data::Goal goal = probe->schema.goal;
+  const bool classes = goal == data::Goal::Classify;
+  const double scale = classes ? 100 : 1;
+  const QString baseline = classes                       ? tr("commonest class")
+                           : goal == data::Goal::Regress ? tr("the mean")
+                                                         : tr("last value repeated");
+  ChartData loss{.title = tr("%1: loss").arg(QString::fromStdString(run().experiment().name)),
+                 .xLabel = tr("iteration"),
+                 .yLabel = classes ? tr("cross-entropy") : tr("scaled squared error"),
+                 .series = {{tr("training"), Hue::Sky, metrics.column("loss")}},
+                 .logY = true,
+                 .firstX = 1,
+                 .level = {{run().task().baselineLoss, classes ? tr("class shares") : baseline}},
+                 .marks = eventMarks(run())};
+  ChartData measure{.title = classes ? tr("Accuracy") : tr("Error"),
+                    .xLabel = tr("iteration"),
+                    .yLabel = classes ? tr("% right") : tr("root mean square"),
+                    .level = {{scale * probe->parts.back().baseline, baseline}}};
+  for (const supervised::Fit& fit : probe->parts) {
+    const QString name = QString::fromStdString(fit.part);
+    const bool test = fit.part == "test";
+    const std::string column = classes ? "_accuracy" : "_rmse";
+    loss.series.push_back(checkedSeries(metrics, fit.part + "_loss", name, test ? Hue::Vermilion : Hue::Orange));
+    measure.series.push_back(
+        checkedSeries(metrics, fit.part + column, name, test ? Hue::Vermilion : Hue::Orange, scale));
+    if (Series soft = checkedSeries(metrics, fit.part + "_soft" + column, tr("%1, soft").arg(name),
+                                    test ? Hue::Purple : Hue::Green, scale);
+        !soft.y.empty())
+      measure.series.push_back(std::move(soft));
+  }
+  loss_->setFigure(std::make_shared<Chart>(std::move(loss)));
+  measure_->setFigure(std::make_shared<Chart>(std::move(measure)));
+}
+
+void DataTrainWorkspace::showFit() {
+  const auto probe = run().snapshot().find<FitProbe>();
+  QStringList names;
+  for (size_t i = 0; probe && i < probe->parts.size(); ++i) names << QString::fromStdString(probe->parts[i].part);
+  setChoices(part_, names, static_cast<int>(names.size()) - 1);
+  part_->setVisible(names.size() > 1);
+  fit_->setFigure(probe ? fitFigure(probe->schema, probe->parts.at(part_->currentIndex())) : nullptr);
+  detail_->setFigure(probe ? fitDetail(probe->schema, probe->parts.at(part_->currentIndex())) : nullptr);
+}
+
+}  // namespace kiln::ui
