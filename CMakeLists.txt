@@ -6,6 +6,7 @@ option(KILN_GUI "Build the workbench, which needs Qt" ON)
 option(KILN_TESTS "Build the tests, which need Qt Test" ON)
 option(KILN_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer, and add kiln-fuzz; needs clang" OFF)
 option(KILN_WERROR "Treat warnings as errors" OFF)
+option(KILN_UNITY "Compile the files of each folder as one" ON)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -25,6 +26,24 @@ if(KILN_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS -g1)
   add_link_options(-fsanitize=address,undefined)
 endif()
+
+# Most of a small file's time in the compiler, and in the linter, goes to the templates that its neighbours use too. So
+# the files of a folder are compiled as one, on top of precompiled headers. A file with options of its own stays alone.
+function(compile_by_folder target)
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources INCLUDE REGEX "\\.cpp$")
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source)
+    cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE folder)
+    cmake_path(REMOVE_FILENAME folder)
+    string(MAKE_C_IDENTIFIER "${folder}" group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${KILN_UNITY} UNITY_BUILD_MODE GROUP)
+  target_precompile_headers(${target} PRIVATE
+    <algorithm> <cmath> <filesystem> <functional> <map> <memory> <optional> <span> <string> <variant> <vector> ${ARGN})
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>) # ccache needs it.
+endfunction()
 
 include(GNUInstallDirs)
 set(CMAKE_INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")

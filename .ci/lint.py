@@ -1,12 +1,14 @@
-"""Runs clang-format on every source, and clang-tidy on those that have changed since they last passed.
+"""Runs clang-format on every source, and clang-tidy on the translation units that have changed since they last passed.
 
-A pass is remembered under a hash of the checks, the compile command, the file and the project headers that it includes.
+A unit is one of the build's: a folder's files, or a file that is compiled alone. A pass is remembered under a hash of
+the checks, the compile command, and every file of the project in the unit.
 """
 
 import hashlib
 import json
 import os
 import re
+import shlex
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -25,24 +27,52 @@ def includes_of(file: Path) -> list[Path]:
     return [ROOT / name for name in named if (ROOT / name).exists()]
 
 
-def fingerprint(source: Path, command: str, tool: str) -> str:
-    files = [ROOT / ".clang-tidy", source]
+def files_in(unit: Path) -> list[Path]:
+    files = [unit]
     for file in files:
         files.extend(header for header in includes_of(file) if header not in files)
-    parts = [tool, command.replace(str(ROOT), "")] + [file.read_text() for file in files]
-    return hashlib.sha256("\0".join(parts).encode()).hexdigest()
+    return files
 
 
-def tidy(source: Path, marker: Path) -> bool:
-    command = [TIDY, "--quiet", "-p", str(BUILD), f"--header-filter=^{re.escape(str(ROOT))}/(app|engine|gpu|tests|ui)/"]
-    # The web runtime has a build rule of its own, so CMake lists no command for it.
-    flags = ["--", "--target=wasm32", "-std=c++20", "-ffreestanding"] if source.parent.name == "web" else []
-    result = subprocess.run([*command, str(source), *flags], capture_output=True, text=True, check=False)
+def flags_of(command: str) -> list[str]:
+    """A compile command's flags, without its files and without the precompiled header, which only GCC can read."""
+    flags = []
+    words = iter(shlex.split(command)[1:])
+    for word in words:
+        if word in ("-o", "-c", "-include"):
+            next(words)
+        elif "pch" not in word:
+            flags.append(word)
+    return flags
+
+
+def fingerprint(unit: Path, flags: list[str], tool: str) -> str:
+    parts = [tool, *flags] + [file.read_text() for file in [ROOT / ".clang-tidy", *files_in(unit)]]
+    return hashlib.sha256("\0".join(parts).replace(str(ROOT), "").encode()).hexdigest()
+
+
+def tidy(unit: Path, flags: list[str], marker: Path) -> bool:
+    own_files = f"^{re.escape(str(ROOT))}/(app|engine|gpu|tests|ui)/"
+    command = [TIDY, "--quiet", f"--config-file={ROOT / '.clang-tidy'}", f"--header-filter={own_files}"]
+    result = subprocess.run([*command, str(unit), "--", *flags], capture_output=True, text=True, check=False)
     if result.returncode == 0:
         marker.touch()
     else:
         print(result.stdout + result.stderr, flush=True)
     return result.returncode == 0
+
+
+def units_with(sources: set[Path]) -> dict[Path, list[str]]:
+    """The units that hold these sources, with their flags."""
+    entries = json.loads((BUILD / "compile_commands.json").read_text())
+    units = {Path(entry["file"]).resolve(): flags_of(entry["command"]) for entry in entries}
+    # The web runtime has a build rule of its own, so CMake lists no command for it.
+    units[ROOT / "resources/web/runtime.cpp"] = ["--target=wasm32", "-std=c++20", "-ffreestanding"]
+    units = {unit: flags for unit, flags in units.items() if sources.intersection(files_in(unit))}
+    left_out = sources.difference(*(files_in(unit) for unit in units))
+    if left_out:
+        sys.exit(f"the build does not compile {', '.join(map(str, sorted(left_out)))}")
+    return units
 
 
 def main() -> int:
@@ -52,15 +82,13 @@ def main() -> int:
     formatted = subprocess.run(["clang-format-19", "--dry-run", "--Werror", *files], check=False).returncode == 0
 
     tool = subprocess.check_output([TIDY, "--version"], text=True)
-    entries = json.loads((BUILD / "compile_commands.json").read_text())
-    commands = {Path(entry["file"]).resolve(): entry["command"] for entry in entries}
-    sources = [file for file in files if file.suffix == ".cpp"]
+    units = units_with({file for file in files if file.suffix == ".cpp"})
     PASSED.mkdir(parents=True, exist_ok=True)
-    markers = {source: PASSED / fingerprint(source, commands.get(source, ""), tool) for source in sources}
-    changed = [source for source in sources if not markers[source].exists()]
-    print(f"clang-tidy: {len(changed)} of {len(sources)} files have changed", flush=True)
+    markers = {unit: PASSED / fingerprint(unit, flags, tool) for unit, flags in units.items()}
+    changed = [unit for unit in units if not markers[unit].exists()]
+    print(f"clang-tidy: {len(changed)} of {len(units)} units have changed", flush=True)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        results = list(pool.map(lambda source: tidy(source, markers[source]), changed))
+        results = list(pool.map(lambda unit: tidy(unit, units[unit], markers[unit]), changed))
     return 0 if formatted and all(results) else 1
 
 

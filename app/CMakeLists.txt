@@ -5,6 +5,8 @@ find_package(nlohmann_json REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(kiln-cli ${sources})
 target_link_libraries(kiln-cli PRIVATE Kiln::Kiln CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+compile_by_folder(kiln-cli <fmt/format.h>)
+target_compile_options(kiln-cli PRIVATE -O0) # It only parses arguments; the work is in the library.
 install(TARGETS kiln-cli)
 
 if(KILN_GUI)

@@ -4,7 +4,9 @@ find_package(nlohmann_json REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(tomlplusplus REQUIRED)
 set(BLA_VENDOR OpenBLAS)
+set(BLA_STATIC ON) # So that cpu/blas.cpp is in time to keep it from starting threads.
 find_package(BLAS REQUIRED)
+find_package(ZLIB REQUIRED)
 pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET GLOBAL fftw3f)
 pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET GLOBAL cgif sndfile stb)
 
@@ -14,14 +16,15 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(kiln_engine OBJECT ${sources})
 target_link_libraries(kiln_engine PRIVATE
   ${CADICAL_LIBRARY} BLAS::BLAS Eigen3::Eigen PkgConfig::FFTW PkgConfig::FORMATS Threads::Threads fmt::fmt hwy::hwy
-  nlohmann_json::nlohmann_json spdlog::spdlog tomlplusplus::tomlplusplus)
+  nlohmann_json::nlohmann_json spdlog::spdlog tomlplusplus::tomlplusplus ZLIB::ZLIB)
+compile_by_folder(kiln_engine <fmt/format.h>)
 set_source_files_properties(base/system.cpp PROPERTIES COMPILE_DEFINITIONS KILN_VERSION="${PROJECT_VERSION}")
 
 # The two -fno flags let loops with selects and square roots vectorise. They change no result.
 set(kernels ${sources})
 list(FILTER kernels INCLUDE REGEX "/engine/(cpu/[^/]*|circuit/bit_planes|circuit/simulator|.*_cpu)\\.cpp$")
 set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS
-  "$<$<CONFIG:Release>:-O3>;-fno-math-errno;-fno-trapping-math")
+  "$<$<CONFIG:Release>:-O3>;-fno-math-errno;-fno-trapping-math" SKIP_PRECOMPILE_HEADERS ON)
 
 if(KILN_SANITIZE)
   # The fuzzer is guided by the branches of the code that reads files.

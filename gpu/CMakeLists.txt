@@ -34,11 +34,14 @@ endforeach()
 
 file(GLOB sources CONFIGURE_DEPENDS vulkan/*.cpp kernels/*.cpp models/*.cpp)
 target_sources(kiln_gpu PRIVATE ${sources})
+compile_by_folder(kiln_gpu <fmt/format.h>)
 target_include_directories(kiln_gpu SYSTEM PRIVATE ${VOLK_INCLUDE_DIR} ${CMAKE_CURRENT_BINARY_DIR}/vkfft)
 target_link_libraries(kiln_gpu PRIVATE
   glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits ${CMAKE_DL_LIBS})
 # VkFFT only generates shader text; optimising it takes five times as long to build and gains nothing.
-set_source_files_properties(kernels/fft.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(kernels/fft.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
+# It defines Vulkan's function pointers, which the other files only declare.
+set_source_files_properties(vulkan/api.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(KILN_SANITIZE)
   # glslang is built without type information.
   set_source_files_properties(vulkan/pipelines.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=vptr)

@@ -7,6 +7,8 @@ add_compile_definitions(QT_NO_KEYWORDS KILN_SOURCE_DIR="${PROJECT_SOURCE_DIR}" K
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(kiln_test_support STATIC ${support})
 target_link_libraries(kiln_test_support PUBLIC Kiln::Kiln Qt6::Test)
+compile_by_folder(kiln_test_support <QTest>)
+set_source_files_properties(support/heap.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # It replaces operator new.
 
 # Each NAME_test.cpp holds the suite NAME, which is one CTest test.
 function(add_suites program)
@@ -14,10 +16,11 @@ function(add_suites program)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
   add_executable(${program} ${sources})
   target_link_libraries(${program} PRIVATE kiln_test_support)
+  compile_by_folder(${program} <QTest>)
   foreach(source IN LISTS sources)
     if(source MATCHES "([a-z_]+)_test.cpp$")
       add_test(NAME ${CMAKE_MATCH_1} COMMAND ${program} ${CMAKE_MATCH_1})
-      set_tests_properties(${CMAKE_MATCH_1} PROPERTIES TIMEOUT 3000 SKIP_RETURN_CODE 77)
+      set_tests_properties(${CMAKE_MATCH_1} PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE 77)
     endif()
   endforeach()
 endfunction()

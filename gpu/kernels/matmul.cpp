@@ -8,7 +8,7 @@
 namespace kiln::gpu {
 namespace {
 
-void lower(const Matmul& op, VulkanContext& context) {
+void lowerMatmul(const Matmul& op, VulkanContext& context) {
   const Matmul::Sizes size = op.sizes(context.inputType(0).shape, context.inputType(1).shape);
   const int64_t threads = context.limits().workgroupSize;
   const int64_t total = context.outputType().size();
@@ -60,6 +60,6 @@ void lower(const Matmul& op, VulkanContext& context) {
 
 }  // namespace
 
-void addMatmulKernels(VulkanKernels& kernels) { kernels.add<Matmul>(lower); }
+void addMatmulKernels(VulkanKernels& kernels) { kernels.add<Matmul>(lowerMatmul); }
 
 }  // namespace kiln::gpu

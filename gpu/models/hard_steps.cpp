@@ -36,7 +36,7 @@ std::string advanceGlsl(const Netlist& netlist, const Grid& grid) {
   return glsl + "}\n";
 }
 
-void lower(const HardSteps& op, VulkanContext& context) {
+void lowerHardSteps(const HardSteps& op, VulkanContext& context) {
   const int64_t words = context.outputType().shape[1];
   const bool asynchronous = context.inputCount() > 1;
   const Buffer& edges = context.table(edgePlanes(op.grid()).packed().ints());
@@ -62,6 +62,6 @@ void lower(const HardSteps& op, VulkanContext& context) {
 
 }  // namespace
 
-void addHardStepsKernels(VulkanKernels& kernels) { kernels.add<HardSteps>(lower); }
+void addHardStepsKernels(VulkanKernels& kernels) { kernels.add<HardSteps>(lowerHardSteps); }
 
 }  // namespace kiln::gpu

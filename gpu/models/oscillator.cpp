@@ -55,7 +55,7 @@ void lowerOscillate(const linoss::Oscillate& op, VulkanContext& context) {
   pass(2, std::move(last));
 }
 
-void lowerGradient(const linoss::OscillateGradient& /*op*/, VulkanContext& context) {
+void lowerOscillatorGradient(const linoss::OscillateGradient& /*op*/, VulkanContext& context) {
   const Chunks chunks(context.inputType(0).shape);
   const Buffer& partials = chunks.count == 1 ? context.output() : context.scratch(8 * chunks.count * chunks.lanes);
   context.dispatch(chunks.launch(context, oscillatorGradientGlsl,
@@ -72,7 +72,7 @@ void lowerGradient(const linoss::OscillateGradient& /*op*/, VulkanContext& conte
 
 void addOscillatorKernels(VulkanKernels& kernels) {
   kernels.add<linoss::Oscillate>(lowerOscillate);
-  kernels.add<linoss::OscillateGradient>(lowerGradient);
+  kernels.add<linoss::OscillateGradient>(lowerOscillatorGradient);
 }
 
 }  // namespace kiln::gpu

@@ -14,6 +14,8 @@ std::map<std::string, std::function<std::unique_ptr<QObject>()>>& suites() {
   return all;
 }
 
+bool anySkipped = false;
+
 }  // namespace
 
 bool addSuite(const char* file, std::function<std::unique_ptr<QObject>()> make) {
@@ -30,7 +32,9 @@ int runSuites(int argc, char** argv) {
   }
   // Leaks are reported only when the device closes.
   const int complaints = closeDevices();
-  return failures + complaints == 0 ? 0 : 1;
+  if (failures + complaints > 0) return 1;
+  constexpr int skippedStatus = 77;  // As CTest is told.
+  return anySkipped ? skippedStatus : 0;
 }
 
 Path scratchFolder() {
@@ -44,6 +48,12 @@ Path writeScratchFile(const std::string& name, std::string_view content) {
   Path file = scratchFolder() / name;
   replaceFile(file, content, Durability::Cached);
   return file;
+}
+
+bool skipsWithoutReference() {
+  if (std::filesystem::exists(referenceFolder() / "golden")) return false;
+  anySkipped = true;
+  return true;
 }
 
 Path referenceFolder() {

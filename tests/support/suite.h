@@ -22,6 +22,8 @@ Path writeScratchFile(const std::string& name, std::string_view content);
 
 /// The folder of golden files and public data: KILN_REFERENCE_DIR, or `shared` beside the sources.
 Path referenceFolder();
+/// Whether that folder is absent. If so, a suite that has no failure ends as skipped.
+bool skipsWithoutReference();
 
 /// The message of the exception that an action throws, or "" if it throws none of that type.
 template <class Thrown = Error>
@@ -36,8 +38,8 @@ QString messageOf(const std::function<void()>& action) {
 
 }  // namespace kiln::test
 
-#define KILN_SUITE(Class)                         \
-  [[maybe_unused]] static const bool registered = \
+#define KILN_SUITE(Class)                                \
+  [[maybe_unused]] static const bool registered##Class = \
       kiln::test::addSuite(__FILE__, [] { return std::make_unique<Class>(); })
 
 #define VERIFY_CONTAINS(text, part)                                                                                 \
@@ -47,4 +49,4 @@ QString messageOf(const std::function<void()>& action) {
   } while (false)
 
 #define SKIP_WITHOUT_REFERENCE() \
-  if (!std::filesystem::exists(kiln::test::referenceFolder() / "golden")) QSKIP("the reference folder is absent")
+  if (kiln::test::skipsWithoutReference()) QSKIP("the reference folder is absent")

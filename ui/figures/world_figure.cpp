@@ -8,8 +8,8 @@
 namespace kiln::ui {
 namespace {
 
-constexpr double captionHeight = 16;
-constexpr double gap = 6;
+constexpr double panelCaption = 16;
+constexpr double panelGap = 6;
 
 QString titleOf(const logic_ca::World& world) {
   const auto alive = static_cast<double>(world.hard.differences(BitPlanes(1, world.hard.cells())));
@@ -42,10 +42,10 @@ QRectF WorldFigure::placeOf(const QRectF& body, int panel) const {
   const int columns =
       count <= 3 ? count
                  : std::min(count, static_cast<int>(std::ceil(std::sqrt(count * body.width() / body.height()))));
-  const QSizeF size((body.width() + gap) / columns, body.height() / static_cast<double>(ceilDiv(count, columns)));
+  const QSizeF size((body.width() + panelGap) / columns, body.height() / static_cast<double>(ceilDiv(count, columns)));
   const int line = panel / columns;
-  return {body.left() + panel % columns * size.width(), body.top() + line * size.height(), size.width() - gap,
-          size.height() - captionHeight};
+  return {body.left() + panel % columns * size.width(), body.top() + line * size.height(), size.width() - panelGap,
+          size.height() - panelCaption};
 }
 
 QRectF WorldFigure::gridIn(const QRectF& place) const {
@@ -104,7 +104,7 @@ void WorldFigure::paintBody(const Canvas& canvas, const QRectF& body) const {
       canvas.painter.setPen(QPen(colourOf(Hue::Orange, canvas.colours), 2));
       canvas.painter.drawRect(cell.adjusted(-1, -1, 1, 1));
     }
-    canvas.text(QRectF(shown.left() - gap, shown.bottom() + 2, shown.width() + 2 * gap, captionHeight - 2),
+    canvas.text(QRectF(shown.left() - panelGap, shown.bottom() + 2, shown.width() + 2 * panelGap, panelCaption - 2),
                 Qt::AlignCenter, panels_[index].name, canvas.colours.muted);
   }
 }
