@@ -2,7 +2,8 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
 set(CMAKE_AUTOMOC ON)
 # Tests spend their time in the library, so they are built for a short wait.
 add_compile_options(-O0)
-add_compile_definitions(QT_NO_KEYWORDS KILN_SOURCE_DIR="${PROJECT_SOURCE_DIR}" KILN_WITH_VULKAN=$<BOOL:${KILN_VULKAN}>)
+add_compile_definitions(QT_NO_KEYWORDS KILN_SOURCE_DIR="${PROJECT_SOURCE_DIR}" KILN_WITH_VULKAN=$<BOOL:${KILN_VULKAN}>
+  KILN_SANITIZED=$<BOOL:${KILN_SANITIZE}>)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(kiln_test_support STATIC ${support})

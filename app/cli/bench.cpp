@@ -4,12 +4,14 @@
 #include <cmath>
 
 #include "app/cli/commands.h"
+#include "app/cli/messages.h"
 
 namespace kiln::cli {
 
 int bench(std::vector<std::string> shapes, const BenchmarkSizes& sizes, bool json, const DeviceArguments& device) {
   if (shapes.empty()) shapes = benchmarkShapes();
-  const DeviceArguments chosen = device.resolved();
+  const DeviceArguments chosen =
+      device.isAutomatic() ? DeviceArguments{device.open().info().id, device.threads} : device;
   for (const std::string& shape : shapes) {
     Device opened = chosen.open();
     const std::string name = opened.info().name;
@@ -19,7 +21,7 @@ int bench(std::vector<std::string> shapes, const BenchmarkSizes& sizes, bool jso
                  nlohmann::ordered_json{{"shape", shape}, {"device", name}, {"ms_per_step", milliseconds}}.dump());
     else
       fmt::print("{:<20} {:>10.4f} ms   {}\n", shape, milliseconds, name);
-    std::fflush(stdout);
+    flushResults();
   }
   return 0;
 }

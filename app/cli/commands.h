@@ -8,6 +8,7 @@
 #include "engine/bench/benchmark.h"
 #include "engine/compile/device.h"
 #include "engine/experiment/experiment.h"
+#include "engine/runs/device_choice.h"
 #include "engine/train/run_folder.h"
 
 /// Each command returns the exit status, or throws: InputError for status 2, anything else for 1.
@@ -17,13 +18,12 @@ struct DeviceArguments {
   std::string name = "auto";
   int threads = 0;
 
-  /// Replaces "auto" by the device that it stands for, and says which and why.
-  [[nodiscard]] DeviceArguments resolved() const;
-  /// The same for work that may be too small for a GPU, in which case no driver is loaded.
-  [[nodiscard]] DeviceArguments resolvedFor(const std::function<bool()>& isSmall) const;
-  [[nodiscard]] Device open() const;
+  /// For "auto", these say which device it stands for, and why. Only then is the work estimated.
+  [[nodiscard]] Device openFor(const std::function<Workload()>& work) const;
   [[nodiscard]] Device openFor(const Experiment& experiment) const;
   [[nodiscard]] Device openFor(const RunFolder& resumed) const;
+  [[nodiscard]] Device open() const;
+  [[nodiscard]] bool isAutomatic() const;
 };
 
 struct TrainArguments {

@@ -5,34 +5,44 @@
 #include <algorithm>
 
 #include "app/cli/commands.h"
+#include "app/cli/messages.h"
 #include "engine/base/text.h"
 #include "engine/runs/device_choice.h"
 
 namespace kiln::cli {
 
-DeviceArguments DeviceArguments::resolved() const {
-  if (lowerCase(name) != "auto") return *this;
-  const DeviceSurvey survey = surveyDevices(threads);
-  fmt::print(stderr, "Device: {}, because {}.\n", survey.chosen().name, survey.reason);
-  return {survey.chosen().id, threads};
+namespace {
+
+DeviceAccess accessWith(int threads) {
+  return {[threads] { return surveyDevices(threads); },
+          [](const std::string& name, int own) { return openDevice(name, {.threads = own}); }};
 }
 
-Device DeviceArguments::open() const { return openDevice(resolved().name, {.threads = threads}); }
+Device announced(DeviceChoice choice) {
+  const DeviceInfo& info = choice.device.info();
+  say("Device: {}, because {}.\n", info.kind == DeviceInfo::Kind::Cpu ? "CPU" : info.name, choice.reason);
+  return std::move(choice.device);
+}
 
-DeviceArguments DeviceArguments::resolvedFor(const std::function<bool()>& isSmall) const {
-  if (lowerCase(name) != "auto" || !isSmall()) return resolved();
-  fmt::print(stderr, "Device: CPU, because the work is too small for a GPU to win.\n");
-  return {"cpu", threads};
+}  // namespace
+
+bool DeviceArguments::isAutomatic() const { return lowerCase(name) == "auto"; }
+
+Device DeviceArguments::open() const {
+  return openFor([] { return Workload(); });
+}
+
+Device DeviceArguments::openFor(const std::function<Workload()>& work) const {
+  return isAutomatic() ? announced(chooseDevice(accessWith(threads), work(), threads))
+                       : openDevice(name, {.threads = threads});
 }
 
 Device DeviceArguments::openFor(const Experiment& experiment) const {
-  return resolvedFor([&] { return isTooSmallForAGpu(experiment); }).open();
+  return openFor([&] { return workloadOf(experiment); });
 }
 
 Device DeviceArguments::openFor(const RunFolder& resumed) const {
-  if (lowerCase(name) != "auto" || !belongsOnTheCpu(resumed)) return open();
-  fmt::print(stderr, "Device: CPU, because the run was there before.\n");
-  return DeviceArguments{"cpu", threads}.open();
+  return isAutomatic() ? announced(chooseDevice(accessWith(threads), resumed, threads)) : open();
 }
 
 int devices(int threads) {

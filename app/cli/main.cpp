@@ -1,7 +1,10 @@
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
 
+#include <csignal>
+
 #include "app/cli/commands.h"
+#include "app/cli/messages.h"
 #include "engine/base/log.h"
 #include "engine/base/system.h"
 #include "engine/base/text.h"
@@ -35,7 +38,7 @@ int run(int argc, char** argv) {
 
   const auto command = [&](const std::string& name, const std::string& description) {
     CLI::App* added = hostCommand(name, description);
-    added->add_option("--device", device.name, "auto (a real GPU, unless the work is small), cpu, vulkan or vulkan:N");
+    added->add_option("--device", device.name, "auto (a real GPU, where it is faster), cpu, vulkan or vulkan:N");
     return added;
   };
 
@@ -48,7 +51,8 @@ int run(int argc, char** argv) {
   train->add_option("--set", training.overrides, "Change a setting: key=value")->allow_extra_args(false);
   CLI::App* resume = command("resume", "Continue a run from its checkpoint");
   resume->add_option("run", training.source, "A run folder")->required();
-  resume->add_option("--set", training.overrides, "Change a live setting: key=value")->allow_extra_args(false);
+  resume->add_option("--set", training.overrides, "Change a live setting, or say where data has moved to: key=value")
+      ->allow_extra_args(false);
 
   CLI::App* fork = command("fork", "Start a new run from another's checkpoint, with changed settings");
   fork->add_option("run", training.source, "A run folder")->required();
@@ -157,7 +161,10 @@ int run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   try {
-    return run(argc, argv);
+    std::signal(SIGXFSZ, SIG_IGN);  // A file past `ulimit -f` is then a write that fails, like one to a full disk.
+    const int status = run(argc, argv);
+    cli::flushResults();
+    return status;
   } catch (const InputError& error) {
     for (const Problem& problem : error.problems()) std::cerr << "error: " << problem.text() << '\n';
     return badInputStatus;

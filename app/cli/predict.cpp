@@ -2,17 +2,18 @@
 
 #include "app/cli/commands.h"
 #include "engine/models/model_file.h"
+#include "engine/runs/destination.h"
 
 namespace kiln::cli {
 
 int predict(const PredictArguments& arguments, const DeviceArguments& device) {
+  const Destination out(arguments.out, {arguments.model, arguments.data});
   const TensorFile file = readModel(arguments.model);
   constexpr uintmax_t smallBytes = 64 << 20;
-  Device opened =
-      device.resolvedFor([&] { return !is_regular_file(arguments.data) || file_size(arguments.data) < smallBytes; })
-          .open();
+  const bool small = !is_regular_file(arguments.data) || file_size(arguments.data) < smallBytes;
+  Device opened = device.openFor([&] { return small ? Workload::small() : Workload(); });
   const auto model = supervised::Model::fromFile(file, opened);
-  replaceFile(arguments.out, predictionTable(model, opened, data::readSource(arguments.data, {}, model.schema().rate)));
+  out.write(predictionTable(model, opened, data::readSource(arguments.data, {}, model.schema().rate)));
   return 0;
 }
 

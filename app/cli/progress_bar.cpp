@@ -4,6 +4,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "app/cli/messages.h"
 #include "engine/base/text.h"
 
 namespace kiln::cli {
@@ -12,7 +13,7 @@ ProgressBar::ProgressBar(int iterations) : iterations_(iterations), terminal_(is
 
 void ProgressBar::begin(const TaskInfo& task) {
   scoreName_ = task.scoreName;
-  for (const std::string& note : task.notes) fmt::print(stderr, "note: {}\n", note);
+  for (const std::string& note : task.notes) say("note: {}\n", note);
 }
 
 void ProgressBar::update(const RunSummary& summary, double loss) {
@@ -20,12 +21,12 @@ void ProgressBar::update(const RunSummary& summary, double loss) {
 }
 
 void ProgressBar::announce(const RunEvent& event) const {
-  fmt::print(stderr, "{}iteration {}: {}\n", terminal_ ? "\r\033[K" : "", event.iteration, event.text);
+  say("{}iteration {}: {}\n", terminal_ ? "\r\033[K" : "", event.iteration, event.text);
 }
 
 void ProgressBar::finish(const RunSummary& summary, double loss) {
   draw(summary, loss);
-  if (terminal_) fmt::print(stderr, "\n");
+  if (terminal_) say("\n");
 }
 
 void ProgressBar::draw(const RunSummary& summary, double loss) {
@@ -37,13 +38,14 @@ void ProgressBar::draw(const RunSummary& summary, double loss) {
   std::string line = fmt::format("[{}{}] {}/{}  loss {:.4g}", std::string(filled, '#'),
                                  std::string(width - filled, '.'), summary.iterations, iterations_, loss);
   if (summary.bestScore && !scoreName_.empty()) line += fmt::format("  best {} {:.3g}", scoreName_, *summary.bestScore);
+  if (summary.mending.gates > 0) line += " (mended)";
   line += fmt::format("  {:.{}f}/s", pace, pace < 10 ? 1 : 0);
   if (summary.status == RunStatus::Running)
     line += fmt::format("  {} left", formatDuration((iterations_ - summary.iterations) / pace));
   // A line that wraps could not be redrawn.
   if (winsize size{}; terminal_ && ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 1)
     line = line.substr(0, size.ws_col - 1);
-  fmt::print(stderr, fmt::runtime(terminal_ ? "\r{}\033[K" : "{}\n"), line);
+  say("{}{}{}", terminal_ ? "\r" : "", line, terminal_ ? "\033[K" : "\n");
 }
 
 }  // namespace kiln::cli

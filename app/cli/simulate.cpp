@@ -5,12 +5,14 @@
 #include <algorithm>
 
 #include "app/cli/commands.h"
+#include "app/cli/messages.h"
 #include "engine/base/text.h"
 #include "engine/circuit/life_rule.h"
 #include "engine/io/cell_pictures.h"
 #include "engine/io/npy.h"
 #include "engine/io/pattern.h"
 #include "engine/models/model_file.h"
+#include "engine/runs/destination.h"
 
 namespace kiln::cli {
 namespace {
@@ -94,7 +96,9 @@ int simulate(const SimulateArguments& arguments, const DeviceArguments& device) 
   const std::string format = suffixOf(arguments.out);
   if (std::ranges::count(std::array{".npy", ".png", ".gif", ".rle", ".cells"}, format) == 0)
     throw InputError("--out", "must name a .npy, .png, .gif, .rle or .cells file");
+  const Destination out(arguments.out, {arguments.model, arguments.start});
   const Rule rule = Rule::fromFile(readModel(arguments.model));
+  if (rule.mending.gates > 0) say("note: this model is {}\n", rule.mending.text());
   Start start = readStart(arguments.start, rule, arguments.soft);
   if (!arguments.size.empty()) start.state = enlarged(start.state, arguments.size);
   if (format != ".npy" && start.state.shape()[1] > 1) throw InputError("--out", "only a .npy file can hold a batch");
@@ -107,7 +111,7 @@ int simulate(const SimulateArguments& arguments, const DeviceArguments& device) 
     simulation.watch(start.state);
   }
   const double cellUpdates = static_cast<double>(start.state.size()) / rule.wiring->channels * simulation.steps;
-  Device opened = device.resolvedFor([&] { return cellUpdates < (arguments.soft ? 3e6 : 1e9); }).open();
+  Device opened = device.openFor([&] { return Workload{.cpuSeconds = cellUpdates / (arguments.soft ? 6e6 : 2e9)}; });
   const Array last = logic_ca::simulate(opened, rule, start.state, simulation);
 
   if (format == ".npy") {
@@ -115,12 +119,12 @@ int simulate(const SimulateArguments& arguments, const DeviceArguments& device) 
     StoredTensor result = arguments.soft ? StoredTensor::of(byCell) : StoredTensor::ofBytes(byCell);
     if (start.rank < 4) result.shape.erase(result.shape.begin());
     result.shape.resize(start.rank);
-    writeNpy(arguments.out, result);
+    writeNpy(out.path(), result);
   } else if (format == ".rle" || format == ".cells") {
     const std::optional<LifeRule> life = LifeRule::of(rule.netlist(1));
-    writePattern(arguments.out, {firstChannels(last, 1), life ? life->text() : ""});
+    writePattern(out.path(), {firstChannels(last, 1), life ? life->text() : "", rule.boundary});
   } else {
-    replaceFile(arguments.out, film ? film->finish() : encodePng(firstChannels(last, rule.shownChannels)));
+    out.write(film ? film->finish() : encodePng(firstChannels(last, rule.shownChannels)));
   }
   return 0;
 }

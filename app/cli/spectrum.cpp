@@ -3,13 +3,16 @@
 #include <algorithm>
 
 #include "app/cli/commands.h"
+#include "app/cli/messages.h"
 #include "engine/base/text.h"
 #include "engine/io/recording.h"
+#include "engine/runs/destination.h"
 #include "engine/signal/spectra.h"
 
 namespace kiln::cli {
 
 int spectrum(const SpectrumArguments& arguments, const DeviceArguments& device) {
+  const Destination out(arguments.out, {arguments.file});
   const Recording recording = readRecording(arguments.file);
   std::vector<std::string> names;
   for (const Recording::Channel& channel : recording.channels) names.push_back(lowerCase(channel.name));
@@ -19,18 +22,18 @@ int spectrum(const SpectrumArguments& arguments, const DeviceArguments& device) 
     throw InputError("--column", fmt::format("must be one of {}, not '{}'", joined(names, ", "), arguments.column));
   const Recording::Channel& channel = recording.channels[index];
   if (names.size() > 1 && arguments.column.empty())
-    fmt::print(stderr, "Using column {} of {}; --column chooses another.\n", channel.name, joined(names, ", "));
-  if (channel.filledGaps > 0) fmt::print(stderr, "{} missing values were interpolated.\n", channel.filledGaps);
+    say("Using column {} of {}; --column chooses another.\n", channel.name, joined(names, ", "));
+  if (channel.filledGaps > 0) say("{} missing values were interpolated.\n", channel.filledGaps);
 
   // One transform never repays the compiling of its shaders.
-  Device opened = device.resolvedFor([] { return true; }).open();
+  Device opened = device.openFor(Workload::small);
   const auto window = static_cast<Window>(std::ranges::find(windowNames(), arguments.window) - windowNames().begin());
-  const std::vector<double> amplitudes = amplitudeSpectrum(opened, channel.values, window);
+  const std::vector<double> amplitudes = amplitudeSpectrum(opened, channel.values, window, channel.origin);
   const double spacing = arguments.rate.value_or(recording.rate) / static_cast<double>(channel.values.size());
   std::string text = "frequency,amplitude\n";
   for (size_t bin = 0; bin < amplitudes.size(); ++bin)
     text += fmt::format("{:.12g},{}\n", spacing * static_cast<double>(bin), static_cast<float>(amplitudes[bin]));
-  replaceFile(arguments.out, text);
+  out.write(text);
   return 0;
 }
 

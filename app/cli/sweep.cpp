@@ -4,8 +4,9 @@
 #include <future>
 
 #include "app/cli/commands.h"
+#include "app/cli/messages.h"
 #include "app/cli/slurm.h"
-#include "app/cli/stop_signals.h"
+#include "engine/base/stop_signals.h"
 #include "engine/base/text.h"
 #include "engine/experiment/presets.h"
 #include "engine/runs/device_choice.h"
@@ -18,15 +19,17 @@ namespace {
 /// Returns whether every run ended without a fault of the machine.
 bool trainHere(const Sweep& sweep, const std::vector<size_t>& places, int wantedJobs, DeviceArguments device) {
   if (places.empty()) return true;
-  device = device.resolvedFor([&] { return isTooSmallForAGpu(sweep); });
+  if (device.isAutomatic()) device.name = device.openFor([&] { return workloadOf(sweep); }).info().id;
 
   int ended = 0;
   bool well = true;
   const auto report = [&](const Sweep::Entry& entry, const RunSummary& summary) {
     well = well && summary.status != RunStatus::Failed;
-    fmt::print(stderr, "[{}/{}] {}, seed {}: {} after {} iterations in {}{}\n", ++ended, places.size(), entry.variant,
-               entry.seed, statusName(summary.status), summary.iterations, formatDuration(summary.seconds),
-               summary.error.empty() ? "" : ": " + summary.error);
+    say("[{}/{}] {}, seed {}: {} after {} iterations in {}{}\n", ++ended, places.size(), entry.variant, entry.seed,
+        statusName(summary.status), summary.iterations, formatDuration(summary.seconds),
+        !summary.error.empty()      ? ": " + summary.error
+        : summary.mending.gates > 0 ? ", " + summary.mending.text()
+                                    : "");
   };
   catchStopSignals();
   std::stop_source stop;
@@ -40,7 +43,7 @@ bool trainHere(const Sweep& sweep, const std::vector<size_t>& places, int wanted
     if (stopAsked()) stop.request_stop();
   }
   work.get();
-  if (stop.stop_requested()) fmt::print(stderr, "Stopped. The same command finishes what is missing.\n");
+  if (stop.stop_requested()) say("Stopped. The same command finishes what is missing.\n");
   return well && !stop.stop_requested();
 }
 
@@ -55,7 +58,7 @@ int sweep(const SweepArguments& arguments, const DeviceArguments& device) {
   const std::vector<size_t> missing = sweep.missing();
   if (arguments.slurm && !missing.empty()) {
     submitToSlurm(sweep, missing, device, arguments.sbatchOptions);
-    fmt::print(stderr, "Submitted {} runs. Once they have ended, the same command prints the table.\n", missing.size());
+    say("Submitted {} runs. Once they have ended, the same command prints the table.\n", missing.size());
     return 0;
   }
   const bool well = trainHere(sweep, missing, arguments.jobs, device);

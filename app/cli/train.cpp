@@ -1,17 +1,19 @@
 #include <fmt/core.h>
 
 #include "app/cli/commands.h"
+#include "app/cli/messages.h"
 #include "app/cli/progress_bar.h"
-#include "app/cli/stop_signals.h"
+#include "engine/base/stop_signals.h"
 #include "engine/base/text.h"
 #include "engine/experiment/presets.h"
+#include "engine/runs/inputs.h"
 #include "engine/runs/runs.h"
 #include "engine/train/worker.h"
 
 namespace kiln::cli {
 namespace {
 
-int supervise(const Worker::Opener& open, const Path& folder, int iterations) {
+int supervise(const Worker::Opener& open, Path folder, int iterations) {
   catchStopSignals();
   Worker worker(open);
   ProgressBar progress(iterations);
@@ -22,6 +24,7 @@ int supervise(const Worker::Opener& open, const Path& folder, int iterations) {
     if (stopAsked()) worker.interrupt();
     news = worker.poll();
     if (news.failure) std::rethrow_exception(news.failure);
+    if (!news.folder.empty()) folder = news.folder;
     if (news.started) progress.begin(news.started->task);
     if (!news.log.rows.empty()) loss = news.log.rows.back()[lossColumn];
     for (const RunEvent& event : news.log.events) progress.announce(event);
@@ -31,10 +34,11 @@ int supervise(const Worker::Opener& open, const Path& folder, int iterations) {
   progress.finish(summary, loss);
   fmt::print("{} after {} iterations in {}: {}\n", statusName(summary.status), summary.iterations,
              formatDuration(summary.seconds), folder.string());
+  if (summary.mending.gates > 0) fmt::print("  {}\n", summary.mending.text());
   for (const auto& [column, value] : summary.best) fmt::print("  {} {:.6g}\n", column, value);
   if (!summary.error.empty()) throw Error(summary.error);
   if (summary.status != RunStatus::Interrupted) return 0;
-  fmt::print(stderr, "Continue it with: kiln-cli resume {}\n", folder.string());
+  say("Continue it with: kiln-cli resume {}\n", folder.string());
   return 1;
 }
 
@@ -45,6 +49,9 @@ int train(const TrainArguments& arguments, const DeviceArguments& device) {
   if (arguments.seed) overrides.push_back(fmt::format("train.seed={}", *arguments.seed));
   const Experiment experiment = loadExperiment(fileOrPreset(arguments.source), overrides);
   const Path folder = arguments.out.empty() ? freshRunFolder("runs", experiment) : arguments.out;
+  if (std::error_code ignored; equivalent(arguments.source, RunFolder(folder).experimentFile(), ignored))
+    throw InputError(folder.string(),
+                     "holds this experiment, and a run never overwrites anything; resume it, or choose another folder");
   return supervise([&] { return startRun(experiment, device.openFor(experiment), folder); }, folder,
                    experiment.train.iterations);
 }
@@ -52,7 +59,7 @@ int train(const TrainArguments& arguments, const DeviceArguments& device) {
 int fork(const TrainArguments& arguments, const DeviceArguments& device) {
   const RunFolder from(arguments.source);
   from.requireRun();
-  const Experiment experiment = loadExperiment(from.experimentFile(), arguments.overrides);
+  const Experiment experiment = loadStoredExperiment(from.path(), arguments.overrides);
   const Path folder = arguments.out.empty() ? freshRunFolder("runs", experiment) : arguments.out;
   return supervise([&] { return forkRun(from.path(), experiment, device.openFor(experiment), folder); }, folder,
                    experiment.train.iterations);
@@ -61,7 +68,7 @@ int fork(const TrainArguments& arguments, const DeviceArguments& device) {
 int resume(const TrainArguments& arguments, const DeviceArguments& device) {
   const RunFolder run(arguments.source);
   run.requireRun();
-  const int iterations = loadExperiment(run.experimentFile(), arguments.overrides).train.iterations;
+  const int iterations = loadStoredExperiment(run.path(), arguments.overrides).train.iterations;
 
   return supervise([&] { return resumeRun(run.path(), arguments.overrides, device.openFor(run)); }, run.path(),
                    iterations);

@@ -1,8 +1,12 @@
 #include <QApplication>
 #include <QCommandLineParser>
+#include <QTimer>
+
+#include <csignal>
 
 #include "app/library/devices.h"
 #include "engine/base/log.h"
+#include "engine/base/stop_signals.h"
 #include "engine/base/system.h"
 #include "ui/window/main_window.h"
 
@@ -29,6 +33,13 @@ int main(int argc, char** argv) {
   kiln::ui::MainWindow window(
       {[] { return kiln::surveyDevices(); },
        [](const std::string& name, int threads) { return kiln::openDevice(name, {.threads = threads}); }});
+  kiln::catchStopSignals();
+  std::signal(SIGPIPE, SIG_IGN);  // The window has no pipe of its own whose end would mean anything.
+  QTimer signalWatch;
+  QObject::connect(&signalWatch, &QTimer::timeout, &window, [&] {
+    if (kiln::stopAsked()) window.leave();
+  });
+  signalWatch.start(200);
   window.show();
   if (!parser.positionalArguments().isEmpty()) window.open(parser.positionalArguments().first());
   return QApplication::exec();

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/base/log.h"
 #include "engine/base/system.h"
 #include "engine/base/text.h"
 #include "engine/circuit/hard_steps.h"
@@ -56,7 +57,7 @@ DeviceSurvey surveyDevices(int threads) {
       for (const DeviceInfo& device : listVulkanDevices()) survey.devices.push_back(device);
       const bool real = survey.devices[1].kind == DeviceInfo::Kind::Gpu;
       survey.automatic = real ? 1 : 0;
-      survey.reason = real ? "it is the most capable GPU; small jobs stay on the CPU"
+      survey.reason = real ? "it is the most capable GPU; work that it is too slow or too small for stays on the CPU"
                            : "the only Vulkan driver is a software one, which is slower than the CPU";
     } catch (const Error& error) {
       survey.reason = error.what();
@@ -67,7 +68,14 @@ DeviceSurvey surveyDevices(int threads) {
 
 Device openDevice(std::string_view name, const DeviceOptions& options) {
   std::string id = lowerCase(name);
-  if (id == "auto") id = surveyDevices().chosen().id;
+  if (id == "auto") {
+    try {
+      return openDevice(surveyDevices().chosen().id, options);
+    } catch (const InputError& error) {
+      logging::warn(fmt::format("{}; auto takes the CPU", error.what()));
+      id = "cpu";
+    }
+  }
   if (id == "cpu") return Device(makeCpuBackend(threadCount(options.threads), options.kernels.cpu));
   const auto index = id == "vulkan" ? 0 : id.starts_with("vulkan:") ? parseInteger(id.substr(7)) : std::nullopt;
   if (!index || *index < 0 || *index > 999) {
@@ -76,7 +84,8 @@ Device openDevice(std::string_view name, const DeviceOptions& options) {
   try {
     return openVulkan(static_cast<int>(*index), options);
   } catch (const Error& error) {
-    throw InputError("", fmt::format("cannot use the device '{}': {}", name, error.what()));
+    throw InputError(
+        "", fmt::format("cannot use the device '{}': {}. The device 'cpu' needs no driver", name, error.what()));
   }
 }
 

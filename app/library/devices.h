@@ -25,7 +25,7 @@ struct DeviceOptions {
   std::function<void(std::string_view)> onValidationMessage{};
 };
 
-/// Opens "cpu", "vulkan", "vulkan:N" or "auto", which is a real GPU if there is one and otherwise the CPU.
+/// Opens "cpu", "vulkan", "vulkan:N" or "auto", which is a real GPU if one opens and otherwise the CPU.
 /// Throws InputError, with the reason, if there is no such device.
 Device openDevice(std::string_view name = "auto", const DeviceOptions& options = {});
 

@@ -1,9 +1,6 @@
 #include "engine/base/system.h"
 
-#include <unistd.h>
-
 #include <cstdlib>
-#include <fstream>
 
 namespace kiln {
 
@@ -19,13 +16,9 @@ Path userFolder(const char* variable, const char* belowHome) {
 
 std::string version() { return KILN_VERSION; }
 
-int64_t physicalMemoryBytes() { return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE); }
-
-int64_t residentBytes() {
-  int64_t mapped = 0;
-  int64_t resident = 0;
-  std::ifstream("/proc/self/statm") >> mapped >> resident;
-  return resident * sysconf(_SC_PAGESIZE);
+std::string environmentVariable(const char* name) {
+  const char* value = std::getenv(name);
+  return value ? value : "";
 }
 
 Path cacheFolder() { return userFolder("XDG_CACHE_HOME", ".cache"); }

@@ -9,9 +9,8 @@ namespace kiln {
 
 std::string version();
 
-int64_t physicalMemoryBytes();
-/// The memory that this process holds now.
-int64_t residentBytes();
+/// The value of an environment variable, or "".
+std::string environmentVariable(const char* name);
 
 /// Where results that can be recomputed are kept, following the XDG rules. Empty if the user has no home.
 Path cacheFolder();

@@ -11,6 +11,8 @@
 #include <xmmintrin.h>
 
 #include "engine/base/stopwatch.h"
+#include "engine/base/system.h"
+#include "engine/base/text.h"
 #endif
 
 namespace kiln {
@@ -30,9 +32,14 @@ void relax(int turn) {
 }  // namespace
 
 int availableCores() {
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
-  return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
+  int64_t cores = std::max(1U, std::thread::hardware_concurrency());
+  if (cpu_set_t allowed; sched_getaffinity(0, sizeof allowed, &allowed) == 0) cores = CPU_COUNT(&allowed);
+  // Slurm binds a job to its cores only where it is set up to, but always says how many they are.
+  for (const char* variable : {"SLURM_CPUS_PER_TASK", "SLURM_CPUS_ON_NODE"}) {
+    const int64_t given = parseInteger(environmentVariable(variable)).value_or(0);
+    if (given > 0) cores = std::min(cores, given);
+  }
+  return static_cast<int>(cores);
 }
 
 #ifdef __SSE2__

@@ -7,7 +7,7 @@
 
 namespace kiln {
 
-/// The number of cores that this process may run on.
+/// The number of cores that this process may run on, and within a Slurm job no more than it was given.
 int availableCores();
 
 /// Makes this thread treat denormal floats as zero while it lives. They cost some processors 100 cycles an

@@ -11,6 +11,7 @@
 #include "engine/models/logic_ca/model/rule.h"
 #include "engine/models/supervised/task.h"
 #include "engine/tensor/ops.h"
+#include "engine/train/timing.h"
 
 namespace kiln {
 namespace {
@@ -75,18 +76,6 @@ std::vector<OpShape> opShapes() {
           {"matmul_2048", {2048, 2048}, [](const Tensor& x) { return matmul(x, x); }}};
 }
 
-/// The median of what `measure` returns, after a first call that is left out.
-double medianOf(double budget, const std::function<double()>& measure) {
-  constexpr size_t fewest = 5;
-  constexpr size_t most = 500;
-  measure();
-  std::vector<double> times;
-  for (const Stopwatch elapsed; times.size() < most && (elapsed.seconds() < budget ||
-                                                        (times.size() < fewest && elapsed.seconds() < 10 * budget));)
-    times.push_back(measure());
-  return median(times);
-}
-
 /// The wall time of a running sum whose data is on the device, or comes from the host and goes back.
 double timeCumsumCall(int64_t count, bool transfers, Device& device) {
   const Array values({count}, std::vector<float>(count, 0.5));
@@ -124,7 +113,7 @@ double timeOp(const OpShape& shape, Device& device) {
 
 /// One step of a random 4096×4096 soup, under a Life rule that is learned first.
 double timeSoup(Device& device) {
-  Experiment life = loadExperiment(dataFolder() / "experiments/life.toml");
+  Experiment life = loadExperiment(dataFolder() / "experiments/life.toml", {"train.mend_below=0"});
   std::optional<Netlist> learned;
   for (; !learned; ++life.train.seed) {
     if (life.train.seed > 20) throw Error("no seed learned Life");
@@ -150,15 +139,6 @@ constexpr const char* residentShape = "cumsum_resident";
 constexpr const char* transferredShape = "cumsum_transferred";
 
 }  // namespace
-
-double secondsPerStep(Task& task, const TrainSettings& settings, double budget) {
-  int iteration = 0;
-  return medianOf(budget, [&] {
-    const Stopwatch stopwatch;
-    task.step(++iteration, settings);
-    return stopwatch.seconds();
-  });
-}
 
 std::vector<std::string> benchmarkShapes() {
   std::vector<std::string> names;

@@ -10,9 +10,6 @@ struct BenchmarkSizes {
   int steps = 0;  ///< Of a rollout.
 };
 
-/// The median wall time of warm, finished training steps, measured for about `budget` seconds.
-double secondsPerStep(Task& task, const TrainSettings& settings, double budget);
-
 /// The names of the standard benchmarks.
 std::vector<std::string> benchmarkShapes();
 

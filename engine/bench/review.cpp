@@ -1,9 +1,9 @@
 #include "engine/bench/review.h"
 
-#include "engine/bench/benchmark.h"
 #include "engine/models/logic_ca/target.h"
 #include "engine/models/logic_ca/training/preview.h"
-#include "engine/models/supervised/feeder.h"
+#include "engine/models/supervised/task.h"
+#include "engine/train/timing.h"
 
 namespace kiln {
 
@@ -16,11 +16,12 @@ void reviewData(const Experiment& experiment, Review& review) {
       review.data =
           std::make_shared<data::Dataset>(loadDataset(experiment.data, supervised::formOf(experiment.architecture())));
     if (!review.problems.empty()) return;
+    const double bytes = supervised::trainingBytes(experiment.architecture(), *review.data, experiment.train.batch);
+    review.problems = checkMemory(experiment, bytes);
+    if (!review.problems.empty()) return;
     const supervised::Model model(experiment.architecture(), review.data->schema, 0);
-    const int batch = std::min(experiment.train.batch, review.data->train.count());
-    supervised::checkBatch(model, review.data->train.encoded, batch);
     review.parameters = model.parameterCount();
-    review.trainingBytes = 4 * (5 * review.parameters + batch * model.activationsFor(model.schema().length));
+    review.trainingBytes = static_cast<int64_t>(bytes);
     if (model.hasGates() && experiment.train.rate < 0.01)
       review.advice.push_back({"train.rate", "logic gates need a high rate, such as 0.05"});
   } catch (const InputError& error) {
@@ -45,6 +46,9 @@ Review reviewExperiment(const Experiment& experiment, std::shared_ptr<const data
     reviewData(experiment, review);
     return review;
   }
+  if (review.problems.empty())
+    review.problems =
+        checkMemory(experiment, static_cast<double>(trainingBytes(experiment.automaton, experiment.train.batch)));
   logic_ca::Settings shown = experiment.automaton;
   const int channels = shown.model.channels = shown.task.scoredChannels();
   shown.task.steps = shown.task.goal == logic_ca::Goal::Life ? std::min(shown.task.steps, 64) : 1;

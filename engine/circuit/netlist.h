@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "engine/circuit/grid.h"
+#include "engine/base/grid.h"
 
 namespace kiln {
 

@@ -7,6 +7,7 @@
 
 #include "engine/base/error.h"
 #include "engine/base/random.h"
+#include "engine/base/stopwatch.h"
 #include "engine/circuit/resynthesis.h"
 #include "engine/circuit/sat.h"
 
@@ -16,12 +17,15 @@ namespace {
 constexpr int mergeConflicts = 2000;
 constexpr int proofConflicts = 200'000;
 
+/// Unwinds the work when its effort is spent.
+struct EffortSpent {};
+
 /// Copies gates into a builder, replacing each new one by an earlier node that is proved equal to it or its inverse.
 class Merger {
  public:
-  explicit Merger(int channels)
+  Merger(int channels, const std::function<bool()>& stopped)
       : builder_(channels),
-        sat_(builder_.netlist()),
+        sat_(builder_.netlist(), stopped),
         signatures_(builder_.netlist().firstGate()),
         examples_(signatures_.size()) {
     Random random(1);
@@ -101,32 +105,47 @@ class Merger {
   std::map<uint32_t, Signal> merged_;
 };
 
-Netlist merged(const Netlist& netlist, int wanted) {
-  Merger merger(netlist.channels);
-  std::vector<Signal> outputs =
-      netlist.copyGates(netlist.ownInputs(), [&](bool isXor, Signal a, Signal b) { return merger.add(isXor, a, b); });
+Netlist merged(const Netlist& netlist, int wanted, const std::function<bool()>& stopped) {
+  Merger merger(netlist.channels, stopped);
+  std::vector<Signal> outputs = netlist.copyGates(netlist.ownInputs(), [&](bool isXor, Signal a, Signal b) {
+    if (stopped()) throw EffortSpent();
+    return merger.add(isXor, a, b);
+  });
   return merger.builder().finish(std::move(outputs), wanted);
 }
 
 }  // namespace
 
-bool provedEqual(const Netlist& first, const Netlist& second, const std::vector<int>& outputs) {
+bool provedEqual(const Netlist& first, const Netlist& second, const std::vector<int>& outputs,
+                 const std::function<bool()>& stopped) {
   NetlistBuilder both(first.channels);
   const std::vector<Signal> ofFirst = both.include(first, first.ownInputs());
   const std::vector<Signal> ofSecond = both.include(second, first.ownInputs());
-  Sat sat(both.netlist());
+  Sat sat(both.netlist(), stopped);
   return std::ranges::all_of(outputs, [&](int output) {
+    if (stopped && stopped()) return false;
     return sat.canBeTrue(both.join(true, ofFirst[output], ofSecond[output]), proofConflicts) == Sat::Answer::Never;
   });
 }
 
-Netlist shrunk(const Netlist& netlist, int wanted) {
-  Netlist best = merged(netlist, wanted);
-  if (wanted != NetlistBuilder::noFeedback) {
-    if (Netlist other = merged(resynthesised(best), wanted); other.gates.size() < best.gates.size())
-      best = std::move(other);
+Shrunk shrink(const Netlist& netlist, int wanted, const Effort& effort) {
+  const Stopwatch elapsed;
+  const auto stopped = [&] {
+    const double share = elapsed.seconds() / effort.seconds;
+    if (effort.progress) effort.progress(std::min(share, 1.0));
+    return share >= 1 || effort.stop.stop_requested();
+  };
+  try {
+    Netlist best = merged(netlist, wanted, stopped);
+    if (wanted != NetlistBuilder::noFeedback) {
+      Netlist other = merged(resynthesised(best), wanted, stopped);
+      if (other.gates.size() < best.gates.size()) best = std::move(other);
+    }
+    if (provedEqual(netlist, best, best.liveOutputs(wanted), stopped)) return {std::move(best), true};
+    return {netlist, !stopped()};
+  } catch (const EffortSpent&) {
+    return {netlist, false};
   }
-  return provedEqual(netlist, best, best.liveOutputs(wanted)) ? best : netlist;
 }
 
 }  // namespace kiln

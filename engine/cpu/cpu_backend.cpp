@@ -7,9 +7,9 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "engine/base/memory.h"
 #include "engine/base/numbers.h"
 #include "engine/base/stopwatch.h"
-#include "engine/base/system.h"
 #include "engine/base/text.h"
 #include "engine/cpu/vectorise.h"
 

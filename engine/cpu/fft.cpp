@@ -5,6 +5,7 @@
 #include <complex>
 #include <mutex>
 
+#include "engine/base/memory.h"
 #include "engine/base/numbers.h"
 #include "engine/cpu/cpu_backend.h"
 #include "engine/tensor/graph.h"
@@ -35,6 +36,9 @@ class Transform {
         source_(context.input<Complex>(0)),
         result_(context.output<Complex>()),
         scratch_(context.scratch<Complex>((together_ + 1) * pitch_ * (tasks() == 1 ? 1 : pool_->threads()))) {
+    // FFTW aborts the program when it cannot allocate.
+    if (const int64_t limit = memoryLimit(); fftPlanBytes(split_.length) > static_cast<double>(limit))
+      throw Error(memoryShortage("fft: a plan of this length", fftPlanBytes(split_.length), limit));
     const std::scoped_lock lock(plannerMutex());
     // A measured plan would depend on timing, and with it the last bits of the result.
     plan_.reset(fftwf_plan_dft_1d(static_cast<int>(split_.length), raw(scratch_ + pitch_), raw(scratch_),

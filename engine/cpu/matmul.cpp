@@ -5,9 +5,8 @@
 #include <Eigen/Core>
 
 #include "engine/base/numbers.h"
+#include "engine/cpu/blas.h"
 #include "engine/cpu/cpu_backend.h"
-
-extern "C" void openblas_set_num_threads(int threads);  // NOLINT(readability-identifier-naming)
 
 namespace kiln::cpu {
 namespace {
@@ -66,9 +65,8 @@ CpuKernel lower(const Matmul& op, CpuContext& context) {
 }  // namespace
 
 void addMatmulKernels(CpuKernels& kernels) {
-  // The device's own pool does the threading, so that --threads holds and two pools do not fight over the cores.
-  [[maybe_unused]] static const bool serial = (openblas_set_num_threads(1), true);
   kernels.add<Matmul>([](const Matmul& op, CpuContext& context) {
+    reserveBlasBuffers(context.pool().threads());
     using Eigen::ColMajor, Eigen::RowMajor;
     if (op.transposeLeft())
       return (op.transposeRight() ? lower<ColMajor, ColMajor> : lower<ColMajor, RowMajor>)(op, context);

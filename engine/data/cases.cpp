@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "engine/base/error.h"
+#include "engine/base/numbers.h"
 
 namespace kiln::data {
 
@@ -41,8 +42,22 @@ void Cases::add(std::span<const float> series, std::string label, std::span<cons
   targets.insert(targets.end(), wanted.begin(), wanted.end());
 }
 
+void Cases::setValues(std::span<const double> exact) {
+  if (std::ssize(exact) > mostValues) throw InputError("data", "has more than the limit of 536 million values");
+  std::vector<OriginFinder> finders(channels);
+  for (size_t at = 0; at < exact.size(); ++at) finders[at % channels].see(exact[at]);
+  origins.resize(channels);
+  std::ranges::transform(finders, origins.begin(), &OriginFinder::origin);
+  values.resize(exact.size());
+  for (size_t at = 0; at < exact.size(); ++at) values[at] = static_cast<float>(exact[at] - origins[at % channels]);
+}
+
 Cases Cases::subset(std::span<const int> indices) const {
-  Cases part{.channels = channels, .labelsAreNumbers = labelsAreNumbers, .rate = rate};
+  Cases part{.channels = channels,
+             .labelsAreNumbers = labelsAreNumbers,
+             .rate = rate,
+             .origins = origins,
+             .targetOrigin = targetOrigin};
   for (const int index : indices) part.add(series(index), labels[index], targetsOf(index));
   return part;
 }

@@ -18,6 +18,10 @@ struct Cases {
   std::vector<float> targets{};       ///< The same number for each case, if any. Unknown ones are NaN.
   bool labelsAreNumbers = false;      ///< Whether the file says that they are to be regressed.
   double rate = 0;                    ///< Samples a second, where known.
+  std::vector<double> origins{};  ///< What each channel's values are counted from; see `OriginFinder`. May be empty.
+  double targetOrigin = 0;
+
+  [[nodiscard]] double origin(int channel) const { return origins.empty() ? 0 : origins[channel]; }
 
   [[nodiscard]] int count() const { return static_cast<int>(ends.size()); }
   [[nodiscard]] int length(int index) const {
@@ -31,6 +35,8 @@ struct Cases {
 
   /// Throws Error beyond `mostValues`.
   void add(std::span<const float> series, std::string label = {}, std::span<const float> wanted = {});
+  /// Sets the values and their origins, from [steps, channels].
+  void setValues(std::span<const double> exact);
   [[nodiscard]] Cases subset(std::span<const int> indices) const;
 };
 

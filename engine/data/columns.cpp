@@ -147,15 +147,26 @@ Cases rowsOfTable(const Source& source, const Schema& schema) {
   const Column* target = table.find(schema.target);
   if (std::ranges::count(columns, target) > 0) target = nullptr;
   Cases cases{.channels = countOf(schema.channels)};
+  std::vector<OriginFinder> finders(cases.channels);
+  for (size_t i = 0; i < columns.size(); ++i) {
+    const size_t channel = schema.rowsAreSeries ? 0 : i;
+    if (!schema.channels[channel].words.empty()) continue;
+    for (const double number : columns[i]->numbers) finders[channel].see(number);
+  }
+  for (const OriginFinder& finder : finders) cases.origins.push_back(finder.origin());
   std::vector<float> values;
   for (size_t row = 0; row < table.rows(); ++row) {
     values.clear();
     for (size_t i = 0; i < columns.size(); ++i) {
-      const std::vector<std::string>& words = schema.channels[schema.rowsAreSeries ? 0 : i].words;
+      const size_t channel = schema.rowsAreSeries ? 0 : i;
+      const std::vector<std::string>& words = schema.channels[channel].words;
       const auto word = std::ranges::find(words, columns[i]->cells[row]);
-      values.push_back(word != words.end()                      ? static_cast<float>(word - words.begin())
-                       : words.empty() && columns[i]->numeric() ? static_cast<float>(columns[i]->numbers[row])
-                                                                : std::nanf(""));
+      if (word != words.end())
+        values.push_back(static_cast<float>(word - words.begin()));
+      else if (words.empty() && columns[i]->numeric())
+        values.push_back(static_cast<float>(columns[i]->numbers[row] - cases.origins[channel]));
+      else
+        values.push_back(std::nanf(""));
     }
     // A shorter series leaves the end of its row empty.
     while (schema.rowsAreSeries && values.size() > 1 && std::isnan(values.back())) values.pop_back();
@@ -175,7 +186,10 @@ Cases windowsOf(const Cases& steps, const Schema& schema, const Source& source) 
   std::vector<float> held = steps.values;
   for (size_t at = steps.channels; at < held.size(); ++at)
     held[at] = std::isnan(held[at]) ? held[at - steps.channels] : held[at];
-  Cases windows{.channels = steps.channels, .rate = steps.rate};
+  Cases windows{.channels = steps.channels,
+                .rate = steps.rate,
+                .origins = steps.origins,
+                .targetOrigin = steps.origin(schema.targetChannel())};
   std::vector<float> ahead(schema.horizon);
   for (int64_t end = schema.length; end <= rows; ++end) {
     for (int64_t i = 0; i < schema.horizon; ++i)
@@ -229,11 +243,15 @@ Cases casesOf(const Source& source, const Schema& schema) {
       refuse("data.goal", source, "holds many series, and a forecast needs a single one");
     return windowsOf(cases, schema, source);
   }
-  for (const std::string& label : schema.goal == Goal::Regress ? cases.labels : std::vector<std::string>()) {
+  if (schema.goal != Goal::Regress) return cases;
+  std::vector<double> targets;
+  for (const std::string& label : cases.labels) {
     if (!label.empty() && !numberIn(label))
       refuse("data.goal", source, fmt::format("the target \"{}\" is not a number", label));
-    cases.targets.push_back(static_cast<float>(numberIn(label).value_or(std::nan(""))));
+    targets.push_back(numberIn(label).value_or(std::nan("")));
   }
+  cases.targetOrigin = originOf(targets);
+  for (const double target : targets) cases.targets.push_back(static_cast<float>(target - cases.targetOrigin));
   return cases;
 }
 

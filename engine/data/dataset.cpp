@@ -100,8 +100,7 @@ Dataset makeDataset(const Source& training, const Source* test, const Settings& 
   dataset.train.raw = all.subset(indices);
   fit(schema, dataset.train.raw, form.levels);
   requireLearnable(dataset, training);
-  for (Dataset::Part* part : {&dataset.train, &dataset.validation, &dataset.test})
-    part->encoded = encode(part->raw, schema);
+  dataset.encodeWith(schema);
 
   const std::vector<float>& classes = dataset.test.encoded.targets;
   if (const auto strangers = std::ranges::count(classes, -1.F); schema.goal == Goal::Classify && strangers > 0) {
@@ -126,6 +125,11 @@ Dataset loadDataset(const Settings& settings, const Form& form) {
   const Source test =
       readSource(settings.test, settings.testLabels, training.table() ? 0 : std::get<Cases>(training.content).rate);
   return makeDataset(training, &test, settings, form);
+}
+
+void Dataset::encodeWith(Schema fitted) {
+  schema = std::move(fitted);
+  for (Part* part : {&train, &validation, &test}) part->encoded = encode(part->raw, schema);
 }
 
 std::string Dataset::description() const {

@@ -21,14 +21,14 @@ std::pair<double, double> momentsOf(const std::vector<float>& values) {
 }
 
 /// Between all distinct values if there are few, and otherwise at quantiles of the distinct ones.
-std::vector<float> cutsOf(std::vector<float> values, int levels) {
+std::vector<double> cutsOf(std::vector<float> values, double origin, int levels) {
   std::ranges::sort(values);
   values.erase(std::unique(values.begin(), values.end()), values.end());
   const size_t parts = std::min<size_t>(levels, values.size());
-  std::vector<float> cuts;
+  std::vector<double> cuts;
   for (size_t part = 1; part < parts; ++part) {
     const size_t above = part * values.size() / parts;
-    cuts.push_back(std::midpoint(values[above - 1], values[above]));
+    cuts.push_back(origin + std::midpoint(values[above - 1], values[above]));
   }
   return cuts;
 }
@@ -46,15 +46,21 @@ std::vector<float> channelOf(const Cases& cases, const Schema& schema, int index
   return values;
 }
 
-/// A forecast is of the change from the window's last value.
-double originOf(const Schema& schema, const Cases& raw, int index) {
-  if (schema.goal != Goal::Forecast) return schema.targetMean;
+/// What the values of `channelOf` are counted from.
+double channelOrigin(const Cases& cases, const Schema& schema, int channel) {
+  return schema.goal == Goal::Forecast ? 0 : cases.origin(channel);
+}
+
+/// What a model's output is added to, counted from the targets' origin. A forecast is of the change from the window's
+/// last value.
+double referenceOf(const Schema& schema, const Cases& raw, int index) {
+  if (schema.goal != Goal::Forecast) return schema.targetMean - raw.targetOrigin;
   return raw.series(index).last(raw.channels)[schema.targetChannel()];
 }
 
-float featureOf(const Schema& schema, const Schema::Channel& channel, int feature, float value) {
+float featureOf(const Schema& schema, const Schema::Channel& channel, int feature, double value) {
   if (std::isnan(value)) return 0;
-  if (!channel.words.empty()) return value == static_cast<float>(feature) ? 1 : 0;
+  if (!channel.words.empty()) return value == feature ? 1 : 0;
   if (schema.encoding == Encoding::Scaled) return static_cast<float>((value - channel.mean) / channel.deviation);
   const auto level = std::ranges::lower_bound(channel.cuts, value) - channel.cuts.begin();
   return (schema.encoding == Encoding::OneHot ? level == feature : level > feature) ? 1 : 0;
@@ -72,19 +78,22 @@ void fit(Schema& schema, const Cases& training, int levels) {
       std::ranges::copy_if(channelOf(training, schema, item, index), std::back_inserter(values),
                            [](float value) { return !std::isnan(value); });
     std::tie(channel.mean, channel.deviation) = momentsOf(values);
-    if (schema.encoding != Encoding::Scaled) channel.cuts = cutsOf(std::move(values), levels);
+    const double origin = channelOrigin(training, schema, index);
+    channel.mean += origin;
+    if (schema.encoding != Encoding::Scaled) channel.cuts = cutsOf(std::move(values), origin, levels);
   }
   if (schema.goal == Goal::Classify) {
     schema.classes = sortedLabels(training.labels);
     return;
   }
+  schema.targetMean = training.targetOrigin;
   std::vector<float> changes;
   for (int item = 0; item < training.count(); ++item) {
     for (const float target : training.targetsOf(item))
-      changes.push_back(static_cast<float>(target - originOf(schema, training, item)));
+      changes.push_back(static_cast<float>(target - referenceOf(schema, training, item)));
   }
   const auto [mean, deviation] = momentsOf(changes);
-  schema.targetMean = schema.goal == Goal::Forecast ? 0 : mean;
+  schema.targetMean = schema.goal == Goal::Forecast ? 0 : training.targetOrigin + mean;
   schema.targetDeviation = schema.goal == Goal::Forecast ? std::hypot(mean, deviation) : deviation;
 }
 
@@ -97,8 +106,8 @@ Cases encode(const Cases& cases, const Schema& schema) {
       const std::vector<float> values = channelOf(cases, schema, index, channel);
       for (size_t step = 0; step < values.size(); ++step) {
         for (int feature = 0; feature < schema.featuresOf(schema.channels[channel]); ++feature)
-          series[step * encoded.channels + first + feature] =
-              featureOf(schema, schema.channels[channel], feature, values[step]);
+          series[step * encoded.channels + first + feature] = featureOf(
+              schema, schema.channels[channel], feature, channelOrigin(cases, schema, channel) + values[step]);
       }
     }
     std::vector<float> targets;
@@ -110,14 +119,14 @@ Cases encode(const Cases& cases, const Schema& schema) {
     }
     if (schema.goal == Goal::Classify) targets.push_back(classOf[label]);
     for (const float target : cases.targetsOf(index))
-      targets.push_back(static_cast<float>((target - originOf(schema, cases, index)) / schema.targetDeviation));
+      targets.push_back(static_cast<float>((target - referenceOf(schema, cases, index)) / schema.targetDeviation));
     encoded.add(series, label, targets);
   }
   return encoded;
 }
 
 double decode(const Schema& schema, const Cases& raw, int index, double output) {
-  return originOf(schema, raw, index) + output * schema.targetDeviation;
+  return raw.targetOrigin + referenceOf(schema, raw, index) + output * schema.targetDeviation;
 }
 
 }  // namespace kiln::data

@@ -29,11 +29,11 @@ Cases tones(Random& random) {
 
 template <class Row>
 Table tableOf(int64_t rows, const std::vector<std::string>& names, const Row& row) {
-  std::vector<float> values;
+  std::vector<double> values;
   for (int index = 0; index < rows; ++index) {
     for (const float value : row(index)) values.push_back(value);
   }
-  Table table = Table::of(Array({rows, std::ssize(names)}, std::move(values)));
+  Table table = Table::of(values, rows);
   table.hasHeadings = true;
   for (size_t i = 0; i < names.size(); ++i) table.columns[i].name = names[i];
   return table;

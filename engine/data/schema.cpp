@@ -51,7 +51,11 @@ int Schema::features() const {
 std::vector<std::string> Schema::featureNames() const {
   std::vector<std::string> names;
   for (const Channel& channel : channels) {
-    const std::vector<float>& cuts = channel.cuts;
+    std::vector<std::string> cuts;
+    for (const double cut : channel.cuts) {
+      const auto narrow = static_cast<float>(cut);
+      cuts.push_back(narrow == cut ? fmt::format("{}", narrow) : fmt::format("{:.15g}", cut));
+    }
     for (int i = 0; i < featuresOf(channel); ++i) {
       if (!channel.words.empty())
         names.push_back(fmt::format("{} = {}", channel.name, channel.words[i]));
@@ -71,6 +75,18 @@ std::vector<std::string> Schema::featureNames() const {
 
 int Schema::targetChannel() const {
   return static_cast<int>(std::ranges::find(channels, target, &Channel::name) - channels.begin());
+}
+
+bool Schema::hasLayoutOf(Schema other) const {
+  if (channels.size() != other.channels.size()) return false;
+  for (size_t i = 0; i < channels.size(); ++i) {
+    other.channels[i].mean = channels[i].mean;
+    other.channels[i].deviation = channels[i].deviation;
+    other.channels[i].cuts = channels[i].cuts;
+  }
+  other.targetMean = targetMean;
+  other.targetDeviation = targetDeviation;
+  return other.toJson() == toJson();
 }
 
 std::string Schema::toJson() const {

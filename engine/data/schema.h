@@ -15,7 +15,7 @@ struct Schema {
     std::vector<std::string> words{};  ///< Of a column of words, each of which is a feature.
     double mean = 0;
     double deviation = 1;
-    std::vector<float> cuts{};  ///< Between the levels of a thermometer or one-hot code, in the data's units.
+    std::vector<double> cuts{};  ///< Between the levels of a thermometer or one-hot code, in the data's units.
     bool operator==(const Channel&) const = default;
   };
 
@@ -40,6 +40,9 @@ struct Schema {
   [[nodiscard]] int outputs() const { return goal == Goal::Classify ? static_cast<int>(classes.size()) : horizon; }
   /// The channel that a forecast continues.
   [[nodiscard]] int targetChannel() const;
+
+  /// Whether another schema differs only in its scaling and its cuts.
+  [[nodiscard]] bool hasLayoutOf(Schema other) const;
 
   [[nodiscard]] std::string toJson() const;
   /// Throws InputError unless the text is a sound schema.

@@ -5,6 +5,7 @@
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/data/source.h"
+#include "engine/io/folder_files.h"
 #include "engine/io/recording.h"
 
 namespace kiln::data {
@@ -34,20 +35,8 @@ std::vector<float> resampled(const std::vector<float>& samples, double ratio) {
 }
 
 std::vector<Path> soundFiles(const Path& path) {
-  std::error_code code;
-  if (!std::filesystem::is_directory(path, code)) return {path};
-  std::vector<Path> files;
-  using std::filesystem::directory_options;
-  for (std::filesystem::recursive_directory_iterator entry(path, directory_options::follow_directory_symlink, code),
-       end;
-       !code && entry != end; entry.increment(code)) {
-    const bool hidden = entry->path().filename().string().starts_with('.');
-    if (hidden || entry.depth() >= 3) entry.disable_recursion_pending();
-    if (!hidden && isSoundFile(entry->path())) files.push_back(entry->path());
-  }
-  if (code) throw InputError(path.string(), "cannot be read: " + code.message());
+  std::vector<Path> files = filesBelow(path, {".wav", ".flac"});
   if (files.empty()) throw InputError(path.string(), "holds no WAV files; each class needs a folder of them");
-  std::ranges::sort(files);
   return files;
 }
 

@@ -13,19 +13,21 @@ namespace kiln::data {
 namespace {
 
 std::variant<Table, Cases> readArray(const Path& path) {
-  const Array array = readNpy(path).to(DType::F32);
-  const Shape& shape = array.shape();
-  if (shape.empty() || shape.size() > 3 || array.size() == 0) {
+  const StoredTensor stored = readNpy(path);
+  const Shape& shape = stored.shape;
+  if (shape.empty() || shape.size() > 3 || elementCount(shape) == 0) {
     throw InputError(
         path.string(),
         fmt::format("has the shape {}, not [rows], [rows, columns] or [cases, steps, channels]", toString(shape)));
   }
-  if (std::ranges::any_of(array.floats(), [](float value) { return std::isinf(value); }))
+  const std::vector<double> values = stored.toDoubles();
+  if (std::ranges::any_of(values, [](double value) { return std::isinf(static_cast<float>(value)); }))
     throw InputError(path.string(), "holds infinity");
-  if (shape.size() < 3) return Table::of(array);
+  if (shape.size() < 3) return Table::of(values, shape[0]);
   Cases cases{.channels = static_cast<int>(shape[2])};
-  for (int64_t index = 0; index < shape[0]; ++index)
-    cases.add(array.floats().subspan(index * shape[1] * shape[2], shape[1] * shape[2]));
+  cases.setValues(values);
+  for (int64_t index = 1; index <= shape[0]; ++index) cases.ends.push_back(index * shape[1]);
+  cases.labels.resize(shape[0]);
   return cases;
 }
 

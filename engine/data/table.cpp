@@ -131,14 +131,18 @@ Table Table::parse(std::string text, const std::string& source) {
   return table;
 }
 
-Table Table::of(const Array& values) {
-  const int64_t width = values.size() / values.shape()[0];
+Table Table::of(std::span<const double> values, int64_t rows) {
+  const int64_t width = std::ssize(values) / rows;
   Table table;
   for (int64_t index = 0; index < width; ++index) {
     Column& column = table.columns.emplace_back(Column{std::to_string(index + 1), {}, {}});
-    for (int64_t at = index; at < values.size(); at += width) {
-      column.numbers.push_back(values.at(at));
-      column.cells.push_back(std::isnan(values.at(at)) ? "" : fmt::format("{}", static_cast<float>(values.at(at))));
+    for (int64_t at = index; at < std::ssize(values); at += width) {
+      const double value = values[at];
+      const auto narrow = static_cast<float>(value);
+      column.numbers.push_back(value);
+      column.cells.push_back(std::isnan(value) ? ""
+                             : narrow == value ? fmt::format("{}", narrow)
+                                               : fmt::format("{}", value));
     }
   }
   return table;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -24,8 +25,8 @@ struct Table {
 
   /// Throws InputError, naming the place and the cause.
   static Table parse(std::string text, const std::string& source);
-  /// From [rows] or [rows, columns].
-  static Table of(const Array& values);
+  /// From values that lie row after row.
+  static Table of(std::span<const double> values, int64_t rows);
 
   [[nodiscard]] size_t rows() const { return columns.front().cells.size(); }
   /// By its heading in any letter case, or by its number. Null if there is none.

@@ -27,6 +27,7 @@ class TsParser {
     }
     if (cases_.count() == 0) throw InputError(source_, "has no case after a line @data");
     cases_.labelsAreNumbers = says("targetlabel", "true");
+    cases_.setValues(values_);
     return std::move(cases_);
   }
 
@@ -94,25 +95,28 @@ class TsParser {
       fail(fmt::format("has {} steps after cases of {}, but the header says their lengths are equal", length,
                        cases_.length(0)));
     if (length * parts.size() > line.size() + 1) fail("has channels of different lengths");
-    std::vector<float> series(length * parts.size());
+    values_.resize(values_.size() + length * parts.size());
+    const std::span<double> series = std::span(values_).last(length * parts.size());
     for (size_t channel = 0; channel < parts.size(); ++channel) {
       const std::vector<std::string_view> cells = split(parts[channel], ',');
       if (cells.size() != length) fail("has channels of different lengths");
       for (size_t step = 0; step < length; ++step)
         series[step * parts.size() + channel] = valueOf(trimmed(cells[step]));
     }
-    cases_.add(series, std::move(label));
+    cases_.ends.push_back(std::ssize(values_) / cases_.channels);
+    cases_.labels.push_back(std::move(label));
   }
 
-  [[nodiscard]] float valueOf(std::string_view cell) const {
-    if (const auto number = numberIn(cell)) return static_cast<float>(*number);
+  [[nodiscard]] double valueOf(std::string_view cell) const {
+    if (const auto number = numberIn(cell)) return *number;
     if (!isMissing(cell)) fail(fmt::format("\"{}\" is not a number", cell.substr(0, 40)));
-    return std::nanf("");
+    return std::nan("");
   }
 
   std::string source_;
   int line_ = 0;
   std::map<std::string, std::vector<std::string>> header_;
+  std::vector<double> values_;
   Cases cases_;
 };
 

@@ -67,33 +67,8 @@ Problems check(const Experiment& experiment) {
   if (!experiment.learnsFromData()) return check(experiment.automaton, experiment.train.batch);
   Problems problems = check(experiment.data);
   if (experiment.kind == ModelKind::Network) std::ranges::move(check(experiment.network), std::back_inserter(problems));
+  if (experiment.kind == ModelKind::Linoss) std::ranges::move(check(experiment.linoss), std::back_inserter(problems));
   return problems;
-}
-
-Experiment relocated(Experiment experiment, const Path& folder) {
-  for (const Field& field : describe(experiment)) {
-    const Path original = toString(field.get());
-    if (field.kind != Field::Kind::File || !field.applies || original.empty()) continue;
-    constexpr uintmax_t largestCopy = 64 << 20;
-    const Path moved =
-        std::filesystem::absolute(folder).lexically_normal() / (field.about.key + original.extension().string());
-    // A folder has no size, and so stays where it is too.
-    if (std::error_code ignored;
-        std::filesystem::exists(moved, ignored) || std::filesystem::file_size(original, ignored) <= largestCopy)
-      field.put(moved.string());
-  }
-  return experiment;
-}
-
-void saveWithInputs(const Experiment& experiment, const Path& file) {
-  Experiment original = experiment;
-  Experiment moved = relocated(experiment, std::filesystem::absolute(file).parent_path());
-  const Fields from = describe(original);
-  const Fields to = describe(moved);
-  for (size_t i = 0; i < from.size(); ++i) {
-    if (from[i].get() != to[i].get()) replaceFile(toString(to[i].get()), readFile(toString(from[i].get())));
-  }
-  saveExperiment(moved, file);
 }
 
 std::vector<Difference> differences(Experiment before, Experiment after) {

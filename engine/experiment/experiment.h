@@ -33,7 +33,7 @@ Experiment defaultExperiment(ModelKind kind);
 
 Fields describe(Experiment& experiment);
 
-/// The rules across fields.
+/// The rules across fields. They are the same on every machine.
 Problems check(const Experiment& experiment);
 
 /// Reads a TOML file and then applies "key=value" overrides. Throws InputError with every problem found.
@@ -46,10 +46,6 @@ Experiment overridden(const Experiment& experiment, const std::vector<std::strin
 /// The experiment as TOML, with file names relative to a folder where they are near it.
 std::string toToml(const Experiment& experiment, const Path& folder);
 void saveExperiment(const Experiment& experiment, const Path& file);
-/// Saves it with a copy of every small input file beside it, so that the folder can move.
-void saveWithInputs(const Experiment& experiment, const Path& file);
-/// The experiment as `saveWithInputs` leaves it in a folder.
-Experiment relocated(Experiment experiment, const Path& folder);
 
 struct Difference {
   std::string key;

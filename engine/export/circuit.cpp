@@ -28,7 +28,14 @@ void requireOnlyGates(const supervised::Model& model, const std::string& source)
                      "is not a circuit: that takes thermometer or one-hot inputs, only logic layers, and a group sum");
 }
 
-Circuit networkCircuit(const supervised::Model& model, Device& device) {
+void setNetlist(Circuit& circuit, const Netlist& wired, int wanted, const Effort& effort) {
+  Shrunk shrunk = shrink(wired, wanted, effort);
+  circuit.netlist = std::move(shrunk.netlist);
+  circuit.isShrunk = shrunk.isComplete;
+  circuit.liveOutputs = circuit.netlist.liveOutputs(wanted);
+}
+
+Circuit networkCircuit(const supervised::Model& model, Device& device, const Effort& effort) {
   const data::Schema& schema = model.schema();
   Circuit circuit;
   for (int step = 0; step < schema.length; ++step) {
@@ -49,8 +56,8 @@ Circuit networkCircuit(const supervised::Model& model, Device& device) {
           builder.add(gates.operations[layer.firstGate + signals.size()], inputs[wire.a], inputs[wire.b]));
   }
   signals.resize(signals.size() / circuit.groups.size() * circuit.groups.size());
-  circuit.netlist = shrunk(builder.finish(std::move(signals), NetlistBuilder::noFeedback), NetlistBuilder::noFeedback);
-  circuit.liveOutputs = circuit.netlist.liveOutputs(NetlistBuilder::noFeedback);
+  setNetlist(circuit, builder.finish(std::move(signals), NetlistBuilder::noFeedback), NetlistBuilder::noFeedback,
+             effort);
   circuit.totalGates = countOf(gates.operations);
   circuit.activeGates = gates.activeGates();
   circuit.neededGates = countOf(circuit.netlist.gates);
@@ -59,23 +66,27 @@ Circuit networkCircuit(const supervised::Model& model, Device& device) {
 
 }  // namespace
 
-Circuit Circuit::of(const logic_ca::Rule& rule, bool neededOnly) {
+Circuit Circuit::of(const logic_ca::Rule& rule, bool neededOnly, const Effort& effort) {
   const int wanted = neededOnly ? rule.shownChannels : rule.wiring->channels;
   Circuit circuit;
-  circuit.netlist = shrunk(rule.wiredNetlist(wanted), wanted);
-  circuit.liveOutputs = circuit.netlist.liveOutputs(wanted);
+  setNetlist(circuit, rule.wiredNetlist(wanted), wanted, effort);
   circuit.totalGates = rule.wiring->gateCount();
   circuit.activeGates = rule.activeGates();
-  circuit.neededGates = wanted == rule.shownChannels ? countOf(circuit.netlist.gates) : of(rule, true).neededGates;
+  circuit.neededGates = countOf(circuit.netlist.gates);
+  if (wanted != rule.shownChannels) {
+    const Netlist needed = rule.wiredNetlist(rule.shownChannels);
+    circuit.neededGates =
+        countOf(circuit.isShrunk ? shrink(needed, rule.shownChannels, effort).netlist.gates : needed.gates);
+  }
   circuit.rule = rule;
   return circuit;
 }
 
-Circuit Circuit::of(const TensorFile& model, Device& device, bool neededOnly) {
-  if (!supervised::Model::isIn(model)) return of(logic_ca::Rule::fromFile(model), neededOnly);
+Circuit Circuit::of(const TensorFile& model, Device& device, bool neededOnly, const Effort& effort) {
+  if (!supervised::Model::isIn(model)) return of(logic_ca::Rule::fromFile(model), neededOnly, effort);
   const auto loaded = supervised::Model::fromFile(model, device);
   requireOnlyGates(loaded, model.source);
-  return networkCircuit(loaded, device);
+  return networkCircuit(loaded, device, effort);
 }
 
 std::string Circuit::nodeName(uint32_t node) const {
@@ -99,7 +110,10 @@ std::string Circuit::outputLabel(int output) const {
 }
 
 std::string Circuit::counts() const {
-  return fmt::format("{} gates, {} active, {} needed", totalGates, activeGates, neededGates);
+  std::string text = fmt::format("{} gates, {} active, {} needed", totalGates, activeGates, neededGates);
+  if (!isShrunk) text += " (shrinking was cut short)";
+  if (rule && rule->mending.gates > 0) text += "; " + rule->mending.text();
+  return text;
 }
 
 std::string inert(std::string_view text) {

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "engine/circuit/shrink.h"
 #include "engine/compile/device.h"
 #include "engine/models/logic_ca/model/rule.h"
 
@@ -11,12 +12,14 @@ namespace kiln {
 /// The shrunk hard circuit of an automaton's cell or of a logic network.
 struct Circuit {
   /// With `neededOnly`, channels that can never affect a shown one become 0.
-  static Circuit of(const logic_ca::Rule& rule, bool neededOnly);
+  static Circuit of(const logic_ca::Rule& rule, bool neededOnly, const Effort& effort = {});
   /// Throws InputError, with the reason, if the model is not made of gates alone.
-  static Circuit of(const TensorFile& model, Device& device, bool neededOnly);
+  static Circuit of(const TensorFile& model, Device& device, bool neededOnly, const Effort& effort = {});
 
   Netlist netlist;
   std::vector<int> liveOutputs;
+  bool isShrunk =
+      true;  ///< If not, shrinking was cut short, and the netlist is only rid of unused and duplicate gates.
   int totalGates = 0;
   int activeGates = 0;  ///< Those that do more than pass an input on.
   int neededGates = 0;  ///< Those left that can ever affect a scored output, with each kernel counted for each channel.
@@ -34,6 +37,7 @@ struct Circuit {
   /// For people.
   [[nodiscard]] std::string inputLabel(uint32_t node) const;
   [[nodiscard]] std::string outputLabel(int output) const;
+  /// Its numbers of gates, and whether it was mended.
   [[nodiscard]] std::string counts() const;
 };
 

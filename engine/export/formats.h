@@ -20,9 +20,14 @@ inline constexpr std::array<ModelFormatInfo, 6> modelFormats{{{"c", "c", "C sour
                                                               {"golly", "rule", "Golly rule"},
                                                               {"html", "html", "Web page"}}};
 
-/// Writes a model in a format, and returns a line about what it wrote. Throws InputError, with the reason, if the
-/// format cannot hold the model.
-std::string exportModel(const TensorFile& model, Device& device, ModelFormat format, bool neededOnly, const Path& file);
+struct Exported {
+  std::string content;
+  std::string about;  ///< A line on what it holds.
+};
+
+/// A model in a format, for a file of this name. Throws InputError, with the reason, if the format cannot hold it.
+Exported exportModel(const TensorFile& model, Device& device, ModelFormat format, bool neededOnly, const Path& file,
+                     const Effort& effort = {});
 
 std::string toC(const Circuit& circuit);
 std::string toVerilog(const Circuit& circuit);

@@ -7,6 +7,7 @@
 #include "engine/base/numbers.h"
 #include "engine/circuit/decision_diagram.h"
 #include "engine/export/formats.h"
+#include "engine/io/pattern.h"
 
 namespace kiln {
 namespace {
@@ -95,9 +96,13 @@ std::string toGolly(const Circuit& circuit, const std::string& name) {
     if (withOutside)
       text +=
           "State 0 is outside the grid: it reads as zeros and never changes. Fill the grid with the other states.\n";
-    text += fmt::format("It was trained on a grid like that of {}:{}16,16{}.\n\n", name,
-                        rule.boundary == Boundary::Periodic ? 'T' : 'P',
-                        rule.fireRate < 1 ? ", with random updates; in Golly every cell updates" : "");
+    if (rule.scene)
+      text += fmt::format("It was trained on the grid of {}{}.\n", name,
+                          gollyGrid(rule.boundary, rule.scene->width, rule.scene->height));
+    else
+      text += fmt::format("It was trained on a bounded grid, {}:{}WIDTH,HEIGHT.\n", name,
+                          rule.boundary == Boundary::Periodic ? 'T' : 'P');
+    text += rule.fireRate < 1 ? "Its cells updated at random; in Golly every cell updates.\n\n" : "\n";
     text += tree.text() + "\n@COLORS\n";
     for (int state = int{withOutside}; state < tree.states(); ++state) {
       const auto level = [&](int channel) {

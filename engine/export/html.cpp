@@ -40,8 +40,9 @@ std::string toHtml(const Circuit& circuit, const std::string& title) {
   std::vector<uint32_t> gates;
   for (const Netlist::Gate& gate : circuit.netlist.gates)
     gates.insert(gates.end(), {gate.isXor ? 1U : 0U, gate.a, gate.b});
-  const logic_ca::Rule::Scene scene =
-      rule.scene.value_or(logic_ca::Rule::Scene{rule.steps == 1 ? 64 : 16, rule.steps == 1 ? 64 : 16, "random"});
+  const int side = rule.steps == 1 ? 64 : 16;
+  const auto scene =
+      rule.scene && !rule.scene->start.empty() ? *rule.scene : logic_ca::Rule::Scene{side, side, "random"};
   return page(web::automatonHtml, web::automatonJs,
               {{"title", title},
                {"about", circuit.counts()},

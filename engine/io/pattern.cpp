@@ -122,11 +122,16 @@ Pattern parsePattern(std::string_view text, const std::string& source) {
   return reader.finish();
 }
 
+std::string gollyGrid(Boundary boundary, int64_t width, int64_t height) {
+  return fmt::format(":{}{},{}", boundary == Boundary::Periodic ? 'T' : 'P', width, height);
+}
+
 std::string toRle(const Pattern& pattern) {
   const int64_t height = pattern.cells.shape()[1];
   const int64_t width = pattern.cells.shape()[2];
-  std::string text =
-      fmt::format("x = {}, y = {}{}\n", width, height, pattern.rule.empty() ? "" : ", rule = " + pattern.rule);
+  std::string rule = pattern.rule;
+  if (pattern.boundary) rule += gollyGrid(*pattern.boundary, width, height);
+  std::string text = fmt::format("x = {}, y = {}{}\n", width, height, rule.empty() ? "" : ", rule = " + rule);
   size_t lineStart = text.size();
   const auto emit = [&](int64_t count, char letter) {
     if (count == 0) return;

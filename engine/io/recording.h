@@ -12,6 +12,7 @@ struct Recording {
     std::string name;
     std::vector<float> values;
     int filledGaps = 0;  ///< Missing values, which were interpolated.
+    double origin = 0;   ///< What the values are counted from.
   };
 
   std::vector<Channel> channels;

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "engine/base/error.h"
+#include "engine/base/numbers.h"
 #include "engine/base/text.h"
 #include "engine/io/recording.h"
 #include "engine/io/text_rows.h"
@@ -16,7 +17,8 @@ namespace kiln {
 namespace {
 
 Recording::Channel filled(std::string name, const std::vector<double>& values) {
-  Recording::Channel channel{std::move(name), {values.begin(), values.end()}};
+  Recording::Channel channel{.name = std::move(name), .values = {}, .origin = originOf(values)};
+  for (const double value : values) channel.values.push_back(static_cast<float>(value - channel.origin));
   channel.filledGaps = fillGaps(channel.values);
   return channel;
 }

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <set>
 
+#include "engine/base/checksum.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 
@@ -43,6 +44,42 @@ StoredTensor parseTensor(const std::string& name, const Json& entry, std::string
   return tensor;
 }
 
+constexpr const char* checksumKey = "checksum";
+
+/// Each entry has a sum of its own, so that other programs may reorder the file or add to it.
+Json checksumsOf(const TensorFile& file) {
+  Json sums{{"tensors", Json::object()}, {"metadata", Json::object()}};
+  for (const auto& [name, tensor] : file.tensors) sums["tensors"][name] = checksumOf(tensor.bytes);
+  for (const auto& [key, value] : file.metadata) sums["metadata"][key] = checksumOf(value);
+  return sums;
+}
+
+/// Takes the checksum out of the metadata. Whether a tensor may be missing is for its reader to say.
+void verifyChecksums(TensorFile& file) {
+  const auto entry = file.metadata.extract(checksumKey);
+  if (entry.empty()) return;
+  const Json stored = Json::parse(entry.mapped(), nullptr, false);
+  if (!stored.is_object()) {
+    // Another program's entry of that name is unknown metadata.
+    if (entry.mapped().find("\"tensors\"") != std::string::npos) throw Error("is damaged: its checksum cannot be read");
+    return;
+  }
+  const auto refuse = [](const std::string& what) {
+    throw Error(
+        fmt::format("is damaged: {} does not match its checksum. If it was changed on purpose, remove '{}' "
+                    "from the metadata",
+                    what, checksumKey));
+  };
+  for (const auto& [name, sum] : stored.at("tensors").items()) {
+    const auto found = file.tensors.find(name);
+    if (found != file.tensors.end() && sum != checksumOf(found->second.bytes)) refuse("the tensor " + name);
+  }
+  for (const auto& [key, sum] : stored.at("metadata").items()) {
+    const auto found = file.metadata.find(key);
+    if (found == file.metadata.end() || sum != checksumOf(found->second)) refuse("the metadata '" + key + "'");
+  }
+}
+
 template <class Map>
 Map withoutPrefix(const Map& entries, const std::string& prefix) {
   Map found;
@@ -74,6 +111,7 @@ TensorFile TensorFile::read(const Path& path) {
       }
       file.tensors[name] = parseTensor(name, entry, data);
     }
+    verifyChecksums(file);
   } catch (const Json::exception& error) {
     throw InputError(file.source, std::string("has a damaged header: ") + error.what());
   } catch (const Error& error) {
@@ -82,8 +120,11 @@ TensorFile TensorFile::read(const Path& path) {
   return file;
 }
 
-void TensorFile::write(const Path& path) const {
+void TensorFile::write(const Path& path) const { replaceFile(path, encode()); }
+
+std::string TensorFile::encode() const {
   Json header{{"__metadata__", metadata}};
+  header["__metadata__"][checksumKey] = checksumsOf(*this).dump();
   std::string data;
   // Wide types go first, which leaves every tensor aligned.
   std::multimap<int, std::string, std::greater<>> byWidth;
@@ -99,10 +140,10 @@ void TensorFile::write(const Path& path) const {
   text.append((8 - text.size() % 8) % 8, ' ');
   const uint64_t length = text.size();
   if (const size_t size = lengthBytes + length + data.size(); size > largestFile) {
-    throw Error(fmt::format("{} would be {}, and the limit is {}; use a smaller model or pool", path.string(),
+    throw Error(fmt::format("the file would be {}, and the limit is {}; use a smaller model or pool",
                             formatBytes(static_cast<int64_t>(size)), formatBytes(largestFile)));
   }
-  replaceFile(path, std::string(reinterpret_cast<const char*>(&length), lengthBytes) + text + data);
+  return std::string(reinterpret_cast<const char*>(&length), lengthBytes) + text + data;
 }
 
 Array TensorFile::array(const std::string& name, DType dtype) const {

@@ -13,7 +13,10 @@ struct TensorFile {
   std::map<std::string, std::string> metadata;
   std::string source;  ///< The file that it was read from, for messages.
 
+  /// Refuses a file that does not match its checksum, if it has one.
   static TensorFile read(const Path& path);
+  /// The file's content, with a checksum of each entry. Throws Error past the limit of a file's size.
+  [[nodiscard]] std::string encode() const;
   void write(const Path& path) const;
 
   [[nodiscard]] Array array(const std::string& name, DType dtype) const;

@@ -70,6 +70,14 @@ int StoredTensor::elementBytes(const std::string& dtype) {
   return format ? format->bytes : 0;
 }
 
+std::vector<double> StoredTensor::toDoubles() const {
+  const Format* format = findFormat(dtype);
+  if (!format) throw Error("has the unsupported type " + dtype);
+  std::vector<double> values(elementCount(shape));
+  for (size_t i = 0; i < values.size(); ++i) values[i] = format->read(&bytes[i * format->bytes]);
+  return values;
+}
+
 Array StoredTensor::to(DType wanted) const {
   const Format* format = findFormat(dtype);
   if (!format) throw Error("has the unsupported type " + dtype);

@@ -20,6 +20,8 @@ struct StoredTensor {
 
   /// Converts the values. Throws Error if the type is unknown, or a value has no equal among the integers asked for.
   [[nodiscard]] Array to(DType wanted) const;
+  /// Throws Error if the type is unknown.
+  [[nodiscard]] std::vector<double> toDoubles() const;
 };
 
 }  // namespace kiln

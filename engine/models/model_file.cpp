@@ -7,8 +7,7 @@
 namespace kiln {
 
 TensorFile readModel(const Path& path) {
-  if (std::error_code ignored; std::filesystem::is_directory(path, ignored))
-    return TensorFile::read(RunFolder(path).modelFile());
+  if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) return RunFolder(path).readModel();
   if (lowerCase(path.extension().string()) == ".json")
     return logic_ca::fromLogicars(readFile(path, 256 << 20), path.string());
   return TensorFile::read(path);

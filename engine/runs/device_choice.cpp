@@ -1,9 +1,17 @@
 #include "engine/runs/device_choice.h"
 
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
 #include <algorithm>
 #include <set>
 
-#include "engine/data/dataset.h"
+#include "engine/base/log.h"
+#include "engine/base/system.h"
+#include "engine/base/text.h"
+#include "engine/models/supervised/task.h"
+#include "engine/runs/inputs.h"
+#include "engine/train/timing.h"
 
 namespace kiln {
 namespace {
@@ -11,61 +19,129 @@ namespace {
 // The constants here are fitted to the benchmarks on two cores and an H200. More cores add little to jobs this small.
 constexpr double gpuOpeningSeconds = 0.5;
 
-struct StepSeconds {
-  double cpu;
-  double gpuFloor;
-};
-
-StepSeconds ofAutomaton(const Experiment& experiment) {
+Workload ofAutomaton(const Experiment& experiment) {
   const logic_ca::Settings& settings = experiment.automaton;
   const double steps = settings.longestRollout();
   const double cells = static_cast<double>(settings.task.width) * settings.task.height * experiment.train.batch;
   const double evaluations =
       cells * steps * settings.task.fireRate * static_cast<double>(settings.model.gatesPerCell());
-  return {2e-7 * static_cast<double>(settings.model.gateCount()) + evaluations / 3e9, 1e-4 + 1.5e-5 * steps};
+  return {2e-7 * static_cast<double>(settings.model.gateCount()) + evaluations / 3e9, 1e-4 + 1.5e-5 * steps,
+          static_cast<double>(trainingBytes(settings, experiment.train.batch))};
 }
 
-/// Nothing for files so large that reading them twice would be felt.
-std::optional<StepSeconds> ofDataModel(const Experiment& experiment) {
+Workload ofDataModel(const Experiment& experiment) {
   constexpr uintmax_t largeBytes = 8 << 20;
   if (const Path file = experiment.data.train;
       is_directory(file) || (is_regular_file(file) && file_size(file) > largeBytes))
-    return std::nullopt;
+    return {};
   const data::Form form = supervised::formOf(experiment.architecture());
   const data::Dataset dataset = loadDataset(experiment.data, form);
-  const supervised::Model model(experiment.architecture(), dataset.schema, 0);
-  const auto parameters = static_cast<double>(model.parameterCount());
+  const double parameters = supervised::parametersFor(experiment.architecture(), dataset.schema);
   const double uses = static_cast<double>(std::min(experiment.train.batch, dataset.train.count())) *
                       (form.sequential ? dataset.schema.length : 1);
-  return StepSeconds{2e-5 + 1e-8 * parameters + 1.5e-10 * parameters * uses,
-                     1e-4 + 1.5e-5 * static_cast<double>(model.parameters().size())};
+  return {2e-5 + 1e-8 * parameters + 1.5e-10 * parameters * uses, form.sequential ? 4e-4 : 2e-4,
+          supervised::trainingBytes(experiment.architecture(), dataset, experiment.train.batch)};
+}
+
+/// How many times as fast as the CPU a GPU takes a step of the default experiment.
+double speedUpOf(const Device& gpu, const Device& cpu) {
+  const Path file = cacheFolder().empty() ? Path() : cacheFolder() / "speeds.json";
+  const std::string pair = gpu.info().name + " against " + cpu.info().name;
+  nlohmann::json known = isThere(file) ? nlohmann::json::parse(readFile(file), nullptr, false) : nlohmann::json();
+  if (!known.is_object()) known = nlohmann::json::object();
+  if (known[pair].is_number()) return known[pair];
+
+  const Experiment reference;
+  const auto secondsOn = [&](const Device& device) {
+    return secondsPerStep(*makeTask(reference, device.sibling()), reference.train, 0.05);
+  };
+  const double speedUp = secondsOn(cpu) / secondsOn(gpu);
+  known[pair] = speedUp;
+  try {
+    makeFolder(file.parent_path());
+    replaceFile(file, known.dump(1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n", Durability::Cached);
+  } catch (const Error& error) {
+    logging::debug(error.what());  // Then it is measured again the next time.
+  }
+  return speedUp;
+}
+
+/// The GPU, unless it cannot be had or `objection` has one.
+DeviceChoice gpuUnless(const DeviceAccess& access, int threads, double bytes,
+                       const std::function<std::string(const Device& gpu, const Device& cpu)>& objection) {
+  const DeviceSurvey survey = access.survey();
+  const DeviceInfo& best = survey.chosen();
+  Device cpu = access.open("cpu", threads);
+  if (best.kind == DeviceInfo::Kind::Cpu) return {std::move(cpu), survey.reason};
+  if (bytes > static_cast<double>(best.memoryBytes)) {
+    return {std::move(cpu),
+            fmt::format("the work takes about {}, and {} has only {}", formatBytes(static_cast<int64_t>(bytes)),
+                        best.name, formatBytes(best.memoryBytes))};
+  }
+  std::string reason;
+  try {
+    Device gpu = access.open(best.id, threads);
+    reason = objection(gpu, cpu);
+    if (reason.empty()) return {std::move(gpu), survey.reason};
+  } catch (const Error& error) {
+    reason = fmt::format("{} does not work: {}", best.name, error.what());
+  }
+  return {std::move(cpu), reason};
 }
 
 }  // namespace
 
-bool isTooSmallForAGpu(const Experiment& experiment) {
-  const std::optional<StepSeconds> step =
-      experiment.learnsFromData() ? ofDataModel(experiment) : ofAutomaton(experiment);
-  return step && (step->cpu - step->gpuFloor) * experiment.train.iterations < gpuOpeningSeconds;
+Workload workloadOf(const Experiment& experiment) {
+  const Workload step = experiment.learnsFromData() ? ofDataModel(experiment) : ofAutomaton(experiment);
+  return {step.cpuSeconds * experiment.train.iterations, step.gpuFloorSeconds * experiment.train.iterations,
+          step.bytes};
 }
 
-bool belongsOnTheCpu(const RunFolder& run) {
-  try {
-    return run.readSummary().device.starts_with("CPU,");
-  } catch (const InputError&) {  // It was cut off before its first summary.
-    return isTooSmallForAGpu(loadExperiment(run.experimentFile()));
-  }
-}
-
-bool isTooSmallForAGpu(const Sweep& sweep) {
+Workload workloadOf(const Sweep& sweep) {
+  Workload largest = Workload::small();
+  double bytes = 0;
   std::set<std::string> seen;
-  return std::ranges::all_of(sweep.entries(), [&](const Sweep::Entry& entry) {
+  for (const Sweep::Entry& entry : sweep.entries()) {
+    if (!seen.insert(entry.variant).second) continue;
     try {
-      return !seen.insert(entry.variant).second || isTooSmallForAGpu(sweep.experimentOf(entry));
-    } catch (const InputError&) {
-      return true;  // Its runs will fail with the same message, and the others go on.
+      const Workload own = workloadOf(sweep.experimentOf(entry));
+      if (own.cpuSeconds - own.gpuFloorSeconds > largest.cpuSeconds - largest.gpuFloorSeconds) largest = own;
+      bytes = std::max(bytes, own.bytes);
+    } catch (const InputError& error) {
+      logging::debug(error.what());  // Its runs will fail with the same message, and the others go on.
     }
+  }
+  largest.bytes = bytes;
+  return largest;
+}
+
+DeviceChoice chooseDevice(const DeviceAccess& access, const Workload& work, int threads) {
+  if (work.cpuSeconds - work.gpuFloorSeconds < gpuOpeningSeconds)
+    return {access.open("cpu", threads), "the work is too small for a GPU to win"};
+  return gpuUnless(access, threads, work.bytes, [&](const Device& gpu, const Device& cpu) {
+    const double speedUp = speedUpOf(gpu, cpu);
+    if (speedUp > 1 && work.cpuSeconds * (1 - 1 / speedUp) >= gpuOpeningSeconds) return std::string();
+    return fmt::format("{} was measured at only {:.2g} times the CPU's speed", gpu.info().name, speedUp);
   });
+}
+
+DeviceChoice chooseDevice(const DeviceAccess& access, const RunFolder& resumed, int threads) {
+  std::string before;
+  Workload work;
+  try {
+    before = resumed.readSummary().device;
+  } catch (const InputError& error) {
+    logging::debug(error.what());  // It was cut off before its first summary.
+  }
+  if (before.starts_with("CPU,")) return {access.open("cpu", threads), "the run was there before"};
+  try {
+    work = workloadOf(loadStoredExperiment(resumed.path()));
+  } catch (const InputError& error) {
+    logging::debug(error.what());  // Resuming reports it, unless it is told where the data has moved to.
+  }
+  if (before.empty()) return chooseDevice(access, work, threads);
+  return gpuUnless(access, threads, work.bytes,
+                   [](const Device& /*gpu*/, const Device& /*cpu*/) { return std::string(); });
 }
 
 }  // namespace kiln

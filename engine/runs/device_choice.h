@@ -1,15 +1,35 @@
 #pragma once
 
+#include <limits>
+
+#include "engine/runs/runs.h"
 #include "engine/runs/sweep.h"
 
+/// What "auto" takes.
 namespace kiln {
 
-/// Whether the CPU should finish an experiment sooner than even a fast GPU, which takes time to open and has a floor
-/// under each step. It is estimated from sizes alone.
-bool isTooSmallForAGpu(const Experiment& experiment);
-/// Whether every variant is.
-bool isTooSmallForAGpu(const Sweep& sweep);
-/// Whether a run was on the CPU last. It resumes where it was, so that it rounds as it did.
-bool belongsOnTheCpu(const RunFolder& run);
+/// A piece of work, estimated from its sizes alone.
+struct Workload {
+  double cpuSeconds = std::numeric_limits<double>::infinity();
+  double gpuFloorSeconds = 0;  ///< What even the fastest GPU takes, for its latency.
+  double bytes = 0;
+
+  static Workload small() { return {.cpuSeconds = 0}; }
+};
+
+Workload workloadOf(const Experiment& experiment);
+/// That of its largest variant.
+Workload workloadOf(const Sweep& sweep);
+
+struct DeviceChoice {
+  Device device;
+  std::string reason;  ///< It follows "because".
+};
+
+/// The machine's best GPU if it opens, has the memory, and should finish sooner; otherwise the CPU. The speed of a GPU
+/// is measured against the CPU's once, and kept in the user's cache. For small work, no driver is loaded.
+DeviceChoice chooseDevice(const DeviceAccess& access, const Workload& work, int threads = 0);
+/// A run resumes on the kind of device that it was on, if it can, so that it rounds as it did.
+DeviceChoice chooseDevice(const DeviceAccess& access, const RunFolder& resumed, int threads = 0);
 
 }  // namespace kiln

@@ -6,8 +6,11 @@
 #include <cmath>
 #include <set>
 
+#include "engine/base/checksum.h"
 #include "engine/base/text.h"
 #include "engine/experiment/experiment.h"
+#include "engine/runs/inputs.h"
+#include "engine/train/metrics_reader.h"
 
 namespace kiln {
 namespace {
@@ -25,39 +28,37 @@ void findRuns(const Path& folder, int levels, std::set<Path>& found) {
 }
 
 void readCurves(RunRecord& record) {
-  const std::string text = readFile(RunFolder(record.folder).metricsFile());
-  std::vector<std::string_view> lines = split(text, '\n');
-  lines.pop_back();  // It is empty, or still being written.
-  if (lines.empty()) return;
-  const std::vector<std::string_view> names = split(trimmed(lines[0]), ',');
-  const size_t stride = 1 + lines.size() / 1000;
-  std::vector<size_t> due(names.size(), 1);
-  for (size_t line = 1; line < lines.size(); ++line) {
+  MetricsReader metrics(RunFolder(record.folder).metricsFile());
+  const std::vector<std::string>& names = metrics.columns();
+  const int last = record.summary.iterations;
+  const int stride = 1 + last / 1000;
+  std::vector<int> due(names.size(), 1);
+  while (metrics.next(last)) {
+    const int iteration = metrics.iteration();
     // Between picks, only a row that ends in a rarely measured column is worth parsing.
-    const bool last = line + 1 == lines.size();
-    if (!last && names.size() > lossColumn && line < due[lossColumn] && lines[line].ends_with(',')) continue;
-    const std::optional<MetricRow> row = parseMetricRow(lines[line], names.size());
-    if (!row || (*row)[iterationColumn] != static_cast<double>(line))
-      throw InputError(
-          {{"", "is damaged", RunFolder(record.folder).metricsFile().string(), static_cast<int>(line + 1)}});
+    if (iteration != last && iteration < due[lossColumn] && metrics.line().ends_with(',')) continue;
+    const MetricRow row = metrics.row();
     for (size_t column = lossColumn; column < names.size(); ++column) {
-      if (!std::isfinite((*row)[column]) || (line < due[column] && !last)) continue;
-      RunRecord::Curve& curve = record.curves[std::string(names[column])];
-      curve.iterations.push_back(static_cast<float>((*row)[iterationColumn]));
-      curve.values.push_back(static_cast<float>((*row)[column]));
-      due[column] = line + stride;
+      if (!std::isfinite(row[column]) || (iteration < due[column] && iteration != last)) continue;
+      RunRecord::Curve& curve = record.curves[names[column]];
+      curve.iterations.push_back(static_cast<float>(iteration));
+      curve.values.push_back(static_cast<float>(row[column]));
+      due[column] = iteration + stride;
     }
   }
 }
 
 void readSettings(RunRecord& record) {
   Experiment experiment = loadExperiment(RunFolder(record.folder).experimentFile(), {}, false);
+  const std::map<std::string, std::string> checksums = storedChecksums(record.folder);
   for (const Field& field : describe(experiment)) {
     std::string value = toString(field.get());
     if (!field.applies || field.about.key == "description") continue;
     const bool copied = field.kind == Field::Kind::File && Path(value).stem() == field.about.key;
-    if (copied || (field.kind == Field::Kind::Pixels && !value.empty()))
-      value = fmt::format("#{:06x}", std::hash<std::string>()(copied ? readFile(value) : value) & 0xffffff);
+    if (checksums.contains(field.about.key))
+      value = "#" + checksums.at(field.about.key);
+    else if (copied || (field.kind == Field::Kind::Pixels && !value.empty()))
+      value = "#" + checksumOf(copied ? readFile(value) : value);
     record.settings[field.about.key] = value;
   }
 }
@@ -132,6 +133,8 @@ std::vector<std::vector<std::string>> Comparison::table(const Path& root) const 
   const std::set<std::string> measures = measuresOf(groups);
   std::vector<std::vector<std::string>> rows{{"run", "status", "iterations", "seconds"}};
   rows[0].insert(rows[0].end(), measures.begin(), measures.end());
+  const bool mended = isAnyMended(groups);
+  if (mended) rows[0].insert(rows[0].end(), {"mended_gates", "unmended_wrong"});
   rows[0].insert(rows[0].end(), differingKeys.begin(), differingKeys.end());
   const bool troubled = std::ranges::any_of(runs, [](const auto& run) { return !run->summary.error.empty(); });
   if (troubled) rows[0].emplace_back("error");
@@ -142,6 +145,8 @@ std::vector<std::vector<std::string>> Comparison::table(const Path& root) const 
                                  tableCell(summary.seconds)};
     for (const std::string& measure : measures)
       row.push_back(summary.best.contains(measure) ? tableCell(summary.best.at(measure)) : "");
+    if (const std::optional<double> score = unmendedScore(summary); mended)
+      row.insert(row.end(), {std::to_string(summary.mending.gates), score ? tableCell(*score) : ""});
     for (const std::string& key : differingKeys) row.push_back(settingOf(*run, key));
     if (troubled) row.push_back(summary.error);
     rows.push_back(std::move(row));

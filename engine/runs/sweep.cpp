@@ -8,6 +8,8 @@
 #include <set>
 
 #include "engine/base/text.h"
+#include "engine/runs/inputs.h"
+#include "engine/train/run_writer.h"
 
 namespace kiln {
 namespace {
@@ -32,10 +34,13 @@ std::vector<std::string> splitOutsideBrackets(std::string_view text) {
   return parts;
 }
 
-std::vector<std::string> changedKeys(const Experiment& stored, const Experiment& wanted) {
-  std::vector<std::string> keys;
-  for (const Difference& difference : differences(stored, wanted)) {
-    if (difference.key != "train.seed") keys.push_back(difference.key);
+/// Where a sweep has stored the checksum of an input, that decides, wherever the input lies now.
+std::vector<std::string> changedKeys(const Path& folder, const Experiment& wanted) {
+  const std::map<std::string, std::string> known = storedChecksums(folder);
+  std::vector<std::string> keys = changedInputs(folder, wanted);
+  for (const Difference& difference : differences(loadStoredExperiment(folder, {}, false), wanted)) {
+    const bool checked = known.contains(difference.key) && inputsOf(wanted).contains(difference.key);
+    if (difference.key != "train.seed" && !checked) keys.push_back(difference.key);
   }
   return keys;
 }
@@ -81,10 +86,7 @@ std::vector<SweepVariant> variantsOf(const Experiment& base, const std::vector<s
   return variants;
 }
 
-bool Sweep::isIn(const Path& folder) {
-  std::error_code ignored;
-  return std::filesystem::exists(manifestOf(folder), ignored);
-}
+bool Sweep::isIn(const Path& folder) { return isThere(manifestOf(folder)); }
 
 Sweep Sweep::open(const Path& folder) {
   if (!isIn(folder)) throw InputError(folder.string(), "is not a sweep's folder: it has no sweep.json");
@@ -107,11 +109,12 @@ Sweep Sweep::open(const Path& folder) {
 Sweep Sweep::plan(const Path& folder, const std::vector<SweepVariant>& variants, const std::vector<int>& seeds) {
   if (std::ssize(variants) * std::ssize(seeds) > mostRuns)
     throw InputError("seeds", fmt::format("a sweep has at most {} runs", mostRuns));
-  if (!isIn(folder)) {
-    makeEmptyFolder(folder, "is neither empty nor a sweep; choose another folder");
-    Sweep(folder).write();
-  }
-  const FileLock lock(folder / ".lock", "is being changed by another sweep");
+  makeFolder(folder);
+  if (!namesIn(folder).empty() && !isIn(folder))
+    throw InputError(folder.string(), "is neither empty nor a sweep; choose another folder");
+  Folder held(folder);
+  held.waitForLock();
+  if (!isIn(folder)) Sweep(folder).write();
   Sweep sweep = open(folder);
   std::set<std::pair<std::string, int>> known;
   for (const Entry& entry : sweep.entries_) known.emplace(entry.folder, entry.seed);
@@ -125,17 +128,40 @@ Sweep Sweep::plan(const Path& folder, const std::vector<SweepVariant>& variants,
   return sweep;
 }
 
+void Sweep::readmit(const Entry& old, const Experiment& wanted) const {
+  const Path own = variantFolder(old);
+  const std::vector<std::string> keys = changedKeys(own, wanted);
+  if (keys.empty()) {
+    const bool inputsLost = !std::ranges::all_of(inputsOf(loadStoredExperiment(own, {}, false)),
+                                                 [](const auto& input) { return isThere(input.second); });
+    if (inputsLost || storedChecksums(own).size() != inputsOf(wanted).size()) storeExperiment(wanted, Folder(own));
+    return;
+  }
+  // If every run failed before its first step, this is the correction.
+  const auto hasBegun = [&](const Entry& entry) {
+    return entry.folder == old.folder && (runOf(entry).holdsResults() || Folder::isLocked(runOf(entry).path()));
+  };
+  if (std::ranges::any_of(entries_, hasBegun)) {
+    throw InputError(folder_.string(), fmt::format("holds runs of \"{}\" with another {}; choose another folder",
+                                                   old.variant, joined(keys, ", ")));
+  }
+  storeExperiment(wanted, Folder(own));
+}
+
 std::string Sweep::admit(const SweepVariant& variant) {
   if (const auto old = std::ranges::find(entries_, variant.label, &Entry::variant); old != entries_.end()) {
-    if (const auto keys = changedKeys(experimentOf(*old), variant.experiment); !keys.empty()) {
-      throw InputError(folder_.string(), fmt::format("holds runs of \"{}\" with another {}; choose another folder",
-                                                     variant.label, joined(keys, ", ")));
-    }
+    readmit(*old, variant.experiment);
     return old->folder;
   }
   const Path own = unusedPath(folder_ / slug(variant.label, "variant"));
-  makeEmptyFolder(own, "is not empty");
-  saveWithInputs(variant.experiment, own / "experiment.toml");
+  makeFolder(own);
+  try {
+    storeExperiment(variant.experiment, Folder(own));
+  } catch (const Error&) {
+    std::error_code ignored;
+    std::filesystem::remove_all(own, ignored);
+    throw;
+  }
   return own.filename().string();
 }
 
@@ -152,12 +178,12 @@ RunFolder Sweep::runOf(const Entry& entry) const {
 }
 
 Experiment Sweep::experimentOf(const Entry& entry) const {
-  return loadExperiment(folder_ / entry.folder / "experiment.toml", {fmt::format("train.seed={}", entry.seed)});
+  return loadStoredExperiment(variantFolder(entry), {fmt::format("train.seed={}", entry.seed)});
 }
 
 std::optional<RunSummary> Sweep::summaryOf(const Entry& entry) const {
   const RunFolder run = runOf(entry);
-  if (std::error_code ignored; !std::filesystem::exists(run.summaryFile(), ignored)) return std::nullopt;
+  if (!isThere(run.summaryFile())) return std::nullopt;
   try {
     return run.readSummary();
   } catch (const InputError& error) {

@@ -33,7 +33,7 @@ class Sweep {
   };
 
   /// Makes the folder, or adds the runs that an earlier sweep in it lacks. Throws InputError if it holds anything else,
-  /// or a variant of the same name with other settings.
+  /// or results of a variant of the same name with other settings or data. Several programs may do this at once.
   static Sweep plan(const Path& folder, const std::vector<SweepVariant>& variants, const std::vector<int>& seeds);
   static Sweep open(const Path& folder);
   static bool isIn(const Path& folder);
@@ -42,6 +42,7 @@ class Sweep {
   /// An entry keeps its place when more are added.
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
   [[nodiscard]] RunFolder runOf(const Entry& entry) const;
+  [[nodiscard]] Path variantFolder(const Entry& entry) const { return folder_ / entry.folder; }
   [[nodiscard]] Experiment experimentOf(const Entry& entry) const;
   /// Nothing if the run has not begun. One that cannot be read counts as failed.
   [[nodiscard]] std::optional<RunSummary> summaryOf(const Entry& entry) const;
@@ -52,6 +53,7 @@ class Sweep {
  private:
   explicit Sweep(Path folder) : folder_(std::move(folder)) {}
   std::string admit(const SweepVariant& variant);
+  void readmit(const Entry& old, const Experiment& wanted) const;
   void write() const;
 
   Path folder_;

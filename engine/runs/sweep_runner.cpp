@@ -1,42 +1,100 @@
 #include "engine/runs/sweep_runner.h"
 
-#include <atomic>
+#include <deque>
 #include <mutex>
 #include <thread>
 
 #include "engine/base/log.h"
 #include "engine/base/numbers.h"
 #include "engine/base/thread_pool.h"
+#include "engine/runs/inputs.h"
 #include "engine/runs/runs.h"
 
 namespace kiln {
 namespace {
 
-std::unique_ptr<Trainer> startOrResume(const Sweep& sweep, const Sweep::Entry& entry, Device device) {
-  const RunFolder run = sweep.runOf(entry);
-  if (std::filesystem::exists(run.checkpointFile())) return resumeRun(run.path(), {}, std::move(device));
-  if (std::filesystem::exists(run.path())) {
-    const auto lock = run.lock();
-    // A start that was cut off before its first checkpoint has no metrics to lose.
-    if (std::filesystem::exists(run.metricsFile()) && std::ranges::count(readFile(run.metricsFile()), '\n') > 1)
-      throw InputError(run.path().string(), "has no checkpoint to resume from; remove the folder to train it anew");
-    std::filesystem::remove_all(run.path());
-  }
-  return startRun(sweep.experimentOf(entry), std::move(device), run.path());
-}
+/// The places that are still to do, which all jobs share.
+class PlaceQueue {
+ public:
+  explicit PlaceQueue(const std::vector<size_t>& places) : places_(places.begin(), places.end()) {}
 
-/// Leaves word of a run that could not begin, unless its folder has something to say already.
-RunSummary failedToBegin(const RunFolder& run, const std::string& why) {
-  RunSummary summary;
-  summary.status = RunStatus::Failed;
-  summary.error = why;
-  try {
-    if (std::filesystem::create_directories(run.path())) run.writeSummary(summary);
-  } catch (const std::exception& error) {
-    logging::warn(error.what());
+  std::optional<size_t> take() {
+    const std::scoped_lock lock(mutex_);
+    if (places_.empty()) return std::nullopt;
+    const size_t place = places_.front();
+    places_.pop_front();
+    return place;
   }
-  return summary;
-}
+
+  void putBack(size_t place) {
+    const std::scoped_lock lock(mutex_);
+    places_.push_back(place);
+  }
+
+ private:
+  std::mutex mutex_;
+  std::deque<size_t> places_;
+};
+
+/// Trains runs one after another, on one device.
+class SweepJob {
+ public:
+  SweepJob(const Sweep& sweep, std::function<Device()> open) : sweep_(sweep), open_(std::move(open)) {}
+
+  /// Throws FolderBusy if another program has the run.
+  RunSummary finish(const Sweep::Entry& entry, const std::stop_token& stop) {
+    RunSummary summary;
+    try {
+      RunWriter writer = RunWriter::open(sweep_.runOf(entry).path());
+      // Another program may have finished it since it was found missing.
+      const std::optional<RunSummary> known = sweep_.summaryOf(entry);
+      if (known && known->status != RunStatus::Running && !sweep_.isMissing(entry)) return *known;
+      const std::unique_ptr<Trainer> trainer = startOrResume(entry, std::move(writer));
+      while (!stop.stop_requested() && trainer->advance()) trainer->takeLog();
+      trainer->interrupt();
+      summary = trainer->summary();
+    } catch (const FolderBusy&) {
+      throw;
+    } catch (const std::exception& error) {
+      summary = failedToBegin(sweep_.runOf(entry), messageOf(error));
+    }
+    if (summary.status == RunStatus::Failed) device_.reset();  // It may be what failed.
+    return summary;
+  }
+
+ private:
+  std::unique_ptr<Trainer> startOrResume(const Sweep::Entry& entry, RunWriter writer) {
+    if (!device_) device_ = open_();
+    const Experiment experiment = sweep_.experimentOf(entry);
+    requireStoredInputs(sweep_.variantFolder(entry), experiment);
+    if (!writer.files().holdsResults()) return startRun(experiment, device_->sibling(), std::move(writer));
+    // An input that has moved is where the variant now says.
+    std::vector<std::string> places;
+    for (const auto& [key, input] : inputsOf(loadStoredExperiment(writer.files().path(), {}, false))) {
+      if (!isThere(input) && inputsOf(experiment).contains(key))
+        places.push_back(key + "=" + inputsOf(experiment).at(key).string());
+    }
+    return resumeRun(std::move(writer), places, device_->sibling());
+  }
+
+  /// Leaves word of a run that could not begin, unless its folder has something to say already.
+  static RunSummary failedToBegin(const RunFolder& run, const std::string& why) {
+    RunSummary summary;
+    summary.status = RunStatus::Failed;
+    summary.error = why;
+    try {
+      RunWriter writer = RunWriter::open(run.path());
+      if (!run.holdsResults()) writer.writeSummary(summary);
+    } catch (const std::exception& error) {
+      logging::warn(error.what());
+    }
+    return summary;
+  }
+
+  const Sweep& sweep_;
+  std::function<Device()> open_;
+  std::optional<Device> device_;
+};
 
 }  // namespace
 
@@ -49,25 +107,20 @@ void runSweep(const Sweep& sweep, const std::vector<size_t>& places, const Sweep
   const int count = std::min(wanted, countOf(places));
   // It does not depend on how many runs are left, so that a resumed run rounds as it did before.
   const int threadsEach = std::max(1, cores / std::min(wanted, countOf(sweep.entries())));
-  std::atomic<size_t> next = 0;
+  PlaceQueue queue(places);
   std::mutex reporting;
   const auto work = [&] {
-    std::optional<Device> device;
-    for (size_t at = next++; at < places.size() && !stop.stop_requested(); at = next++) {
-      const Sweep::Entry& entry = sweep.entries().at(places[at]);
-      RunSummary summary;
+    SweepJob job(sweep, [&] { return jobs.openDevice(threadsEach); });
+    for (auto place = queue.take(); place && !stop.stop_requested(); place = queue.take()) {
+      const Sweep::Entry& entry = sweep.entries().at(*place);
       try {
-        if (!device) device = jobs.openDevice(threadsEach);
-        const std::unique_ptr<Trainer> trainer = startOrResume(sweep, entry, device->sibling());
-        while (!stop.stop_requested() && trainer->advance()) trainer->takeLog();
-        trainer->interrupt();
-        summary = trainer->summary();
-      } catch (const std::exception& error) {
-        summary = failedToBegin(sweep.runOf(entry), messageOf(error));
+        const RunSummary summary = job.finish(entry, stop);
+        const std::scoped_lock lock(reporting);
+        jobs.report(entry, summary);
+      } catch (const FolderBusy&) {
+        queue.putBack(*place);
+        std::this_thread::sleep_for(std::chrono::milliseconds(100));
       }
-      if (summary.status == RunStatus::Failed) device.reset();  // It may be what failed.
-      const std::scoped_lock lock(reporting);
-      jobs.report(entry, summary);
     }
   };
   std::vector<std::jthread> threads(count);

@@ -17,7 +17,7 @@ struct SweepJobs {
 };
 
 /// Starts or resumes the runs at these places, several at a time, and waits for them. One that fails does not stop the
-/// others. A stop ends those under way with a checkpoint.
+/// others, and one that another program is training is waited for. A stop ends those under way with a checkpoint.
 void runSweep(const Sweep& sweep, const std::vector<size_t>& places, const SweepJobs& jobs,
               const std::stop_token& stop);
 

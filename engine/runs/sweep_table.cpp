@@ -43,7 +43,30 @@ std::vector<std::string> rowOf(const RunGroup& group, const std::set<std::string
   return row;
 }
 
+std::vector<std::string> mendingCells(const RunGroup& group) {
+  int learned = 0;
+  int mended = 0;
+  std::vector<double> gates;
+  std::vector<double> scores;
+  for (const RunSummary& run : group.runs) {
+    if (run.solved) ++(run.mending.gates > 0 ? mended : learned);
+    gates.push_back(run.mending.gates);
+    if (const std::optional<double> score = unmendedScore(run)) scores.push_back(*score);
+  }
+  return {std::to_string(learned), std::to_string(mended), medianCell(gates), medianCell(scores)};
+}
+
 }  // namespace
+
+bool isAnyMended(const std::vector<RunGroup>& groups) {
+  return std::ranges::any_of(groups, [](const RunGroup& group) {
+    return std::ranges::any_of(group.runs, [](const RunSummary& run) { return run.mending.gates > 0; });
+  });
+}
+
+std::optional<double> unmendedScore(const RunSummary& run) {
+  return run.mending.gates > 0 ? run.mending.unmendedScore : run.bestScore;
+}
 
 std::string tableCell(double value) {
   return value >= 1000 ? fmt::format("{:.0f}", value) : fmt::format("{:.4g}", value);
@@ -72,6 +95,10 @@ SweepTable::SweepTable(const std::vector<RunGroup>& groups) {
   rows_.push_back({"variant", "runs", "solved", "failed", "iterations", "seconds", "max_seconds"});
   for (const std::string& measure : measures) rows_[0].insert(rows_[0].end(), {measure, "max_" + measure});
   for (const RunGroup& group : groups) rows_.push_back(rowOf(group, measures));
+  if (!isAnyMended(groups)) return;
+  rows_[0].insert(rows_[0].end(), {"solved_unmended", "solved_mended", "mended_gates", "unmended_wrong"});
+  for (size_t i = 0; i < groups.size(); ++i)
+    std::ranges::move(mendingCells(groups[i]), std::back_inserter(rows_[i + 1]));
 }
 
 std::string SweepTable::csv() const {

@@ -15,7 +15,8 @@ struct RunGroup {
 };
 
 /// A row for each group: how many runs solved the task, their median iterations and seconds, the slowest of all
-/// runs, and the median and the largest of each value that was measured on the best models.
+/// runs, and the median and the largest of each value that was measured on the best models. If any of those models is
+/// mended, it also tells how many solved the task with mending and how many without, and the scores as trained.
 class SweepTable {
  public:
   explicit SweepTable(const std::vector<RunGroup>& groups);
@@ -37,6 +38,9 @@ SweepTable writeTable(const Sweep& sweep);
 
 /// The values of the best models that are worth a column.
 std::set<std::string> measuresOf(const std::vector<RunGroup>& groups);
+bool isAnyMended(const std::vector<RunGroup>& groups);
+/// What a run's best model scored before any mending.
+std::optional<double> unmendedScore(const RunSummary& run);
 std::string tableCell(double value);
 
 }  // namespace kiln

@@ -4,17 +4,23 @@
 #include <bit>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
+#include "engine/base/memory.h"
 #include "engine/base/numbers.h"
+#include "engine/tensor/fft.h"
 #include "engine/tensor/ops.h"
 
 namespace kiln {
 namespace {
 
+/// Each window is a constant, less a cosine of one period, plus one of two.
+constexpr std::array<std::array<double, 3>, 4> windowTerms{
+    {{1, 0, 0}, {0.5, 0.5, 0}, {0.54, 0.46, 0}, {0.42, 0.5, 0.08}}};
+
 /// The periodic form, whose own spectrum ends within two bins.
 Tensor windowOf(Window window, int64_t length) {
-  constexpr std::array<std::array<double, 3>, 4> terms{{{1, 0, 0}, {0.5, 0.5, 0}, {0.54, 0.46, 0}, {0.42, 0.5, 0.08}}};
-  const auto [constant, first, second] = terms.at(static_cast<size_t>(window));
+  const auto [constant, first, second] = windowTerms.at(static_cast<size_t>(window));
   const Tensor angle = arange(length) * (2 * std::numbers::pi / static_cast<double>(length));
   return constant - first * cos(angle) + second * cos(2 * angle);
 }
@@ -34,6 +40,21 @@ Tensor tensorOf(std::span<const float> values) {
   return constant(Array({std::ssize(values)}, {values.begin(), values.end()}));
 }
 
+/// One of the lowest bins of values plus an origin, summed in double precision.
+double lowAmplitude(std::span<const float> values, double origin, Window window, size_t bin) {
+  const auto [constant, first, second] = windowTerms.at(static_cast<size_t>(window));
+  const auto length = static_cast<double>(values.size());
+  double real = 0;
+  double imaginary = 0;
+  for (size_t at = 0; at < values.size(); ++at) {
+    const double angle = 2 * std::numbers::pi * static_cast<double>(at) / length;
+    const double weighted = (origin + values[at]) * (constant - first * std::cos(angle) + second * std::cos(2 * angle));
+    real += weighted * std::cos(angle * static_cast<double>(bin));
+    imaginary += weighted * std::sin(angle * static_cast<double>(bin));
+  }
+  return std::hypot(real, imaginary) * (bin > 0 && 2 * bin < values.size() ? 2 : 1) / (constant * length);
+}
+
 }  // namespace
 
 const std::vector<std::string>& windowNames() {
@@ -41,9 +62,19 @@ const std::vector<std::string>& windowNames() {
   return names;
 }
 
-std::vector<double> amplitudeSpectrum(Device& device, std::span<const float> values, Window window) {
+std::vector<double> amplitudeSpectrum(Device& device, std::span<const float> values, Window window, double origin) {
+  constexpr double bytesPerSample = 56;  // The window, and the samples in each of their forms.
+  const double bytes = bytesPerSample * static_cast<double>(values.size()) + fftPlanBytes(std::ssize(values));
+  if (const int64_t limit = memoryLimit(); bytes > static_cast<double>(limit)) {
+    const std::string work = "the spectrum of " + std::to_string(values.size()) + " samples";
+    throw InputError("", memoryShortage(work, bytes, limit) + "; use a shorter stretch");
+  }
   const Array result = device.eval(amplitudes(tensorOf(values), window));
-  return {result.floats().begin(), result.floats().end()};
+  std::vector<double> spectrum(result.floats().begin(), result.floats().end());
+  // A constant reaches no further than the window's own spectrum.
+  for (size_t bin = 0; origin != 0 && bin < std::min<size_t>(3, spectrum.size()); ++bin)
+    spectrum[bin] = lowAmplitude(values, origin, window, bin);
+  return spectrum;
 }
 
 Spectrogram spectrogram(Device& device, std::span<const float> values, Window window) {

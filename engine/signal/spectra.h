@@ -10,8 +10,9 @@ enum class Window : uint8_t { None, Hann, Hamming, Blackman };
 /// In the order of the enumerators.
 const std::vector<std::string>& windowNames();
 
-/// One-sided. Bin k is at k / size cycles a sample.
-std::vector<double> amplitudeSpectrum(Device& device, std::span<const float> values, Window window);
+/// One-sided, of the values plus an origin. Bin k is at k / size cycles a sample. Throws InputError if it would not fit
+/// in memory.
+std::vector<double> amplitudeSpectrum(Device& device, std::span<const float> values, Window window, double origin = 0);
 
 struct Spectrogram {
   Array amplitudes;  ///< [bins, frames]

@@ -67,4 +67,13 @@ Tensor irfft(const Tensor& z, std::optional<int64_t> length, int axis) {
   return realPart(ifft(pad(doubled, axis, 0, n - bins.size(axis)), axis));
 }
 
+double fftPlanBytes(int64_t length) {
+  // Small factors need their twiddles. A large prime one becomes a convolution of over twice its length.
+  int64_t rest = length;
+  for (int64_t factor = 2; factor < 1000 && rest > 1; ++factor) {
+    while (rest % factor == 0) rest /= factor;
+  }
+  return 12.0 * static_cast<double>(length) + 100.0 * static_cast<double>(rest);
+}
+
 }  // namespace kiln

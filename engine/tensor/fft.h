@@ -20,4 +20,7 @@ class Fft final : public AxisOp {
   bool inverse_;
 };
 
+/// An upper estimate of what a plan for one line takes on the host, beside the data.
+double fftPlanBytes(int64_t length);
+
 }  // namespace kiln

@@ -1,9 +1,8 @@
 #include "engine/train/follower.h"
 
-#include <fstream>
-#include <limits>
+#include <sys/stat.h>
 
-#include "engine/base/text.h"
+#include <limits>
 
 namespace kiln {
 
@@ -15,46 +14,50 @@ Follower::Follower(std::unique_ptr<Task> task, RunFolder folder)
   readModel();
 }
 
-bool Follower::readMetrics() {
-  std::ifstream file(folder_.metricsFile(), std::ios::binary);
-  if (!file) throw InputError(folder_.metricsFile().string(), "cannot be read");
-  std::string line;
-  if (metricsRead_ > 0) {
-    // A resume rewinds the file, and then the last line read is no longer where it was.
-    file.seekg(metricsRead_ - std::ssize(lastLine_) - 1);
-    if (!std::getline(file, line) || line != lastLine_) {
-      log_ = {.restarted = true, .rows = {}, .events = {}};
-      metricsRead_ = 0;
-      eventsRead_ = 0;
-      return true;
-    }
+bool Follower::readMetrics(int complete) {
+  // A resume rewinds the history by putting a new file in its place.
+  struct stat now{};
+  if (stat(folder_.metricsFile().c_str(), &now) != 0 || !metrics_ || now.st_ino != metricsInode_) {
+    log_ = {.restarted = metrics_.has_value(), .rows = {}, .events = {}};
+    eventsRead_ = 0;
+    metricsInode_ = now.st_ino;
+    metrics_.emplace(folder_.metricsFile());
+    metrics_->requireColumns(columns_);
   }
   constexpr int rowsAtOnce = 50000;
   for (int rows = 0; rows < rowsAtOnce; ++rows) {
-    if (!std::getline(file, line) || file.eof()) return false;  // A line without its end is still being written.
-    if (metricsRead_ > 0) {
-      auto row = parseMetricRow(line, columns_.size());
-      if (!row) throw InputError(folder_.metricsFile().string(), "has a damaged row: " + line.substr(0, 80));
-      log_.rows.push_back(std::move(*row));
-    } else if (trimmed(line) != joined(columns_, ",")) {
-      throw InputError(folder_.metricsFile().string(), "does not have the columns " + joined(columns_, ","));
-    }
-    metricsRead_ += std::ssize(line) + 1;
-    lastLine_ = line;
+    if (!metrics_->next(complete)) return false;
+    log_.rows.push_back(metrics_->row());
   }
   return true;
 }
 
-/// A live run shows its latest checkpoint, and an ended one its best model.
+void Follower::show(ModelChoice choice) {
+  chosen_ = choice;
+  readModel();
+}
+
+/// A checkpoint holds both models and says what they are, so it is preferred while a trainer replaces the files.
 void Follower::readModel() {
-  const bool live = summary_.status == RunStatus::Running || summary_.status == RunStatus::Interrupted;
-  const Path path = live ? folder_.checkpointFile() : folder_.modelFile();
+  const bool live = summary_.status == RunStatus::Running;
+  const bool hasCheckpoint = isThere(folder_.checkpointFile());
+  const ModelChoice usual = live ? ModelChoice::Latest : ModelChoice::Best;
+  const ModelChoice choice = hasCheckpoint ? chosen_.value_or(usual) : ModelChoice::Best;
+  const bool fromCheckpoint = hasCheckpoint && (live || choice == ModelChoice::Latest || !isThere(folder_.modelFile()));
   std::error_code missing;
-  const auto time = std::filesystem::last_write_time(path, missing);
-  if (!missing && modelVersion_ > 0 && time == modelTime_) return;
-  const TensorFile file = TensorFile::read(path);
-  task_->loadModel(file);
-  modelIteration_ = live ? file.integer("iteration", 0, std::numeric_limits<int>::max()) : summary_.bestIteration;
+  const auto time =
+      std::filesystem::last_write_time(fromCheckpoint ? folder_.checkpointFile() : folder_.modelFile(), missing);
+  if (!missing && modelVersion_ > 0 && time == modelTime_ && choice == shown_.choice) return;
+
+  TensorFile model = fromCheckpoint ? TensorFile::read(folder_.checkpointFile()) : folder_.readModel();
+  int iteration = summary_.bestIteration;
+  if (fromCheckpoint) {
+    const bool best = choice == ModelChoice::Best;
+    iteration = model.integer(best ? "best_iteration" : "iteration", 0, std::numeric_limits<int>::max());
+    if (best) model = model.embedded("best.");
+  }
+  task_->loadModel(model);
+  shown_ = {choice, iteration, Mending::of(model)};
   modelTime_ = time;
   ++modelVersion_;
 }
@@ -62,7 +65,7 @@ void Follower::readModel() {
 std::optional<double> Follower::advance() {
   // The summary is written last, so once it is read the other files are at least as new.
   const RunSummary summary = folder_.readSummary();
-  if (readMetrics()) return 0;
+  if (readMetrics(summary.iterations)) return 0;
   summary_ = summary;
   const std::vector<RunEvent> events = folder_.readEvents();
   for (; eventsRead_ < events.size(); ++eventsRead_) log_.events.push_back(events[eventsRead_]);

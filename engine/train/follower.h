@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "engine/train/metrics_reader.h"
 #include "engine/train/run_folder.h"
 
 namespace kiln {
@@ -16,14 +17,17 @@ class Follower final : public Run {
   [[nodiscard]] const std::vector<std::string>& columns() const override { return columns_; }
   [[nodiscard]] const RunSummary& summary() const override { return summary_; }
   [[nodiscard]] int64_t modelVersion() const override { return modelVersion_; }
-  [[nodiscard]] int modelIteration() const override { return modelIteration_; }
+  [[nodiscard]] ModelName shownModel() const override { return shown_; }
+  [[nodiscard]] Path folder() const override { return folder_.path(); }
 
   std::optional<double> advance() override;
   RunLog takeLog() override { return std::exchange(log_, {}); }
 
+  void show(ModelChoice choice) override;
+
  private:
   /// Returns whether more is waiting.
-  bool readMetrics();
+  bool readMetrics(int complete);
   void readModel();
 
   std::unique_ptr<Task> task_;
@@ -31,12 +35,13 @@ class Follower final : public Run {
   std::vector<std::string> columns_;
   RunSummary summary_;
   RunLog log_;
-  std::streamoff metricsRead_ = 0;
-  std::string lastLine_;
+  std::optional<MetricsReader> metrics_;
+  uint64_t metricsInode_ = 0;
   size_t eventsRead_ = 0;
   std::filesystem::file_time_type modelTime_;
   int64_t modelVersion_ = 0;
-  int modelIteration_ = 0;
+  std::optional<ModelChoice> chosen_;
+  ModelName shown_;
 };
 
 }  // namespace kiln

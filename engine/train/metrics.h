@@ -19,6 +19,8 @@ inline constexpr size_t lossColumn = 2;
 struct RunEvent {
   int iteration;
   std::string text;
+
+  [[nodiscard]] bool isRestart() const { return text.ends_with(": restarted"); }
   bool operator==(const RunEvent&) const = default;
 };
 

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "engine/train/mending.h"
 #include "engine/train/metrics.h"
 #include "engine/train/task.h"
 
@@ -22,6 +23,19 @@ struct RunSummary {
   bool solved = false;                 ///< Whether the best model solves the task.
   std::string error;                   ///< Why it failed or diverged.
   std::map<std::string, double> best;  ///< The best model's value for each evaluation column.
+  Mending mending{};                   ///< Of the best model.
+};
+
+enum class ModelChoice : uint8_t { Best, Latest };
+
+/// Which of a run's models its task holds.
+struct ModelName {
+  ModelChoice choice = ModelChoice::Latest;
+  int iteration = 0;
+  Mending mending{};
+
+  /// Such as "best model, iteration 725".
+  [[nodiscard]] std::string text() const;
 };
 
 /// What has happened since it was last asked for.
@@ -34,8 +48,7 @@ struct RunLog {
 /// Settings for the rest of a run.
 struct Reconfiguration {
   TrainSettings settings;
-  std::string description;     ///< Such as "rate 0.1 → 0.05".
-  std::string experimentText;  ///< The whole experiment with the change, for the run folder.
+  std::string description;  ///< Such as "rate 0.1 → 0.05".
 };
 
 /// What a Worker drives: training, or following a folder that something else trains in.
@@ -47,12 +60,16 @@ class Run {
   [[nodiscard]] virtual const RunSummary& summary() const = 0;
   /// Changes whenever the task's parameters do.
   [[nodiscard]] virtual int64_t modelVersion() const = 0;
-  /// The iteration that those parameters are from.
-  [[nodiscard]] virtual int modelIteration() const = 0;
+  /// The latest model while it trains, and the best one once it has ended, unless `show` has said otherwise.
+  [[nodiscard]] virtual ModelName shownModel() const = 0;
+  /// Where its folder is now; empty if it has none.
+  [[nodiscard]] virtual Path folder() const = 0;
 
   /// Does a little work. Returns how many seconds to wait before the next call, or nothing if no work is left.
   virtual std::optional<double> advance() = 0;
   virtual RunLog takeLog() = 0;
+  /// Has the task hold that model, if the run has it. It changes nothing about training.
+  virtual void show(ModelChoice choice) = 0;
   /// Saves all that can be saved, as before a pause.
   virtual void save() {}
   virtual void interrupt() {}

@@ -3,14 +3,15 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "engine/base/folder.h"
 #include "engine/base/text.h"
+#include "engine/train/metrics_reader.h"
 
 namespace kiln {
 namespace {
 
 using Json = nlohmann::ordered_json;
 constexpr int runFormat = 1;
-constexpr std::array statusNames{"running", "solved", "finished", "interrupted", "diverged", "failed"};
 
 void requireFormat(const Json& summary, const Path& file) {
   if (const auto format = summary.find("format"); format != summary.end() && format->is_number() && *format > runFormat)
@@ -22,9 +23,21 @@ std::string dump(const Json& json, int indent) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
+RunStatus statusNamed(const std::string& name, const Path& file) {
+  for (int status = 0; status <= static_cast<int>(RunStatus::Failed); ++status) {
+    if (statusName(static_cast<RunStatus>(status)) == name) return static_cast<RunStatus>(status);
+  }
+  throw InputError(file.string(), "has an unknown status");
+}
+
 }  // namespace
 
-std::string statusName(RunStatus status) { return statusNames.at(static_cast<size_t>(status)); }
+bool run_files::includes(const std::string& name) {
+  const std::array own{experiment, inputs, parent, metrics, events, summary, model, checkpoint};
+  const std::array copies{"task.target", "task.starts", "data.train", "data.test"};
+  return std::ranges::count(own, name) > 0 ||
+         std::ranges::any_of(copies, [&](const char* key) { return name.starts_with(key); });
+}
 
 std::vector<std::string> metricColumns(const TaskInfo& task) {
   std::vector<std::string> columns{"iteration", "seconds"};
@@ -33,42 +46,66 @@ std::vector<std::string> metricColumns(const TaskInfo& task) {
   return columns;
 }
 
+bool RunFolder::wasBegun() const {
+  const bool hasLock = isThere(path_ / Folder::lockName);
+  return isThere(checkpointFile()) || isThere(summaryFile()) || (hasLock && isThere(experimentFile()));
+}
+
 void RunFolder::requireRun() const {
-  // A run that was cut off before its first checkpoint has only its lock to show.
-  std::error_code ignored;
-  const bool begun = std::filesystem::exists(lockFile(), ignored) && !std::filesystem::exists(summaryFile(), ignored);
-  for (const Path& file : {experimentFile(), begun ? lockFile() : checkpointFile()}) {
-    if (!std::filesystem::exists(file, ignored)) {
-      throw InputError(path_.string(), "is not a run folder: it has no " + file.filename().string());
-    }
+  if (!isThere(experimentFile()) || !wasBegun()) {
+    const char* missing = isThere(experimentFile()) ? run_files::checkpoint : run_files::experiment;
+    throw InputError(path_.string(), fmt::format("is not a run folder: it has no {}", missing));
   }
   // A damaged summary is no obstacle, since a resume rewrites it.
-  if (std::filesystem::exists(summaryFile(), ignored))
-    requireFormat(Json::parse(readFile(summaryFile()), nullptr, false), summaryFile());
+  if (isThere(summaryFile())) requireFormat(Json::parse(readFile(summaryFile()), nullptr, false), summaryFile());
 }
 
-std::unique_ptr<FileLock> RunFolder::create() const {
-  makeEmptyFolder(path_, "is not empty, and a run never overwrites anything; resume it, or choose another folder");
-  return lock();
-}
-
-std::unique_ptr<FileLock> RunFolder::lock() const {
-  return std::make_unique<FileLock>(lockFile(), "is being trained in already");
-}
-
-void RunFolder::sweepUp() const {
-  for (const auto& entry : std::filesystem::directory_iterator(path_)) {
-    if (entry.path().extension() == ".tmp" && entry.path().filename().string().starts_with('.'))
-      std::filesystem::remove(entry);
+bool RunFolder::holdsResults(int after) const {
+  try {
+    if (isThere(summaryFile()) && readSummary().iterations > after) return true;
+    if (isThere(metricsFile())) {
+      MetricsReader metrics(metricsFile());
+      while (metrics.next(after + 1)) {
+        if (metrics.iteration() > after) return true;
+      }
+    }
+    // A model is written after its checkpoint, so one that stands alone is not that of a start.
+    if (!isThere(checkpointFile())) return isThere(modelFile());
+    return TensorFile::read(checkpointFile()).number("iteration") > after;
+  } catch (const InputError&) {
+    return true;  // What cannot be read may yet be of use to someone.
   }
 }
 
-void RunFolder::writeSummary(const RunSummary& summary) const {
+TensorFile RunFolder::readModel() const {
+  TensorFile model = TensorFile::read(modelFile());
+  if (Mending::isStatedIn(model) || !isThere(eventsFile()) || !isThere(summaryFile())) return model;
+  const Mending mending = readSummary().mending;
+  if (mending.gates > 0) mending.storeIn(model);
+  return model;
+}
+
+Mending RunFolder::mendingAt(int iteration) const {
+  Mending mending;
+  for (const RunEvent& event : readEvents()) {
+    if (event.iteration == iteration && event.text.starts_with("mended with "))
+      mending.gates = static_cast<int>(parseInteger(split(event.text, ' ').at(2)).value_or(0));
+  }
+  if (mending.gates == 0) return mending;
+  MetricsReader metrics(metricsFile());
+  while (metrics.iteration() < iteration && metrics.next(iteration)) continue;
+  mending.unmendedScore = metrics.row().back();
+  return mending;
+}
+
+std::string summaryText(const RunSummary& summary) {
   Json json{{"format", runFormat},
             {"status", statusName(summary.status)},
             {"iterations", summary.iterations},
             {"seconds", summary.seconds},
-            {"device", summary.device}};
+            {"device", summary.device},
+            {"mended_gates", summary.mending.gates}};
+  if (summary.mending.gates > 0) json["unmended_score"] = summary.mending.unmendedScore;
   if (summary.bestScore) {
     json["best_score"] = *summary.bestScore;
     json["best_iteration"] = summary.bestIteration;
@@ -76,19 +113,15 @@ void RunFolder::writeSummary(const RunSummary& summary) const {
     json["best"] = summary.best;
   }
   if (!summary.error.empty()) json["error"] = summary.error;
-  replaceFile(summaryFile(), dump(json, 2),
-              summary.status == RunStatus::Running ? Durability::Cached : Durability::Synced);
+  return dump(json, 2);
 }
 
 RunSummary RunFolder::readSummary() const {
-  const bool alive = FileLock::isHeld(lockFile());  // First: a trainer writes its last summary before it lets go.
+  const bool alive = Folder::isLocked(path_);  // First: a trainer writes its last summary before it lets go.
   try {
     const Json json = Json::parse(readFile(summaryFile()));
     requireFormat(json, summaryFile());
-    const auto status =
-        static_cast<size_t>(std::ranges::find(statusNames, json.at("status").get<std::string>()) - statusNames.begin());
-    if (status == statusNames.size()) throw InputError(summaryFile().string(), "has an unknown status");
-    RunSummary summary{static_cast<RunStatus>(status),
+    RunSummary summary{statusNamed(json.at("status"), summaryFile()),
                        json.at("iterations"),
                        json.at("seconds"),
                        json.at("device"),
@@ -98,6 +131,8 @@ RunSummary RunFolder::readSummary() const {
                        json.value("error", ""),
                        json.value("best", std::map<std::string, double>())};
     if (json.contains("best_score")) summary.bestScore = json["best_score"].get<double>();
+    summary.mending = json.contains("mended_gates") ? Mending{json["mended_gates"], json.value("unmended_score", 0.0)}
+                                                    : mendingAt(summary.bestIteration);
     if (summary.status == RunStatus::Running && !alive) summary.status = RunStatus::Interrupted;
     return summary;
   } catch (const Json::exception& error) {
@@ -105,15 +140,15 @@ RunSummary RunFolder::readSummary() const {
   }
 }
 
-void RunFolder::writeEvents(const std::vector<RunEvent>& events) const {
+std::string eventsText(const std::vector<RunEvent>& events) {
   std::string text;
   for (const RunEvent& event : events) text += dump({{"iteration", event.iteration}, {"text", event.text}}, -1);
-  replaceFile(eventsFile(), text);
+  return text;
 }
 
 std::vector<RunEvent> RunFolder::readEvents() const {
   std::vector<RunEvent> events;
-  if (std::error_code ignored; !std::filesystem::exists(eventsFile(), ignored)) return events;
+  if (!isThere(eventsFile())) return events;
   const std::string text = readFile(eventsFile());
   try {
     for (const std::string_view line : split(text, '\n')) {
@@ -125,26 +160,6 @@ std::vector<RunEvent> RunFolder::readEvents() const {
     throw InputError(eventsFile().string(), std::string("is damaged: ") + error.what());
   }
   return events;
-}
-
-std::vector<MetricRow> RunFolder::rewindMetrics(int iteration, const std::vector<std::string>& columns) const {
-  const std::string text = readFile(metricsFile());
-  const std::vector<std::string_view> lines = split(text, '\n');
-  std::string kept = joined(columns, ",") + "\n";
-  if (trimmed(lines[0]) != trimmed(kept))
-    throw InputError(metricsFile().string(), "does not have the columns " + joined(columns, ","));
-  std::vector<MetricRow> rows;
-  for (int line = 1; line <= iteration; ++line) {
-    const auto row = line < std::ssize(lines) ? parseMetricRow(lines[line], columns.size()) : std::nullopt;
-    if (!row || (*row)[iterationColumn] != line) {
-      throw InputError({{"", fmt::format("should hold iteration {}, which the checkpoint has passed", line),
-                         metricsFile().string(), line + 1}});
-    }
-    rows.push_back(*row);
-    kept.append(lines[line]).push_back('\n');
-  }
-  replaceFile(metricsFile(), kept);
-  return rows;
 }
 
 }  // namespace kiln

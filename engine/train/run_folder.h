@@ -4,44 +4,55 @@
 
 namespace kiln {
 
-/// The files of one run; docs/files.md describes them. Readers may look while a trainer writes.
+/// The names of a run's own files; docs/files.md describes them.
+namespace run_files {
+inline constexpr const char* experiment = "experiment.toml";
+inline constexpr const char* inputs = "inputs.json";
+inline constexpr const char* parent = "parent.json";
+inline constexpr const char* metrics = "metrics.csv";
+inline constexpr const char* events = "events.jsonl";
+inline constexpr const char* summary = "summary.json";
+inline constexpr const char* model = "model.safetensors";
+inline constexpr const char* checkpoint = "checkpoint.safetensors";
+
+/// Whether a name is one of those, or that of an input's copy.
+bool includes(const std::string& name);
+}  // namespace run_files
+
+/// Reads the files of one run, also while a trainer writes them. `RunWriter` does the writing.
 class RunFolder {
  public:
   explicit RunFolder(Path path) : path_(std::move(path)) {}
 
   [[nodiscard]] const Path& path() const { return path_; }
-  [[nodiscard]] Path experimentFile() const { return path_ / "experiment.toml"; }
-  [[nodiscard]] Path metricsFile() const { return path_ / "metrics.csv"; }
-  [[nodiscard]] Path eventsFile() const { return path_ / "events.jsonl"; }
-  [[nodiscard]] Path summaryFile() const { return path_ / "summary.json"; }
-  [[nodiscard]] Path modelFile() const { return path_ / "model.safetensors"; }
-  [[nodiscard]] Path checkpointFile() const { return path_ / "checkpoint.safetensors"; }
+  [[nodiscard]] Path experimentFile() const { return path_ / run_files::experiment; }
+  [[nodiscard]] Path metricsFile() const { return path_ / run_files::metrics; }
+  [[nodiscard]] Path eventsFile() const { return path_ / run_files::events; }
+  [[nodiscard]] Path summaryFile() const { return path_ / run_files::summary; }
+  [[nodiscard]] Path modelFile() const { return path_ / run_files::model; }
+  [[nodiscard]] Path checkpointFile() const { return path_ / run_files::checkpoint; }
 
+  /// Whether a trainer has ever written here.
+  [[nodiscard]] bool wasBegun() const;
   /// Throws InputError unless the folder holds a run.
   void requireRun() const;
-  /// Makes the folder and locks it. Throws InputError if it holds anything already.
-  [[nodiscard]] std::unique_ptr<FileLock> create() const;
-  /// Throws InputError if another trainer is writing here.
-  [[nodiscard]] std::unique_ptr<FileLock> lock() const;
+  /// Whether starting anew would lose anything: a history past an iteration, a model, or a trained checkpoint.
+  [[nodiscard]] bool holdsResults(int after = 0) const;
 
-  /// Removes the half-written files that a killed trainer left. It needs the lock.
-  void sweepUp() const;
-
-  void writeSummary(const RunSummary& summary) const;
   /// A run that says it is running, but whose trainer has died, reads as interrupted.
   [[nodiscard]] RunSummary readSummary() const;
-
-  void writeEvents(const std::vector<RunEvent>& events) const;
   [[nodiscard]] std::vector<RunEvent> readEvents() const;
-
-  /// Drops the rows of metrics.csv after an iteration, and returns those that stay.
-  [[nodiscard]] std::vector<MetricRow> rewindMetrics(int iteration, const std::vector<std::string>& columns) const;
+  /// The best model.
+  [[nodiscard]] TensorFile readModel() const;
+  /// How the model of an iteration was mended, by the events, which is all that the first release said of it.
+  [[nodiscard]] Mending mendingAt(int iteration) const;
 
  private:
-  [[nodiscard]] Path lockFile() const { return path_ / ".lock"; }
-
   Path path_;
 };
+
+std::string summaryText(const RunSummary& summary);
+std::string eventsText(const std::vector<RunEvent>& events);
 
 /// The first line of metrics.csv.
 std::vector<std::string> metricColumns(const TaskInfo& task);

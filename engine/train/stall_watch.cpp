@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace kiln {
 namespace {
 
@@ -22,6 +24,10 @@ void StallWatch::noteLoss(int iteration, double loss) {
 }
 
 void StallWatch::noteScore(int iteration, double score) {
+  if (score < recordScore_) {
+    recordScore_ = score;
+    lastRecord_ = iteration;
+  }
   if (score >= progress * lowestScore_) return;
   lowestScore_ = score;
   lastProgress_ = iteration;
@@ -32,6 +38,9 @@ std::optional<std::string> StallWatch::alarm(int iteration, const TrainSettings&
   if (!settings.rescue || iteration - lastProgress_ < settings.patience ||
       settings.iterations - iteration < settings.patience)
     return std::nullopt;
+  // An attempt that is at its best, or just past it, may be creeping toward the goal.
+  const int grace = std::min(settings.patience, std::max(settings.patience / 4, 2 * settings.checkEvery + 1));
+  if (iteration - lastRecord_ < grace) return std::nullopt;
   const bool plateau = recentLoss_ > onPlateau * plateauLoss_;
 
   const char* trouble = plateau ? "plateau" : recentLoss_ < softlySolved * plateauLoss_ ? "gap" : "stall";
@@ -44,6 +53,8 @@ void StallWatch::save(TensorFile& checkpoint) const {
   checkpoint.metadata.insert({{"watch_recent_loss", fmt::format("{}", recentLoss_)},
                               {"watch_lowest_loss", fmt::format("{}", lowestLoss_)},
                               {"watch_lowest_score", fmt::format("{}", lowestScore_)},
+                              {"watch_record_score", fmt::format("{}", recordScore_)},
+                              {"watch_last_record", std::to_string(lastRecord_)},
                               {"watch_last_progress", std::to_string(lastProgress_)}});
 }
 
@@ -52,6 +63,9 @@ void StallWatch::restore(const TensorFile& checkpoint) {
   lowestLoss_ = checkpoint.number("watch_lowest_loss");
   lowestScore_ = checkpoint.number("watch_lowest_score");
   lastProgress_ = checkpoint.integer("watch_last_progress", 0, std::numeric_limits<int>::max());
+  const bool hasRecord = checkpoint.metadata.contains("watch_record_score");
+  recordScore_ = hasRecord ? checkpoint.number("watch_record_score") : lowestScore_;
+  lastRecord_ = hasRecord ? checkpoint.integer("watch_last_record", 0, std::numeric_limits<int>::max()) : 0;
 }
 
 }  // namespace kiln

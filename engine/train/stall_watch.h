@@ -28,6 +28,8 @@ class StallWatch {
   double lowestLoss_ = none;
   double lowestScore_ = none;
   int lastProgress_;
+  double recordScore_ = none;  // The attempt's best, by however little.
+  int lastRecord_ = 0;
 };
 
 }  // namespace kiln

@@ -22,6 +22,7 @@ struct TaskInfo {
   double plateauLoss = 0;            ///< What the best constant output scores.
   std::string scoreName{};           ///< Empty if all models score the same, so that the last one is kept.
   std::vector<std::string> notes{};  ///< What a user should know before it trains.
+  double trainingBytes = 0;          ///< Roughly the memory that a step takes.
 };
 
 struct Evaluation {
@@ -30,7 +31,7 @@ struct Evaluation {
   bool solved;
 };
 
-/// A better model than the one in training, which was found without a gradient.
+/// A better model than the one in training, which was found without a gradient. Its file states that as a `Mending`.
 struct Improvement {
   TensorFile model;
   Evaluation evaluation;
@@ -47,13 +48,13 @@ class Task {
   virtual std::span<const double> step(int iteration, const TrainSettings& settings) = 0;
   /// Judges the model as it would be deployed.
   virtual Evaluation evaluate(int iteration) = 0;
-  /// The same, without the work that only serves to call the task solved, and so never doing that.
-  virtual Evaluation glance(int iteration) { return evaluate(iteration); }
+  /// A cheaper check that never reports solved.
+  virtual Evaluation quickCheck(int iteration) { return evaluate(iteration); }
   /// Follows an evaluation that did not solve the task. Training goes on from where it was.
   virtual std::optional<Improvement> improve(const Evaluation& /*evaluation*/, int /*iteration*/) {
     return std::nullopt;
   }
-  /// Begins a new attempt. It is called only where the settings ask for rescue.
+  /// Begins a new attempt. It is called only where the settings ask for restarts.
   virtual void restart(int /*iteration*/) { throw Error("this model cannot be restarted"); }
 
   /// For a fork, whose goal may be another one.
@@ -66,7 +67,8 @@ class Task {
   virtual TensorFile state() = 0;
   virtual void loadState(const TensorFile& state) = 0;
 
-  /// Computes a probe after an iteration, without changing anything. Null for a name that the task does not know.
+  /// Computes a probe after an iteration, without changing anything. Null for a name that the task does not know,
+  /// and for a probe that would not fit in memory.
   virtual std::shared_ptr<const Probe> probe(const std::string& name, int iteration) = 0;
 
   /// The loss and the gradient of all parameters, on an iteration's batch, for comparing devices.

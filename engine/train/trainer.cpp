@@ -51,10 +51,34 @@ Trainer::Trainer(std::unique_ptr<Task> task, const TrainSettings& settings, std:
     if (resumption->change) apply(*resumption->change);
   } else {
     best_ = task_->model();
-    if (storage_) replaceFile(storage_->folder.metricsFile(), joined(columns_, ",") + "\n");
+    if (storage_) storage_->writer.folder().replace(run_files::metrics, joined(columns_, ",") + "\n");
   }
   writeCheckpoint();
   endIfDone();
+  if (summary_.status != RunStatus::Running) releaseFolder();
+}
+
+ModelName Trainer::shownModel() const {
+  if (latestState_) return {ModelChoice::Best, summary_.bestIteration, summary_.mending};
+  return {ModelChoice::Latest, summary_.iterations};
+}
+
+void Trainer::show(ModelChoice choice) {
+  if (choice == shownModel().choice || summary_.status == RunStatus::Failed) return;
+  if (choice == ModelChoice::Best) {
+    latestState_ = task_->state();
+    task_->loadModel(best_);
+  } else {
+    if (!isFinite(*latestState_)) return;
+    task_->loadState(*latestState_);
+    latestState_.reset();
+  }
+  ++modelVersion_;
+}
+
+void Trainer::releaseFolder() {
+  lastFolder_ = folder();
+  storage_.reset();
 }
 
 void Trainer::restore(const TensorFile& checkpoint) {
@@ -73,29 +97,34 @@ void Trainer::restore(const TensorFile& checkpoint) {
   watch_.restore(checkpoint);
   summary_.solved = checkpoint.integer("best_solved", 0, 1) == 1;
   best_ = checkpoint.embedded("best.");
+  summary_.mending = Mending::of(best_);
   if (!storage_) return;
-  events_ = storage_->folder.readEvents();
+  const RunWriter& writer = storage_->writer;
+  if (!Mending::isStatedIn(best_)) summary_.mending = writer.files().mendingAt(summary_.bestIteration);
+  if (summary_.mending.gates > 0) summary_.mending.storeIn(best_);
+  events_ = writer.files().readEvents();
   // Those after the checkpoint will happen again.
   if (std::erase_if(events_, [&](const RunEvent& event) { return event.iteration > summary_.iterations; }) > 0)
-    storage_->folder.writeEvents(events_);
+    writer.writeEvents(events_);
   log_.events = events_;
-  log_.rows = storage_->folder.rewindMetrics(summary_.iterations, columns_);
+  log_.rows = writer.rewindMetrics(summary_.iterations, columns_);
 }
 
 void Trainer::guarded(const std::function<void()>& action) {
   if (summary_.status != RunStatus::Running) return;
   try {
+    show(ModelChoice::Latest);
     action();
   } catch (const std::exception& error) {
     summary_.status = RunStatus::Failed;
     summary_.error = messageOf(error);
     try {
-      if (storage_) storage_->folder.writeSummary(summary_);
+      if (storage_) storage_->writer.writeSummary(summary_);
     } catch (const Error& second) {
       logging::warn(second.what());
     }
   }
-  if (summary_.status != RunStatus::Running) storage_.reset();  // Unlocks the folder, so that it can be resumed.
+  if (summary_.status != RunStatus::Running) releaseFolder();  // So that it can be resumed.
 }
 
 std::optional<double> Trainer::advance() {
@@ -118,11 +147,12 @@ void Trainer::iterate() {
     watch_.noteLoss(iteration, values.front());
     if (iteration == 1 || iteration % settings_.checkEvery == 0 || iteration == settings_.iterations) {
       evaluate(row);
-      rescueIfStuck();
+      restartIfStuck();
     }
   }
   row[iterationColumn] = iteration;
-  row[secondsColumn] = summary_.seconds += stopwatch.seconds();
+  summary_.seconds += stopwatch.seconds();
+  row[secondsColumn] = summary_.seconds;
   if (storage_) unwrittenRows_ += formatMetricRow(row);
   log_.rows.push_back(std::move(row));
 
@@ -136,14 +166,15 @@ void Trainer::iterate() {
   if (sinceCheckpoint_.seconds() > settings_.checkpointSeconds)
     writeCheckpoint();
   else if (sinceProgress_.seconds() > progressSeconds)
-    writeProgress(Durability::Cached);
+    writeProgress();
 }
 
 void Trainer::evaluate(MetricRow& row) {
   constexpr int checksPerConfirmation = 8;  // Once the run has a solved model.
   const bool thorough = !summary_.solved || summary_.iterations == settings_.iterations ||
                         summary_.iterations / settings_.checkEvery % checksPerConfirmation == 0;
-  const Evaluation evaluation = thorough ? task_->evaluate(summary_.iterations) : task_->glance(summary_.iterations);
+  const Evaluation evaluation =
+      thorough ? task_->evaluate(summary_.iterations) : task_->quickCheck(summary_.iterations);
   std::ranges::copy_backward(evaluation.values, row.end());
   watch_.noteScore(summary_.iterations, evaluation.score);
   consider(evaluation, [&] { return task_->model(); });
@@ -161,6 +192,7 @@ bool Trainer::consider(const Evaluation& evaluation, const std::function<TensorF
   TensorFile file = model();
   if (!isFinite(file)) return false;
   best_ = std::move(file);
+  summary_.mending = Mending::of(best_);
   summary_.solved = evaluation.solved;
   summary_.bestScore = evaluation.score;
   summary_.bestIteration = summary_.iterations;
@@ -171,7 +203,7 @@ bool Trainer::consider(const Evaluation& evaluation, const std::function<TensorF
   return true;
 }
 
-void Trainer::rescueIfStuck() {
+void Trainer::restartIfStuck() {
   if (summary_.solved) return;
   if (const auto alarm = watch_.alarm(summary_.iterations, settings_)) {
     task_->restart(summary_.iterations);
@@ -182,40 +214,33 @@ void Trainer::rescueIfStuck() {
 void Trainer::note(std::string text) {
   events_.push_back({summary_.iterations, std::move(text)});
   log_.events.push_back(events_.back());
-  if (storage_) storage_->folder.writeEvents(events_);
+  if (storage_) storage_->writer.writeEvents(events_);
 }
 
 void Trainer::endIfDone() {
-  if (summary_.iterations >= settings_.iterations || (summary_.solved && settings_.stopWhenSolved)) {
+  if (summary_.iterations >= settings_.iterations || (summary_.solved && settings_.stopWhenSolved))
     end(summary_.solved ? RunStatus::Solved : RunStatus::Finished);
-    storage_.reset();
-  }
 }
 
 void Trainer::end(RunStatus status) {
   summary_.status = status;
   writeCheckpoint();
-  if (status == RunStatus::Interrupted) return;
-  // What watchers see from now on is the model that the run delivers.
-  task_->loadModel(best_);
-  showingBest_ = true;
-  ++modelVersion_;
+  show(ModelChoice::Best);
 }
 
-void Trainer::writeProgress(Durability durability) {
+void Trainer::writeProgress() {
   sinceProgress_.restart();
   if (!storage_) return;
-  appendToFile(storage_->folder.metricsFile(), std::exchange(unwrittenRows_, {}), durability);
-  storage_->folder.writeSummary(summary_);
+  storage_->writer.folder().append(run_files::metrics, std::exchange(unwrittenRows_, {}), Durability::Cached);
+  storage_->writer.writeSummary(summary_);
 }
 
-// The metrics reach the disk before the checkpoint that counts on them, and the summary comes last.
+// The metrics reach the disk before the checkpoint that counts on them, that before the model, and the summary last.
 void Trainer::writeCheckpoint() {
   sinceCheckpoint_.restart();
   if (!storage_) return;
-  const RunFolder& folder = storage_->folder;
-  appendToFile(folder.metricsFile(), std::exchange(unwrittenRows_, {}), Durability::Synced);
-  best_.write(folder.modelFile());
+  const Folder& folder = storage_->writer.folder();
+  folder.append(run_files::metrics, std::exchange(unwrittenRows_, {}), Durability::Synced);
   if (TensorFile checkpoint = task_->state(); summary_.status != RunStatus::Diverged && isFinite(checkpoint)) {
     checkpoint.embed("best.", best_);
     checkpoint.metadata.insert({{"checkpoint_format", std::to_string(checkpointFormat)},
@@ -226,9 +251,10 @@ void Trainer::writeCheckpoint() {
                                 {"best_solved", summary_.solved ? "1" : "0"}});
     for (const auto& [column, value] : summary_.best) checkpoint.metadata["best_" + column] = fmt::format("{}", value);
     watch_.save(checkpoint);
-    checkpoint.write(folder.checkpointFile());
+    folder.replace(run_files::checkpoint, checkpoint.encode());
   }
-  folder.writeSummary(summary_);
+  folder.replace(run_files::model, best_.encode());
+  storage_->writer.writeSummary(summary_);
 }
 
 void Trainer::save() {
@@ -241,7 +267,7 @@ void Trainer::interrupt() {
 
 void Trainer::apply(const Reconfiguration& change) {
   settings_ = change.settings;
-  if (storage_) replaceFile(storage_->folder.experimentFile(), change.experimentText);
+  if (storage_) storage_->storeSettings(storage_->writer, settings_);
   note(change.description);
 }
 

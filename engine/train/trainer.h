@@ -2,9 +2,8 @@
 
 #include <utility>
 
-#include "engine/base/numbers.h"
 #include "engine/base/stopwatch.h"
-#include "engine/train/run_folder.h"
+#include "engine/train/run_writer.h"
 #include "engine/train/stall_watch.h"
 
 namespace kiln {
@@ -15,8 +14,9 @@ class Trainer final : public Run {
  public:
   /// A folder that this trainer alone may write.
   struct Storage {
-    RunFolder folder;
-    std::unique_ptr<FileLock> lock;
+    RunWriter writer;
+    /// Puts changed settings into the folder's experiment.
+    std::function<void(const RunWriter&, const TrainSettings&)> storeSettings{};
   };
 
   struct Resumption {
@@ -33,13 +33,13 @@ class Trainer final : public Run {
   [[nodiscard]] const std::vector<std::string>& columns() const override { return columns_; }
   [[nodiscard]] const RunSummary& summary() const override { return summary_; }
   [[nodiscard]] int64_t modelVersion() const override { return modelVersion_; }
-  [[nodiscard]] int modelIteration() const override {
-    return showingBest_ ? summary_.bestIteration : summary_.iterations;
-  }
+  [[nodiscard]] ModelName shownModel() const override;
+  [[nodiscard]] Path folder() const override { return storage_ ? storage_->writer.files().path() : lastFolder_; }
 
   /// A failure does not throw: it ends the run as failed, with the last checkpoint intact.
   std::optional<double> advance() override;
   RunLog takeLog() override { return std::exchange(log_, {}); }
+  void show(ModelChoice choice) override;
   void save() override;
   void interrupt() override;
   void reconfigure(const Reconfiguration& change) override;
@@ -51,11 +51,12 @@ class Trainer final : public Run {
   void evaluate(MetricRow& row);
   /// Returns whether the model is the new best one.
   bool consider(const Evaluation& evaluation, const std::function<TensorFile()>& model);
-  void rescueIfStuck();
+  void restartIfStuck();
   void note(std::string text);
   void endIfDone();
   void end(RunStatus status);
-  void writeProgress(Durability durability);
+  void releaseFolder();
+  void writeProgress();
   void writeCheckpoint();
   /// Runs an action on a running trainer, turning an exception into the status `failed`.
   void guarded(const std::function<void()>& action);
@@ -68,7 +69,8 @@ class Trainer final : public Run {
   StallWatch watch_;
   TensorFile best_;
 
-  bool showingBest_ = false;
+  Path lastFolder_;
+  std::optional<TensorFile> latestState_;  // It is put aside while the task holds the best model.
   int64_t modelVersion_ = 0;
   std::vector<RunEvent> events_;
   RunLog log_;

@@ -45,6 +45,10 @@ void Worker::reconfigure(Reconfiguration change) {
   send([this, change = std::move(change)] { run_->reconfigure(change); });
 }
 
+void Worker::show(ModelChoice choice) {
+  send([this, choice] { run_->show(choice); });
+}
+
 void Worker::watch(std::set<std::string> probes) {
   send([this, probes = std::move(probes)] {
     if (std::exchange(watched_, probes) == probes) return;
@@ -59,6 +63,7 @@ Worker::News Worker::poll() {
           std::exchange(news_.log, {}),
           std::exchange(news_.snapshot, {}),
           news_.summary,
+          std::exchange(news_.folder, {}),
           news_.paused,
           news_.exited,
           news_.failure};
@@ -124,8 +129,9 @@ void Worker::refreshProbes(bool busy) {
   if (run_->summary().status == RunStatus::Failed) return;  // The device may be gone.
   const Stopwatch cost;
   auto snapshot = std::make_shared<Snapshot>();
-  snapshot->iteration = run_->modelIteration();
-  for (const std::string& name : watched_) snapshot->probes[name] = run_->task().probe(name, snapshot->iteration);
+  snapshot->name = run_->shownModel();
+  snapshot->model = std::make_shared<const TensorFile>(run_->task().model());
+  for (const std::string& name : watched_) snapshot->probes[name] = run_->task().probe(name, snapshot->name.iteration);
   // The first time includes compiling, which says nothing about the next.
   constexpr double shortestInterval = 0.2;
   probeInterval_ = std::max(shortestInterval, probedVersion_ < 0 ? 0 : 14 * cost.seconds());
@@ -137,7 +143,11 @@ void Worker::refreshProbes(bool busy) {
 
 void Worker::publish() {
   RunLog fresh = run_->takeLog();
+  const bool locate = paused_ || run_->summary().status != RunStatus::Running || sinceLocated_.seconds() > 0.25;
+  if (locate) sinceLocated_.restart();
+  const Path folder = locate ? run_->folder() : Path();
   const std::scoped_lock lock(mutex_);
+  if (locate) news_.folder = folder;
   RunLog& log = news_.log;
   if (fresh.restarted) log = {.restarted = true, .rows = {}, .events = {}};
   std::ranges::move(fresh.rows, std::back_inserter(log.rows));

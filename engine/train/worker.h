@@ -14,9 +14,10 @@
 
 namespace kiln {
 
-/// Probes that were taken together. Each kind of probe has a static `name`.
+/// One of a run's models, and the probes that were taken of it. Each kind of probe has a static `name`.
 struct Snapshot {
-  int iteration = 0;
+  ModelName name;
+  std::shared_ptr<const TensorFile> model;
   std::map<std::string, std::shared_ptr<const Probe>, std::less<>> probes;
 
   template <class Kind>
@@ -40,6 +41,7 @@ class Worker {
     RunLog log;                                ///< Every row and event, exactly once.
     std::shared_ptr<const Snapshot> snapshot;  ///< The newest, if there is a new one.
     RunSummary summary;
+    Path folder;  ///< Where the run's folder is now, if that has been looked up since the last news.
     bool paused = false;
     bool exited = false;         ///< The thread has ended, so destroying the worker will not wait.
     std::exception_ptr failure;  ///< Why the run could not start or go on.
@@ -63,6 +65,8 @@ class Worker {
   /// Ends the run and the thread.
   void quit();
   void reconfigure(Reconfiguration change);
+  /// Which model the probes are of. A step of training returns to the latest.
+  void show(ModelChoice choice);
   /// The probes to keep fresh. They take at most a tenth of the time while the run is busy.
   void watch(std::set<std::string> probes);
 
@@ -97,6 +101,7 @@ class Worker {
   int64_t probedVersion_ = -1;
   double probeInterval_ = 0;
   Stopwatch sinceProbes_;
+  Stopwatch sinceLocated_;
 
   std::jthread thread_;
 };

@@ -1,7 +1,12 @@
 #include "gpu/vulkan/instance.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <optional>
+
+#include "engine/base/system.h"
+#include "gpu/vulkan/allocation.h"
 
 namespace kiln::gpu {
 namespace {
@@ -11,16 +16,44 @@ int preference(const Adapter& adapter) {
   return adapter.info.kind == DeviceInfo::Kind::Gpu ? 1 : 2;
 }
 
-bool canPreserveNan(VkPhysicalDevice handle) {
+bool hasExtension(VkPhysicalDevice handle, std::string_view name) {
   uint32_t count = 0;
   check(vkEnumerateDeviceExtensionProperties(handle, nullptr, &count, nullptr), "vkEnumerateDeviceExtensionProperties");
   std::vector<VkExtensionProperties> extensions(count);
   check(vkEnumerateDeviceExtensionProperties(handle, nullptr, &count, extensions.data()),
         "vkEnumerateDeviceExtensionProperties");
-  if (std::ranges::none_of(extensions, [](const VkExtensionProperties& extension) {
-        return std::string_view(extension.extensionName) == VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME;
-      }))
-    return false;
+  return std::ranges::any_of(extensions,
+                             [&](const VkExtensionProperties& extension) { return extension.extensionName == name; });
+}
+
+GpuIdentity identityOf(const Adapter& adapter) {
+  auto bus =
+      blank<VkPhysicalDevicePCIBusInfoPropertiesEXT>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PCI_BUS_INFO_PROPERTIES_EXT);
+  auto ids = blank<VkPhysicalDeviceIDProperties>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES);
+  auto properties = blank<VkPhysicalDeviceProperties2>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2);
+  properties.pNext = &ids;
+  if (hasExtension(adapter.handle, VK_EXT_PCI_BUS_INFO_EXTENSION_NAME)) ids.pNext = &bus;
+  vkGetPhysicalDeviceProperties2(adapter.handle, &properties);
+  GpuIdentity identity{adapter.properties.vendorID,
+                       uint64_t{bus.pciDomain} << 24 | bus.pciBus << 16 | bus.pciDevice << 8 | bus.pciFunction, ""};
+  for (const uint8_t byte : ids.deviceUUID) identity.uuid += fmt::format("{:02x}", byte);
+  return identity;
+}
+
+std::vector<Adapter> allocatedAmong(const std::vector<Adapter>& all) {
+  std::vector<GpuIdentity> identities;
+  std::ranges::transform(all, std::back_inserter(identities), identityOf);
+  const std::vector<bool> allowed = allocatedGpus(identities, environmentVariable);
+  std::vector<Adapter> adapters;
+  for (size_t i = 0; i < all.size(); ++i) {
+    if (allowed[i]) adapters.push_back(all[i]);
+  }
+  if (adapters.empty()) throw Error("Slurm has given this job none of the node's GPUs");
+  return adapters;
+}
+
+bool canPreserveNan(VkPhysicalDevice handle) {
+  if (!hasExtension(handle, VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME)) return false;
   auto controls =
       blank<VkPhysicalDeviceFloatControlsProperties>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES);
   auto properties = blank<VkPhysicalDeviceProperties2>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2);
@@ -121,6 +154,7 @@ std::vector<Adapter> Instance::adapters() const {
     if (auto adapter = examine(handle)) adapters.push_back(std::move(*adapter));
   }
   if (adapters.empty()) throw Error("no device supports Vulkan 1.1 compute shaders with 12 storage buffers");
+  adapters = allocatedAmong(adapters);
   std::ranges::stable_sort(adapters, {}, preference);
   for (size_t i = 0; i < adapters.size(); ++i) adapters[i].info.id = "vulkan:" + std::to_string(i);
   return adapters;

@@ -23,7 +23,7 @@ class Instance {
   Instance& operator=(const Instance&) = delete;
   ~Instance() = default;
 
-  /// Discrete GPUs first, then integrated ones, then software drivers.
+  /// Discrete GPUs first, then integrated ones, then software drivers. Within a Slurm job, only its own GPUs.
   [[nodiscard]] std::vector<Adapter> adapters() const;
 
  private:

@@ -13,11 +13,6 @@
 #include "tests/support/suite.h"
 
 namespace kiln::test {
-namespace {
-
-QString smallFile() { return writeScratchFile("small.toml", toToml(smallCheckerboard(), ".")).c_str(); }
-
-}  // namespace
 
 class CliTest : public QObject {
   Q_OBJECT

@@ -1,21 +1,11 @@
 #include "engine/models/logic_ca/model/rule.h"
 #include "engine/runs/runs.h"
 #include "tests/support/devices.h"
+#include "tests/support/experiments.h"
 #include "tests/support/process.h"
 #include "tests/support/suite.h"
 
 namespace kiln::test {
-namespace {
-
-/// The fixtures are what a release wrote. They never change; a new format adds its own.
-Path copyOf(const QString& fixture) {
-  const Path folder = scratchFolder() / "moved";
-  std::filesystem::copy(Path(KILN_SOURCE_DIR "/tests/fixtures/format-1") / fixture.toStdString(), folder,
-                        std::filesystem::copy_options::recursive);
-  return folder;
-}
-
-}  // namespace
 
 class FormatsTest : public QObject {
   Q_OBJECT
@@ -28,7 +18,7 @@ class FormatsTest : public QObject {
 
   void aStoredRunOpensWholeAndResumes() {
     QFETCH(QString, kind);
-    const RunFolder run(copyOf(kind));
+    const RunFolder run(copyOfFixture(kind.toStdString()));
     const RunSummary stored = run.readSummary();
     const std::string metrics = readFile(run.metricsFile());
     const TensorFile model = TensorFile::read(run.modelFile());
@@ -44,8 +34,19 @@ class FormatsTest : public QObject {
     QVERIFY(readFile(run.metricsFile()).starts_with(metrics));
   }
 
+  void aStoredMendedRunIsKnownAsMended() {
+    const RunFolder run(copyOfFixture("mended"));
+    const Mending mending = run.readSummary().mending;
+    QVERIFY(mending.gates > 0 && mending.unmendedScore > 0);
+    VERIFY_CONTAINS(run.readEvents().back().text.c_str(), QString("mended with %1 ").arg(mending.gates));
+    QCOMPARE(Mending::of(run.readModel()), mending);
+
+    QCOMPARE(Cli({"resume", run.path().c_str(), "--set", "train.rate=0.05"}).status(), 0);
+    QCOMPARE(Mending::of(TensorFile::read(run.modelFile())), mending);
+  }
+
   void aStoredSweepGrows() {
-    const Path folder = copyOf("sweep");
+    const Path folder = copyOfFixture("sweep");
     Cli sweep({"sweep", (folder / "automaton/experiment.toml").c_str(), "--seeds", "1..2", "--out", folder.c_str()});
     QCOMPARE(sweep.status(), 0);
     VERIFY_CONTAINS(sweep.errors, "[1/1] Automaton, seed 2");

@@ -3,11 +3,13 @@
 #include <QAction>
 #include <QApplication>
 #include <QComboBox>
+#include <QMessageBox>
 #include <QMouseEvent>
 #include <QPushButton>
 #include <QSpinBox>
 #include <QTabBar>
 #include <QTemporaryDir>
+#include <QTimer>
 
 #include <cstdio>
 
@@ -89,6 +91,10 @@ void measureWatching(TimedApplication& application, const Path& scratch) {
     for (int repeat = 0; repeat < 3; ++repeat) {
       const double alone = unwatchedSeconds(experiment, scratch);
       const Stopwatch watched;
+      QTimer::singleShot(0, [] {
+        if (auto* question = qobject_cast<QMessageBox*>(QApplication::activeModalWidget()))
+          question->button(QMessageBox::Yes)->click();
+      });
       window.findChild<QAction*>("train")->trigger();
       runUntil([&] { return !window.run().isLive(); });
       ratios.push_back(alone / watched.seconds());

@@ -1,5 +1,7 @@
 #include "tests/support/experiments.h"
 
+#include "tests/support/suite.h"
+
 namespace kiln::test {
 
 Experiment smallCheckerboard() {
@@ -11,6 +13,17 @@ Experiment smallCheckerboard() {
   experiment.automaton.scoredSteps = 2;
   experiment.train.iterations = 3000;
   return experiment;
+}
+
+QString smallFile(const std::vector<std::string>& overrides) {
+  return writeScratchFile("small.toml", toToml(overridden(smallCheckerboard(), overrides, ""), ".")).c_str();
+}
+
+Path copyOfFixture(const std::string& name) {
+  Path folder = scratchFolder() / "moved";
+  std::filesystem::copy(Path(KILN_SOURCE_DIR "/tests/fixtures/format-1") / name, folder,
+                        std::filesystem::copy_options::recursive);
+  return folder;
 }
 
 Metrics trainToEnd(Run& run) {

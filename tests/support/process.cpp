@@ -23,4 +23,8 @@ int Process::status() {
 Cli::Cli(const QStringList& arguments, const std::map<QString, QString>& variables)
     : Process(QCoreApplication::applicationDirPath() + "/kiln-cli", arguments, variables) {}
 
+CliInShell::CliInShell(const QString& script, const QStringList& arguments)
+    : Process("sh", QStringList{"-c", script, "sh", QCoreApplication::applicationDirPath() + "/kiln-cli"} + arguments) {
+}
+
 }  // namespace kiln::test

@@ -24,4 +24,9 @@ struct Cli : Process {
   explicit Cli(const QStringList& arguments, const std::map<QString, QString>& variables = {});
 };
 
+/// kiln-cli within a shell command, which runs it as "$@".
+struct CliInShell : Process {
+  CliInShell(const QString& script, const QStringList& arguments);
+};
+
 }  // namespace kiln::test

@@ -56,7 +56,7 @@ class DataWorkbenchTest : public QObject {
     AWAIT(driver.reviewed());
     driver.trigger("train");
     AWAIT(driver.run().state() == State::Ended && driver.figure<MatrixFigure>("fit"));
-    AWAIT(driver.run().snapshot().iteration == driver.run().summary().bestIteration &&
+    AWAIT(driver.run().snapshot().name.iteration == driver.run().summary().bestIteration &&
           driver.find<Tile>("dataVerdict")->headline() == "Trained");
     QCOMPARE(driver.exportFigure("fit", static_cast<int>(ExportFormat::Csv), scratchFolder() / "c.csv"),
              "true,'=Quitten,Birnen,Äpfel\n'=Quitten,6,0,0\nBirnen,0,6,0\nÄpfel,0,0,6\n");

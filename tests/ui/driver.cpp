@@ -88,6 +88,12 @@ QByteArray Driver::exportFigure(const QString& view, int format, const Path& fil
   return QByteArray::fromStdString(readFile(file));
 }
 
+void Driver::answer(QMessageBox::StandardButton choice) {
+  onNextDialog([choice](QWidget* dialog) {
+    QTest::mouseClick(qobject_cast<QMessageBox*>(dialog)->button(choice), Qt::LeftButton);
+  });
+}
+
 void Driver::onNextDialog(const std::function<void(QWidget*)>& deal) {
   QTimer::singleShot(10, [deal] {
     if (QWidget* dialog = QApplication::activeModalWidget())

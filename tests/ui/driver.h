@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QAction>
+#include <QMessageBox>
 #include <QTest>
 
 #include "ui/plots/figure_view.h"
@@ -38,6 +39,9 @@ class Driver {
 
   /// Has the next modal dialog dealt with as soon as it opens.
   static void onNextDialog(const std::function<void(QWidget*)>& deal);
+
+  /// Has the next question answered.
+  static void answer(QMessageBox::StandardButton choice);
 
   [[nodiscard]] const Experiment& experiment() const { return window.document().experiment(); }
   [[nodiscard]] const ui::RunController& run() const { return window.run(); }

@@ -8,7 +8,7 @@
 
 #include "engine/io/pattern.h"
 #include "tests/support/experiments.h"
-#include "tests/support/life.h"
+#include "tests/support/rules.h"
 #include "tests/support/suite.h"
 #include "tests/ui/driver.h"
 #include "ui/figures/grid_figure.h"
@@ -26,9 +26,7 @@ class ExploringTest : public QObject {
  private Q_SLOTS:
   void aPastedGliderFliesAndStepsBack() {
     Driver driver;
-    const Path folder = scratchFolder();
-    learnLife("B3/S23")->toFile().write(folder / "life.safetensors");
-    driver.drop(folder / "life.safetensors");
+    driver.drop(storedRuleFile("life"));
     const auto& world = driver.window.play().world();
     const auto alive = [&] { return world->hard.differences(BitPlanes(1, world->hard.cells())); };
     AWAIT(world);
@@ -66,7 +64,7 @@ class ExploringTest : public QObject {
     driver.drop(writeScratchFile("small.toml", toToml(smallCheckerboard(), ".")));
     driver.trigger("train");
     AWAIT(driver.run().state() == RunController::State::Ended &&
-          driver.run().snapshot().iteration == driver.run().summary().iterations);
+          driver.run().snapshot().name.iteration == driver.run().summary().iterations);
     driver.showTab(MainWindow::PlayTab);
     const auto& world = driver.window.play().world();
     AWAIT(world && world->rule->logits == driver.run().snapshot().find<logic_ca::GateProbe>()->rule.logits);

@@ -151,6 +151,7 @@ class ManyRunsTest : public QObject {
     AWAIT(driver.find<QLabel>("status")->text().startsWith("Diverged"));
 
     driver.type("train.rate", "0.001");
+    Driver::answer(QMessageBox::Yes);
     driver.trigger("train");
     AWAIT(driver.run().state() == State::Training);
     driver.trigger("pause");

@@ -223,8 +223,7 @@ class UserFilesTest : public QObject {
 
   void whatWouldNotFitInMemoryIsRefused() {
     const std::vector<Sample> samples{
-        sampleExperiments()[0],
-        {"huge.toml", "[task]\nwidth = 4096\nheight = 4096\nsteps = 5000\n", "would take about"}};
+        sampleExperiments()[0], {"huge.toml", "[task]\nwidth = 4096\nheight = 4096\nsteps = 5000\n", "would take"}};
     verifySamples(samples, training({"FILE"}));
     verifySamples(samples, dropped([](Driver& driver) { return toToml(driver.experiment(), "."); }));
   }

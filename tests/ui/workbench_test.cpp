@@ -48,12 +48,6 @@ QString outputOf(const QString& program, const QStringList& arguments) {
   return process.readAllStandardOutput();
 }
 
-void answer(QMessageBox::StandardButton choice) {
-  Driver::onNextDialog([choice](QWidget* dialog) {
-    QTest::mouseClick(qobject_cast<QMessageBox*>(dialog)->button(choice), Qt::LeftButton);
-  });
-}
-
 Path fileOf(const Experiment& experiment) { return writeScratchFile("small.toml", toToml(experiment, ".")); }
 
 }  // namespace
@@ -75,9 +69,9 @@ class WorkbenchTest : public QObject {
     AWAIT(driver->run().state() == State::Training);
     const RunFolder run(driver->run().folder());
     const std::vector<double> seen = driver->run().metrics().column("loss");
-    answer(QMessageBox::Cancel);
+    Driver::answer(QMessageBox::Cancel);
     QVERIFY(!driver->window.close());
-    answer(QMessageBox::Save);
+    Driver::answer(QMessageBox::Save);
     QVERIFY(driver->window.close());
     driver.reset();
     QCOMPARE(run.readSummary().status, RunStatus::Interrupted);
@@ -103,7 +97,7 @@ class WorkbenchTest : public QObject {
     driver.drop(fileOf(smallCheckerboard()));
     driver.trigger("train");
     AWAIT(driver.run().state() == State::Ended &&
-          driver.run().snapshot().iteration == driver.run().summary().iterations);
+          driver.run().snapshot().name.iteration == driver.run().summary().iterations);
     QCOMPARE(driver.find<QFrame>("verdict")->accessibleName(), "Solved");
     QCOMPARE(driver.figure<Chart>("loss")->data().series[1].y.back(), 0.0);
     const auto panels = driver.figure<GridFigure>("grids")->panels();
@@ -124,10 +118,11 @@ class WorkbenchTest : public QObject {
     AWAIT(driver.run().state() == State::Ended);
     VERIFY_CONTAINS(driver.find<QLabel>("status")->text(), "Interrupted after");
 
+    const int stopped = driver.run().summary().iterations;
     driver.trigger("stepOnce");
-    AWAIT(driver.run().state() == State::Paused && driver.run().summary().iterations == 1);
+    AWAIT(driver.run().state() == State::Paused && driver.run().summary().iterations == stopped + 1);
     driver.trigger("stepOnce");
-    AWAIT(driver.run().summary().iterations == 2);
+    AWAIT(driver.run().summary().iterations == stopped + 2);
   }
 
   void problemsAppearInPlace() {
@@ -165,7 +160,7 @@ class WorkbenchTest : public QObject {
     AWAIT(driver.reviewed());
     QCOMPARE(shownOnes(), 144 - ones);
 
-    answer(QMessageBox::Discard);
+    Driver::answer(QMessageBox::Discard);
     QVERIFY(driver.window.open(presetFiles()[1].c_str()));
     AWAIT(driver.reviewed());
     driver.click("rule6");

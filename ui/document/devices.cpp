@@ -5,7 +5,9 @@
 namespace kiln::ui {
 
 Devices::Devices(DeviceAccess access)
-    : access_(std::move(access)), search_([this](DeviceSurvey survey) {
+    : access_(std::move(access)),
+      lastReason_(std::make_shared<std::atomic<std::shared_ptr<const std::string>>>()),
+      search_([this](DeviceSurvey survey) {
         survey_ = std::move(survey);
         Q_EMIT changed();
       }) {
@@ -17,18 +19,26 @@ void Devices::choose(const QString& choice) {
 }
 
 std::function<Device()> Devices::opener(const Experiment& experiment) const {
-  return opener([experiment] { return isTooSmallForAGpu(experiment); });
+  return opener([experiment](const DeviceAccess& access) { return chooseDevice(access, workloadOf(experiment)); });
 }
 
 std::function<Device()> Devices::opener(const RunFolder& resumed) const {
-  return opener([resumed] { return belongsOnTheCpu(resumed); });
+  return opener([resumed](const DeviceAccess& access) { return chooseDevice(access, resumed); });
 }
 
-std::function<Device()> Devices::opener(std::function<bool()> prefersCpu) const {
-  const bool automatic = choice_ == "auto";
-  const std::string name = automatic && !survey_.devices.empty() ? survey_.chosen().id : choice_.toStdString();
-  return [automatic, name, prefersCpu = std::move(prefersCpu), open = access_.open] {
-    return open(automatic && name != "cpu" && prefersCpu() ? "cpu" : name, 0);
+QString Devices::lastReason() const {
+  const std::shared_ptr<const std::string> reason = lastReason_->load();
+  return reason && choice_ == "auto" ? QString::fromStdString(*reason) : QString();
+}
+
+std::function<Device()> Devices::opener(std::function<DeviceChoice(const DeviceAccess&)> automatic) const {
+  if (choice_ != "auto") return [name = choice_.toStdString(), open = access_.open] { return open(name, 0); };
+  DeviceAccess access = access_;
+  if (!survey_.devices.empty()) access.survey = [survey = survey_] { return survey; };
+  return [automatic = std::move(automatic), access, reason = lastReason_] {
+    DeviceChoice choice = automatic(access);
+    reason->store(std::make_shared<const std::string>(choice.reason));
+    return std::move(choice.device);
   };
 }
 

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <atomic>
+
+#include "engine/runs/device_choice.h"
 #include "engine/runs/runs.h"
 #include "ui/document/background.h"
 
@@ -22,15 +25,19 @@ class Devices final : public QObject {
   [[nodiscard]] std::function<Device()> opener(const Experiment& experiment) const;
   [[nodiscard]] std::function<Device()> opener(const RunFolder& resumed) const;
 
+  /// Why "auto" took the device that it took last; empty if it has not been asked.
+  [[nodiscard]] QString lastReason() const;
+
  Q_SIGNALS:
   void changed();
 
  private:
-  [[nodiscard]] std::function<Device()> opener(std::function<bool()> prefersCpu) const;
+  [[nodiscard]] std::function<Device()> opener(std::function<DeviceChoice(const DeviceAccess&)> automatic) const;
 
   DeviceAccess access_;
   DeviceSurvey survey_;
   QString choice_ = "auto";
+  std::shared_ptr<std::atomic<std::shared_ptr<const std::string>>> lastReason_;  // It is set on other threads.
   Background<DeviceSurvey> search_;
 };
 

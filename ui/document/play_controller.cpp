@@ -20,6 +20,11 @@ PlayController::PlayController(const RunController& run, const Devices& devices)
   timer_.start(33);
 }
 
+PlayController::Subject PlayController::subject() const {
+  if (!yieldsToRun()) return subject_;
+  return {run_.snapshot().model, QString::fromStdString(run_.snapshot().name.text())};
+}
+
 void PlayController::setFollows(bool follows) {
   follows_ = follows;
   followRun();
@@ -41,6 +46,7 @@ void PlayController::followRun() {
   if (!follows_ || !gates || gates == followed_ || run_.experiment().learnsFromData()) return;
   const bool sameRun = std::exchange(followedRun_, run_.folder()) == run_.folder() && followed_;
   followed_ = gates;
+  subject_ = {run_.snapshot().model, QString::fromStdString(run_.snapshot().name.text())};
   task_ = run_.experiment().automaton.task;
   worker_.send([rule = std::shared_ptr<const Rule>(gates, &gates->rule), sameRun,
                 setup = playSetupOf(*task_)](Playground& playground) {
@@ -69,28 +75,23 @@ void PlayController::configure(const std::function<void(PlaySetup&)>& change, bo
 
 void PlayController::loadModel(const Path& file) {
   loader_.request([file]() -> Loaded {
-    try {
-      const TensorFile model = readModel(file);
-      if (supervised::Model::isIn(model))
-        return {nullptr, tr("This model learns from data, so it cannot be played. Open its run folder instead.")};
-      return {std::make_shared<const Rule>(Rule::fromFile(model)), {}};
-    } catch (const std::exception& error) {
-      return {nullptr, sentence(error.what())};
-    }
+    const auto model = std::make_shared<const TensorFile>(readModel(file));
+    if (supervised::Model::isIn(*model))
+      throw Error("this model learns from data, so it cannot be played. Open its run folder instead");
+    const auto rule = std::make_shared<const Rule>(Rule::fromFile(*model));
+    const QString name = tr("model in %1").arg(QString::fromStdString(file.filename()));
+    return {rule, {model, rule->mending.gates > 0 ? tr("%1, mended").arg(name) : name}};
   });
 }
 
 void PlayController::adopt(const Loaded& loaded) {
-  if (!loaded.first) {
-    Q_EMIT failed(loaded.second);
-    return;
-  }
+  subject_ = loaded.second;
   follows_ = false;
   followed_.reset();
   task_.reset();
   worker_.send([rule = loaded.first](Playground& playground) {
     // A pattern starts as it was trained to.
-    const Rule::Scene scene = rule->scene.value_or(Rule::Scene{64, 64, "random"});
+    const Rule::Scene scene = rule->scene && !rule->scene->start.empty() ? *rule->scene : Rule::Scene{64, 64, "random"};
     playground.restart(rule, {.grid = {1, scene.height, scene.width, rule->boundary},
                               .fireRate = rule->fireRate,
                               .start = scene.start == "seed"   ? Start::Seed
@@ -116,7 +117,7 @@ void PlayController::savePattern(const Path& file) {
     const World& world = playground.world();
     const std::optional<LifeRule> life = LifeRule::of(world.rule->netlist(1));
     const Pattern pattern{Array({1, world.setup.grid.height, world.setup.grid.width}, world.hard.toFloats(1)),
-                          life ? life->text() : ""};
+                          life ? life->text() : "", world.setup.grid.boundary};
     writePattern(file, pattern);
   });
 }

@@ -4,6 +4,7 @@
 
 #include "engine/models/logic_ca/play_worker.h"
 #include "ui/document/run_controller.h"
+#include "ui/plots/text.h"
 
 namespace kiln::ui {
 
@@ -12,7 +13,15 @@ class PlayController final : public QObject {
   Q_OBJECT
 
  public:
+  /// The one model that is shown, played and exported.
+  struct Subject {
+    std::shared_ptr<const TensorFile> model;  ///< Null if there is none yet.
+    QString name;                             ///< Such as "best model, iteration 725".
+  };
+
   PlayController(const RunController& run, const Devices& devices);
+
+  [[nodiscard]] Subject subject() const;
 
   /// Null until there is a rule.
   [[nodiscard]] const std::shared_ptr<const logic_ca::World>& world() const { return world_; }
@@ -46,14 +55,15 @@ class PlayController final : public QObject {
  private:
   void followRun();
   void poll();
-  /// The rule of a file, or else why there is none.
-  using Loaded = std::pair<std::shared_ptr<const logic_ca::Rule>, QString>;
+  using Loaded = std::pair<std::shared_ptr<const logic_ca::Rule>, Subject>;
   void adopt(const Loaded& loaded);
 
   const RunController& run_;
   std::function<Device()> openCpu_;
   logic_ca::PlayWorker worker_;
-  Background<Loaded> loader_{[this](const Loaded& loaded) { adopt(loaded); }};
+  Background<Loaded> loader_{[this](const Loaded& loaded) { adopt(loaded); },
+                             [this](const std::string& failure) { Q_EMIT failed(sentence(failure)); }};
+  Subject subject_;
   QTimer timer_;
   bool follows_ = true;
   std::shared_ptr<const logic_ca::GateProbe> followed_;

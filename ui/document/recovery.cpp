@@ -37,13 +37,21 @@ Recovery::Recovery(Document& document, const RunController& run)
   });
 }
 
-Recovery::~Recovery() { drop({folder_, {}, {}, {}}); }
+Recovery::~Recovery() {
+  held_.reset();  // First, since NFS cannot remove a folder in which a file is open.
+  if (!keeps_) drop({folder_, {}, {}, {}});
+}
+
+void Recovery::keepForNextTime() {
+  write();
+  keeps_ = true;
+}
 
 void Recovery::write() {
   try {
-    if (!lock_) {
-      std::filesystem::create_directories(folder_);
-      lock_ = std::make_unique<FileLock>(folder_ / "lock", "is in use");
+    if (!held_) {
+      makeFolder(folder_);
+      held_.emplace(folder_).lock("is in use");
     }
     keep(folder_ / "file", document_.file().toStdString());
     keep(folder_ / "run", run_.isLive() ? run_.folder().string() : "");
@@ -58,7 +66,7 @@ std::optional<Recovery::Remains> Recovery::find() {
        QDir(QString::fromStdString(recoveryFolder())).entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot, QDir::Time)) {
     Remains remains{info.filePath().toStdString(), {}, {}, {}};
     try {
-      if (!std::filesystem::exists(remains.folder / "lock") || FileLock::isHeld(remains.folder / "lock")) continue;
+      if (namesIn(remains.folder).empty() || Folder::isLocked(remains.folder)) continue;
       remains.file = kept(remains.folder / "file");
       if (const Path file = remains.folder / "experiment.toml"; std::filesystem::exists(file))
         remains.experiment = loadExperiment(file, {}, false);

@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "engine/base/folder.h"
 #include "ui/document/run_controller.h"
 
 namespace kiln::ui {
@@ -25,6 +26,9 @@ class Recovery final : public QObject {
   /// A window that ends in order leaves nothing.
   ~Recovery() override;
 
+  /// Leaves the unsaved changes for the next window, as a crash would.
+  void keepForNextTime();
+
   /// The newest that has anything to offer. It stays until it is dropped.
   static std::optional<Remains> find();
   static void drop(const Remains& remains);
@@ -35,7 +39,8 @@ class Recovery final : public QObject {
   Document& document_;
   const RunController& run_;
   Path folder_;
-  std::unique_ptr<FileLock> lock_;
+  std::optional<Folder> held_;
+  bool keeps_ = false;
   QTimer delay_;
 };
 

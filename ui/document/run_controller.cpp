@@ -55,6 +55,7 @@ void RunController::launch(const Worker::Opener& open, bool following, bool paus
 void RunController::train(bool paused) {
   experiment_ = document_.experiment();
   belongsToDocument_ = true;
+  inputPlaces_.clear();
   folder_ = freshRunFolder(userDataFolder() / "runs", experiment_);
   launch([experiment = experiment_, folder = folder_,
           device = devices_.opener(experiment_)] { return startRun(experiment, device(), folder); },
@@ -62,7 +63,8 @@ void RunController::train(bool paused) {
   if (paused) worker_->step();
 }
 
-void RunController::open(const Path& folder) {
+void RunController::open(const Path& folder, std::vector<std::string> inputPlaces) {
+  inputPlaces_ = std::move(inputPlaces);
   experiment_ = document_.experiment();
   belongsToDocument_ = true;
   folder_ = folder;
@@ -70,7 +72,9 @@ void RunController::open(const Path& folder) {
 }
 
 void RunController::follow() {
-  launch([folder = folder_, open = devices_.access().open] { return followRun(folder, open("cpu", 0)); }, true, false);
+  launch([folder = folder_, places = inputPlaces_,
+          open = devices_.access().open] { return followRun(folder, open("cpu", 0), places); },
+         true, false);
 }
 
 bool RunController::followsDocument() const {
@@ -106,16 +110,17 @@ void RunController::fork() {
   beforeLaunch_ = before;
 }
 
-void RunController::resumeFolder() {
+void RunController::resumeFolder(bool oneStep) {
   const std::pair before(folder_, experiment_);
-  if (followsDocument()) liveChange(experiment_, document_.experiment(), folder_);
-  std::vector<std::string> overrides;
+  if (followsDocument()) liveChange(experiment_, document_.experiment());
+  std::vector<std::string> overrides = inputPlaces_;
   for (const Field& field : describe(experiment_)) {
     if (field.isLive) overrides.push_back(field.about.key + "=" + toString(field.get()));
   }
   launch([folder = folder_, overrides,
           device = devices_.opener(RunFolder(folder_))] { return resumeRun(folder, overrides, device()); },
-         false, false);
+         false, oneStep);
+  if (oneStep) worker_->step();
   beforeLaunch_ = before;
 }
 
@@ -124,7 +129,10 @@ void RunController::pause() {
 }
 
 void RunController::step() {
-  if (isLive()) worker_->step();
+  if (isLive())
+    worker_->step();
+  else if (canResume())
+    resumeFolder(true);
 }
 
 void RunController::stop() {
@@ -136,25 +144,34 @@ void RunController::watch(std::set<std::string> probes) {
   if (worker_) worker_->watch(watched_);
 }
 
+void RunController::show(ModelChoice choice) {
+  if (worker_) worker_->show(choice);
+}
+
 void RunController::applyLiveSettings() {
   if (isLive() && !following_ && followsDocument()) {
-    if (auto change = liveChange(experiment_, document_.experiment(), folder_))
-      worker_->reconfigure(std::move(*change));
+    if (auto change = liveChange(experiment_, document_.experiment())) worker_->reconfigure(std::move(*change));
   }
   Q_EMIT stateChanged();
 }
 
 std::vector<std::string> RunController::pendingKeys() const {
+  return isLive() && belongsToDocument_ ? fixedDifferences() : std::vector<std::string>();
+}
+
+std::vector<std::string> RunController::fixedDifferences() const {
   std::vector<std::string> keys;
-  if (!isLive() || !belongsToDocument_) return keys;
-  for (const Difference& difference : differences(experiment_, document_.experiment())) keys.push_back(difference.key);
+  for (const Difference& difference : differences(experiment_, document_.experiment())) {
+    if (!difference.isLive) keys.push_back(difference.key);
+  }
   return keys;
 }
 
 void RunController::recordGates() {
   const auto gates = snapshot_->find<logic_ca::GateProbe>();
-  if (!gates || (!gateHistory_.empty() && gateHistory_.back().iteration >= snapshot_->iteration)) return;
-  gateHistory_.push_back({snapshot_->iteration, gates});
+  const int iteration = snapshot_->name.iteration;
+  if (!gates || (!gateHistory_.empty() && gateHistory_.back().iteration >= iteration)) return;
+  gateHistory_.push_back({iteration, gates});
   constexpr int64_t budget = 24 << 20;
   if (std::ssize(gateHistory_) <= std::clamp<int64_t>(budget / gates->rule.logits.type().bytes(), 3, 200)) return;
   // The record that is missed least is the one whose neighbours are closest together.
@@ -167,6 +184,7 @@ void RunController::recordGates() {
 void RunController::take(Worker::News news) {
   if (news.started) {
     task_ = news.started->task;
+    deviceReason_ = following_ ? QString() : devices_.lastReason();
     beforeLaunch_.reset();
   }
   if (news.started || news.log.restarted) {
@@ -182,6 +200,7 @@ void RunController::take(Worker::News news) {
   }
   unshown_ = unshown_ || !news.log.rows.empty() || !news.log.events.empty();
   summary_ = news.summary;
+  if (!news.folder.empty()) folder_ = news.folder;
   if (news.started) Q_EMIT started();
 }
 

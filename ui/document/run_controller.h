@@ -4,6 +4,7 @@
 #include <QTimer>
 
 #include "engine/models/logic_ca/probes.h"
+#include "engine/train/verdict.h"
 #include "engine/train/worker.h"
 #include "ui/document/devices.h"
 #include "ui/document/document.h"
@@ -35,29 +36,39 @@ class RunController final : public QObject {
 
   /// Trains the document's experiment in a new folder, after ending any earlier run. If paused, it takes one step.
   void train(bool paused = false);
-  /// Shows a run folder, whose experiment the document holds.
-  void open(const Path& folder);
+  /// Shows a run folder, whose experiment the document holds. The overrides say where its inputs have moved to.
+  void open(const Path& folder, std::vector<std::string> inputPlaces);
   void pause();
   /// Continues a paused run, or an ended one from its checkpoint.
   void resume();
   /// Resumes the folder that is being opened, without waiting to have read it.
-  void resumeFolder();
+  void resumeFolder(bool oneStep = false);
   /// Trains the document's settings in a new folder, from the checkpoint of a run that has ended or is paused.
   void fork();
+  /// Takes one iteration of a live run, or of an ended one that can go on.
   void step();
   void stop();
   void watch(std::set<std::string> probes);
+  /// Which model the snapshots are of. While the run trains, it is the latest.
+  void show(ModelChoice choice);
 
   [[nodiscard]] State state() const { return state_; }
   [[nodiscard]] bool isLive() const {
     return state_ == State::Starting || state_ == State::Training || state_ == State::Paused;
   }
   [[nodiscard]] bool canResume() const;
+  /// Whether a step would continue this run, which it does only for the experiment that the run is of.
+  [[nodiscard]] bool canStep() const { return canResume() && followsDocument() && fixedDifferences().empty(); }
   /// The keys that differ in the document, but will reach only the next run.
   [[nodiscard]] std::vector<std::string> pendingKeys() const;
 
   [[nodiscard]] const Path& folder() const { return folder_; }
   [[nodiscard]] const Experiment& experiment() const { return experiment_; }
+  [[nodiscard]] Evidence evidence() const {
+    return {metrics_, events_, summary_, task_, experiment_.train, *snapshot_};
+  }
+  /// Why it is on its device, if "auto" chose that.
+  [[nodiscard]] const QString& deviceReason() const { return deviceReason_; }
   [[nodiscard]] const TaskInfo& task() const { return task_; }
   [[nodiscard]] const RunSummary& summary() const { return summary_; }
   [[nodiscard]] const Metrics& metrics() const { return metrics_; }
@@ -78,6 +89,8 @@ class RunController final : public QObject {
  private:
   /// Whether the document is still the run's experiment, perhaps with other settings.
   [[nodiscard]] bool followsDocument() const;
+  /// The keys that differ in the document, and cannot change in mid-run.
+  [[nodiscard]] std::vector<std::string> fixedDifferences() const;
   void follow();
   void pollLeaving();
   void launch(const Worker::Opener& open, bool following, bool paused);
@@ -99,6 +112,8 @@ class RunController final : public QObject {
   bool unshown_ = false;
 
   Path folder_;
+  std::vector<std::string> inputPlaces_;
+  QString deviceReason_;
   Experiment experiment_;
   std::optional<std::pair<Path, Experiment>> beforeLaunch_;  // To show again if a fork or a resume is refused.
   TaskInfo task_;

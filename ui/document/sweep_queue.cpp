@@ -56,7 +56,7 @@ void SweepQueue::work(const std::stop_token& stop, const std::shared_future<Swee
       post(progress(), false);
     };
     post(progress(), false);
-    const std::string device = choice == "auto" && isTooSmallForAGpu(sweep) ? "cpu" : choice;
+    const std::string device = choice == "auto" ? chooseDevice(access, workloadOf(sweep)).device.info().id : choice;
     runSweep(sweep, places, {.openDevice = [&](int threads) { return access.open(device, threads); }, .report = report},
              stop);
     writeTable(sweep);

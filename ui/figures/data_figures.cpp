@@ -31,7 +31,7 @@ FigurePtr forecastPreview(const data::Dataset& dataset) {
     Series& series = chart.series.emplace_back(Series{QString::fromStdString(part->name), hueAt(chart.series.size())});
     for (int index = 0; index < part->count(); ++index) {
       series.x.push_back(++place);
-      series.y.push_back(part->raw.targetsOf(index)[0]);
+      series.y.push_back(part->raw.targetOrigin + part->raw.targetsOf(index)[0]);
     }
   }
   return std::make_shared<Chart>(std::move(chart));
@@ -48,11 +48,12 @@ FigurePtr columnsPreview(const data::Dataset& dataset) {
   for (int index = 0; index < dataset.train.count(); index += 1 + dataset.train.count() / 2000) {
     const auto group = static_cast<size_t>(classes ? dataset.train.encoded.targets[index] : 0);
     if (group >= data.series.size()) continue;
-    const std::span<const float> row = dataset.train.raw.series(index);
-    data.series[group].x.push_back(row[0]);
-    data.series[group].y.push_back(second    ? row[1]
-                                   : classes ? static_cast<float>(group)
-                                             : dataset.train.raw.targets[index]);
+    const data::Cases& raw = dataset.train.raw;
+    const std::span<const float> row = raw.series(index);
+    data.series[group].x.push_back(raw.origin(0) + row[0]);
+    data.series[group].y.push_back(second    ? raw.origin(1) + row[1]
+                                   : classes ? static_cast<double>(group)
+                                             : raw.targetOrigin + raw.targets[index]);
   }
   return std::make_shared<Scatter>(std::move(data));
 }
@@ -97,7 +98,7 @@ FigurePtr dataPreview(const data::Dataset& dataset) {
       const float value = cases.series(index)[step * cases.channels];
       if (std::isnan(value)) continue;
       series.x.push_back(static_cast<double>(step));
-      series.y.push_back(value);
+      series.y.push_back(cases.origin(0) + value);
     }
   }
   return std::make_shared<Chart>(std::move(chart));
@@ -105,8 +106,11 @@ FigurePtr dataPreview(const data::Dataset& dataset) {
 
 FigurePtr dataBalance(const data::Dataset& dataset) {
   const data::Schema& schema = dataset.schema;
-  if (schema.goal != Goal::Classify)
-    return histogram(QString::fromStdString(schema.target), dataset.train.raw.targets, QObject::tr("Training targets"));
+  if (const data::Cases& raw = dataset.train.raw; schema.goal != Goal::Classify) {
+    QString name = QString::fromStdString(schema.target);
+    if (raw.targetOrigin != 0) name = QObject::tr("%1, counted from %2").arg(name).arg(raw.targetOrigin, 0, 'g', 12);
+    return histogram(name, raw.targets, QObject::tr("Training targets"));
+  }
   std::vector<double> counts(schema.classes.size());
   for (const float label : dataset.train.encoded.targets) ++counts[static_cast<size_t>(label)];
   return std::make_shared<Chart>(ChartData{.title = QObject::tr("Class balance"),
@@ -116,8 +120,8 @@ FigurePtr dataBalance(const data::Dataset& dataset) {
                                            .categories = namesOf(schema.classes)});
 }
 
-FigurePtr fitFigure(const data::Schema& schema, const supervised::Fit& fit) {
-  const QString part = QString::fromStdString(fit.part);
+FigurePtr fitFigure(const data::Schema& schema, const supervised::Fit& fit, const ModelName& model) {
+  const QString part = QString::fromStdString(fit.part + (model.choice == ModelChoice::Best ? ", best" : ", latest"));
   if (schema.goal != Goal::Classify) {
     const QString target = QString::fromStdString(schema.target);
     return std::make_shared<Scatter>(Scatter::Data{QObject::tr("Prediction against truth, %1").arg(part),

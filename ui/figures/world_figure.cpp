@@ -11,15 +11,17 @@ namespace {
 constexpr double panelCaption = 16;
 constexpr double panelGap = 6;
 
-QString titleOf(const logic_ca::World& world) {
+QString worldTitle(const logic_ca::World& world, const QString& model) {
   const auto alive = static_cast<double>(world.hard.differences(BitPlanes(1, world.hard.cells())));
-  return QObject::tr("Step %1  ·  %2 alive on channel 0").arg(shortNumber(world.step), shortNumber(alive));
+  const QString state =
+      QObject::tr("Step %1  ·  %2 alive on channel 0").arg(shortNumber(world.step), shortNumber(alive));
+  return model.isEmpty() ? state : state + "  ·  " + model;
 }
 
 }  // namespace
 
 WorldFigure::WorldFigure(std::shared_ptr<const logic_ca::World> world, const View& view)
-    : Figure(titleOf(*world)), world_(std::move(world)), view_(view) {
+    : Figure(worldTitle(*world, view.model)), world_(std::move(world)), view_(view) {
   const int channels = world_->hard.planes();
   if (view.channel == allChannels) {
     for (int channel = 0; channel < channels; ++channel)
@@ -27,8 +29,9 @@ WorldFigure::WorldFigure(std::shared_ptr<const logic_ca::World> world, const Vie
     return;
   }
   const int channel = view.channel >= channels || (view.channel == colour && channels < 3) ? 0 : view.channel;
-  panels_.push_back({QObject::tr("Learned, hard"), Form::Hard, channel});
-  if (world_->setup.withSoft) panels_.push_back({QObject::tr("Learned, soft"), Form::Soft, channel});
+  const QString origin = world_->rule->mending.gates > 0 ? QObject::tr("Mended") : QObject::tr("Learned");
+  panels_.push_back({QObject::tr("%1, hard").arg(origin), Form::Hard, channel});
+  if (world_->setup.withSoft) panels_.push_back({QObject::tr("%1, soft").arg(origin), Form::Soft, channel});
   if (const auto& truth = world_->setup.truth) {
     panels_.push_back({QObject::tr("True %1: %2 differ")
                            .arg(QString::fromStdString(truth->text()))

@@ -16,6 +16,7 @@ class WorldFigure final : public Figure {
     double zoom = 1;           ///< 1 fits the grid to its panel.
     QPointF middle{0.5, 0.5};  ///< As a share of the grid.
     std::optional<QPoint> marked{};
+    QString model{};  ///< Its name, for the title.
   };
 
   WorldFigure(std::shared_ptr<const logic_ca::World> world, const View& view);

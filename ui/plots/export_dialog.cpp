@@ -3,8 +3,9 @@
 #include <QClipboard>
 #include <QComboBox>
 #include <QDialogButtonBox>
+#include <QDir>
 #include <QDoubleSpinBox>
-#include <QFileDialog>
+#include <QFileInfo>
 #include <QFormLayout>
 #include <QGuiApplication>
 #include <QLabel>
@@ -14,8 +15,8 @@
 #include <QSettings>
 
 #include "engine/base/error.h"
-#include "engine/base/files.h"
 #include "ui/plots/text.h"
+#include "ui/widgets/save_dialog.h"
 #include "ui/widgets/widgets.h"
 
 namespace kiln::ui {
@@ -112,8 +113,11 @@ void ExportDialog::showPreview() {
 }
 
 void ExportDialog::browse() {
-  const QString chosen = QFileDialog::getSaveFileName(this, windowTitle(), file_->text(), "*." + suffixOf(format()));
-  if (!chosen.isEmpty()) file_->setText(mayReplace_ = chosen);
+  const auto choice =
+      askWhereToSave(this, windowTitle(), file_->text(), {{format_->currentText(), suffixOf(format())}});
+  if (!choice) return;
+  mayReplace_ = QString::fromStdString(choice->file.path());
+  file_->setText(mayReplace_);
 }
 
 void ExportDialog::complain(const QString& message) { message_->setText(message); }
@@ -128,7 +132,7 @@ void ExportDialog::save() {
     return;
   }
   try {
-    replaceFile(file.toStdString(), exportFigure(*figure_, format(), options()).toStdString());
+    Destination(file.toStdString(), {}).write(exportFigure(*figure_, format(), options()).toStdString());
   } catch (const Error& error) {
     complain(sentence(error.what()));
     return;

@@ -120,6 +120,12 @@ void Tile::set(const QString& headline, const QString& detail, const char* role)
   setAccessibleDescription(detail);
 }
 
+int ask(QWidget* parent, const QString& title, const QString& text, QMessageBox::StandardButtons buttons) {
+  QMessageBox question(QMessageBox::Question, title, text, buttons, parent);
+  question.setTextFormat(Qt::PlainText);
+  return question.exec();
+}
+
 void commitTyping() {
   QWidget* editing = QApplication::focusWidget();
   if (!editing) return;

@@ -4,6 +4,7 @@
 #include <QComboBox>
 #include <QFrame>
 #include <QLabel>
+#include <QMessageBox>
 #include <QPushButton>
 #include <QSpinBox>
 
@@ -52,6 +53,9 @@ void fillPage(QWidget* page, QLayout* content);
 QFrame* card(QLayout* content);
 /// For widgets that paint their own card. With `focused`, only its outline.
 void paintCard(QPainter& painter, const QRectF& box, bool focused = false);
+
+/// A modal question that never reads its text as markup. Returns the button that was pressed.
+int ask(QWidget* parent, const QString& title, const QString& text, QMessageBox::StandardButtons buttons);
 
 /// Makes what is being typed count, for a command that comes by its shortcut.
 void commitTyping();

@@ -21,6 +21,7 @@ WorldView::WorldView(PlayController& play, const char* id)
 
 void WorldView::refresh() {
   view_.marked = play_.probedCell();
+  view_.model = play_.subject().name;
   if (isVisible() && play_.world()) setFigure(std::make_shared<WorldFigure>(play_.world(), view_));
 }
 

@@ -4,8 +4,10 @@
 #include <QMessageBox>
 
 #include "engine/experiment/presets.h"
+#include "engine/runs/inputs.h"
 #include "ui/document/file_kinds.h"
 #include "ui/plots/text.h"
+#include "ui/widgets/save_dialog.h"
 #include "ui/widgets/widgets.h"
 #include "ui/workspaces/design/import_dialog.h"
 
@@ -19,6 +21,22 @@ bool mayEndRun(const RunController& run, QWidget* window) {
   return QMessageBox::question(window, QObject::tr("A run is training"),
                                QObject::tr("Stop it, and open the other run? It can be resumed later."),
                                QMessageBox::Open | QMessageBox::Cancel) == QMessageBox::Open;
+}
+
+/// Asks where a run's missing inputs are now, and returns that as overrides; nothing if the user gives up.
+std::optional<std::vector<std::string>> askForMissingInputs(const Experiment& experiment, QWidget* window) {
+  std::vector<std::string> places;
+  for (const auto& [key, input] : inputsOf(experiment)) {
+    if (isThere(input)) continue;
+    const QString title = QObject::tr("Where is %1 now?").arg(QString::fromStdString(input.filename()));
+    const QString text = QObject::tr("This run reads %1, which is no longer there.").arg(QString::fromStdString(input));
+    if (ask(window, title, text, QMessageBox::Open | QMessageBox::Cancel) != QMessageBox::Open) return std::nullopt;
+    const QString place = input.has_extension() ? QFileDialog::getOpenFileName(window, title)
+                                                : QFileDialog::getExistingDirectory(window, title);
+    if (place.isEmpty()) return std::nullopt;
+    places.push_back(key + "=" + place.toStdString());
+  }
+  return places;
 }
 
 bool holdsRuns(const QDir& folder) {
@@ -47,11 +65,9 @@ FileCommands::FileCommands(Document& document, RunController& run, Recent& recen
 bool FileCommands::mayDiscard() {
   commitTyping();
   if (document_.history().isClean()) return true;
-  QMessageBox question(QMessageBox::Question, tr("Unsaved changes"),
-                       tr("Save the changes to “%1”?").arg(QString::fromStdString(document_.experiment().name)),
-                       QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, window_);
-  question.setTextFormat(Qt::PlainText);
-  const int answer = question.exec();
+  const int answer = ask(window_, tr("Unsaved changes"),
+                         tr("Save the changes to “%1”?").arg(QString::fromStdString(document_.experiment().name)),
+                         QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel);
   return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save());
 }
 
@@ -79,10 +95,10 @@ bool FileCommands::openRun(const QString& folder) {
     Q_EMIT runOpened();
     return true;
   }
-  const Experiment experiment = loadExperiment(run.experimentFile(), {}, false);
-  if (!mayEndRun(run_, window_) || !mayDiscard()) return false;
-  document_.reset(experiment);
-  run_.open(run.path());
+  const auto places = askForMissingInputs(loadStoredExperiment(run.path(), {}, false), window_);
+  if (!places || !mayEndRun(run_, window_) || !mayDiscard()) return false;
+  document_.reset(loadStoredExperiment(run.path(), *places, false));
+  run_.open(run.path(), *places);
   Q_EMIT runOpened();
   return true;
 }
@@ -168,7 +184,7 @@ void FileCommands::browse(Recent::Kind kind) {
 bool FileCommands::saveTo(const QString& file) {
   commitTyping();
   try {
-    document_.saveAs(file);
+    document_.saveAs(QString::fromStdString(Destination(file.toStdString(), {}).path()));
   } catch (const Error& error) {
     Q_EMIT failed(sentence(error.what()));
     return false;
@@ -181,11 +197,12 @@ bool FileCommands::save() { return document_.file().isEmpty() ? saveAs() : saveT
 
 bool FileCommands::saveAs() {
   const QString name = QString::fromStdString(document_.experiment().name).toLower().replace('/', ' ') + ".toml";
-  QFileDialog dialog(window_, tr("Save the experiment"), document_.file().isEmpty() ? name : document_.file(),
-                     experimentFilter());
-  dialog.setAcceptMode(QFileDialog::AcceptSave);
-  dialog.setDefaultSuffix("toml");
-  return dialog.exec() == QDialog::Accepted && saveTo(dialog.selectedFiles().first());
+  std::vector<Path> inputs;
+  for (const auto& [key, input] : inputsOf(document_.experiment())) inputs.push_back(input);
+  const auto choice =
+      askWhereToSave(window_, tr("Save the experiment"), document_.file().isEmpty() ? name : document_.file(),
+                     {{tr("Experiments"), "toml"}}, inputs);
+  return choice && saveTo(QString::fromStdString(choice->file.path()));
 }
 
 }  // namespace kiln::ui

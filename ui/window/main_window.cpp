@@ -288,6 +288,20 @@ void MainWindow::setDark(bool dark) {
   QSettings().setValue("view/dark", dark);
 }
 
+void MainWindow::leave() {
+  recovery_.keepForNextTime();
+  run_.stop();
+  QCoreApplication::exit(1);
+}
+
+bool MainWindow::mayReplaceRun() {
+  if (run_.state() == RunController::State::None || run_.summary().iterations == 0) return true;
+  const QString question =
+      tr("Start a new run, in place of the one that is shown? That one is kept in %1, and listed on the Start page.");
+  return ask(this, tr("Start a new run"), question.arg(QString::fromStdString(run_.folder())),
+             QMessageBox::Yes | QMessageBox::Cancel) == QMessageBox::Yes;
+}
+
 void MainWindow::train(bool paused) {
   commitTyping();
   if (const Problems& problems = document_.review().problems; document_.reviewIsCurrent() && !problems.empty()) {
@@ -296,6 +310,7 @@ void MainWindow::train(bool paused) {
     notice_->post(tr("This cannot be trained yet. %1").arg(sentence(problems[0].message)));
     return;
   }
+  if (!mayReplaceRun()) return;
   notice_->hide();
   run_.train(paused);
   if (tabs_->currentIndex() < TrainTab || tabs_->currentIndex() >= CompareTab ||

@@ -39,6 +39,9 @@ class MainWindow final : public QMainWindow {
   ~MainWindow() override;
 
   bool open(const QString& path) { return files_.open(path); }
+  /// Ends the program without a question, as when its terminal closes: the run gets a checkpoint, and unsaved changes
+  /// are offered the next time.
+  void leave();
   [[nodiscard]] const Document& document() const { return document_; }
   [[nodiscard]] const RunController& run() const { return run_; }
 
@@ -58,6 +61,7 @@ class MainWindow final : public QMainWindow {
   void showApplicableTabs();
   void showTitle();
   void setDark(bool dark);
+  [[nodiscard]] bool mayReplaceRun();
   void train(bool paused);
 
   Document document_;

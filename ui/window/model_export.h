@@ -4,7 +4,7 @@
 
 namespace kiln::ui {
 
-/// Exports the rule in play, or the best model of a run that learns from data, in a format that the user picks.
+/// Exports the model that the window shows, in a format that the user picks.
 class ModelExport final : public QObject {
   Q_OBJECT
 
@@ -19,7 +19,7 @@ class ModelExport final : public QObject {
   const RunController& run_;
   const PlayController& play_;
   QWidget* window_;
-  Background<std::pair<QString, bool>> writer_;
+  Background<QString> writer_;
 };
 
 }  // namespace kiln::ui

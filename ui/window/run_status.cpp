@@ -2,7 +2,7 @@
 
 #include <QProgressBar>
 
-#include "engine/base/system.h"
+#include "engine/base/memory.h"
 #include "engine/base/text.h"
 #include "ui/plots/text.h"
 #include "ui/widgets/widgets.h"
@@ -11,8 +11,11 @@ namespace kiln::ui {
 
 using State = RunController::State;
 
-RunStatusBar::RunStatusBar(const RunController& run)
-    : run_(run), text_(named(styledLabel("muted"), "status")), progress_(new QProgressBar) {
+RunStatusBar::RunStatusBar(RunController& run)
+    : run_(run),
+      model_(choiceBox("shownModel", tr("The model that is shown, played and exported"), {"", ""})),
+      text_(named(styledLabel("muted"), "status")),
+      progress_(new QProgressBar) {
   setSizeGripEnabled(false);
   setContentsMargins(8, 0, 10, 2);
   text_->setWordWrap(false);
@@ -22,6 +25,13 @@ RunStatusBar::RunStatusBar(const RunController& run)
   progress_->setAccessibleName(tr("Progress of the run"));
   addWidget(text_, 1);
   addPermanentWidget(progress_);
+  addPermanentWidget(model_);
+  model_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+  model_->setToolTip(tr("This model is shown, played and exported. While the run trains, it is the latest."));
+  connect(model_, &QComboBox::activated, this, [this](int index) {
+    run_.show(static_cast<ModelChoice>(index));
+    showModelChoice();
+  });
   connect(&run, &RunController::progressed, this, &RunStatusBar::refresh);
   refresh();
 }
@@ -46,10 +56,24 @@ QStringList RunStatusBar::describeRun() const {
     parts << tr("%1 /s").arg(shortNumber(pace))
           << tr("%1 left").arg(duration(std::max(0, planned - summary.iterations) / pace));
   }
-  return parts << QString::fromStdString(formatBytes(residentBytes())) << QString::fromStdString(summary.device);
+  QString device = QString::fromStdString(summary.device);
+  if (!run_.deviceReason().isEmpty() && run_.task().device.kind == DeviceInfo::Kind::Cpu)
+    device = tr("%1, because %2").arg(device, run_.deviceReason());
+  return parts << QString::fromStdString(formatBytes(residentBytes())) << device;
+}
+
+void RunStatusBar::showModelChoice() {
+  const ModelName& shown = run_.snapshot().name;
+  model_->setVisible(run_.snapshot().model != nullptr);
+  model_->setEnabled(run_.state() != State::Training);
+  model_->setItemText(static_cast<int>(ModelChoice::Best), tr("Best model"));
+  model_->setItemText(static_cast<int>(ModelChoice::Latest), tr("Latest model"));
+  model_->setCurrentIndex(static_cast<int>(shown.choice));
+  model_->setItemText(model_->currentIndex(), sentence(shown.text()).chopped(1));
 }
 
 void RunStatusBar::refresh() {
+  showModelChoice();
   text_->setText(describeRun().join("  ·  "));
   text_->setToolTip(plainToolTip(QString::fromStdString(run_.folder())));
   progress_->setVisible(run_.state() != State::None && run_.state() != State::Ended);

@@ -4,23 +4,27 @@
 
 #include "ui/document/run_controller.h"
 
+class QComboBox;
 class QLabel;
 class QProgressBar;
 
 namespace kiln::ui {
 
-/// The run's progress, pace and device.
+/// The run's progress, pace and device, and which of its models the window shows.
 class RunStatusBar final : public QStatusBar {
   Q_OBJECT
 
  public:
-  explicit RunStatusBar(const RunController& run);
+  explicit RunStatusBar(RunController& run);
 
  private:
   [[nodiscard]] QStringList describeRun() const;
   void refresh();
 
-  const RunController& run_;
+  void showModelChoice();
+
+  RunController& run_;
+  QComboBox* model_;
   QLabel* text_;
   QProgressBar* progress_;
 };

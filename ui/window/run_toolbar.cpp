@@ -33,7 +33,7 @@ RunToolBar::RunToolBar(RunController& run, Devices& devices, QWidget* middle)
   pause_ = add("pause", tr("Pause"), Qt::Key_F6, tr("Pause the run, or continue it"),
                [this] { run_.canResume() ? run_.resume() : run_.pause(); });
   step_ = add("stepOnce", tr("Step"), Qt::Key_F7, tr("Take one iteration"),
-              [this] { run_.isLive() ? run_.step() : Q_EMIT trainAsked(true); });
+              [this] { run_.isLive() || run_.canStep() ? run_.step() : Q_EMIT trainAsked(true); });
   stop_ =
       add("stop", tr("Stop"), Qt::SHIFT | Qt::Key_F5, tr("End the run, keeping a checkpoint"), [this] { run_.stop(); });
   widgetForAction(pause_)->setFixedWidth(88);  // So that its neighbours stay put when it becomes Resume.

@@ -1,5 +1,9 @@
 #include "engine/models/linoss/settings.h"
 
+#include <fmt/core.h>
+
+#include "engine/base/files.h"
+
 namespace kiln::linoss {
 
 Fields describe(Settings& settings) {
@@ -17,6 +21,16 @@ Fields describe(Settings& settings) {
       Field::flag({"model.time_channel", "Time channel", "Give the model each step's place in the series as an input."},
                   settings.timeChannel),
   };
+}
+
+Problems check(const Settings& settings) {
+  // A checkpoint holds four floats for each: itself, the best model's, and two moments.
+  constexpr double mostParameters = static_cast<double>(largestFile) / (4 * sizeof(float));
+  if (settings.blockParameters() <= mostParameters) return {};
+  return {
+      {"model.hidden", fmt::format("the model would have {:.0f} million parameters, and the limit is {:.0f} million; "
+                                   "use fewer blocks or oscillators, or a smaller hidden width",
+                                   settings.blockParameters() / 1e6, mostParameters / 1e6)}};
 }
 
 }  // namespace kiln::linoss

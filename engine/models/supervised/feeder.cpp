@@ -6,8 +6,6 @@
 #include <numeric>
 
 #include "engine/base/numbers.h"
-#include "engine/base/system.h"
-#include "engine/base/text.h"
 #include "engine/tensor/ops.h"
 
 namespace kiln::supervised {
@@ -26,7 +24,8 @@ int stepsFor(const Model& model, const data::Cases& cases) {
 
 /// Even batches whose activations stay near the caches.
 int batchFor(const Model& model, const data::Cases& cases) {
-  const int64_t most = std::max<int64_t>(1, (int64_t{1} << 22) / model.activationsFor(stepsFor(model, cases)));
+  const int64_t most = std::max<int64_t>(
+      1, (int64_t{1} << 22) / activationsFor(model.architecture(), model.schema(), stepsFor(model, cases)));
   return static_cast<int>(ceilDiv(cases.count(), ceilDiv(cases.count(), most)));
 }
 
@@ -36,17 +35,6 @@ Tensor deployed(const Model& model, const Feed& feed, bool softGates) {
 }
 
 }  // namespace
-
-void checkBatch(const Model& model, const data::Cases& cases, int batch) {
-  const int steps = stepsFor(model, cases);
-  const double bytes = 4.0 * batch * static_cast<double>(model.activationsFor(steps));
-  if (const int64_t limit = physicalMemoryBytes(); bytes > static_cast<double>(limit)) {
-    throw InputError(
-        {{"train.batch",
-          fmt::format("{} cases of {} steps would take about {} of memory, and the limit here is {}", batch, steps,
-                      formatBytes(static_cast<int64_t>(std::min(bytes, 1e18))), formatBytes(limit))}});
-  }
-}
 
 Feeder::Feeder(const Model& model, const data::Cases& cases, int batch, int64_t residentBytes)
     : cases_(cases),
@@ -58,7 +46,6 @@ Feeder::Feeder(const Model& model, const data::Cases& cases, int batch, int64_t 
       hostLengths_(lengths_.type()),
       hostTargets_(targets_.type()),
       table_(0) {
-  checkBatch(model, cases, batch);
   if (4 * std::ssize(cases.values) <= residentBytes) {
     table_ = constant(Array({cases.ends.back(), cases.channels}, cases.values));
   } else {

@@ -4,9 +4,6 @@
 
 namespace kiln::supervised {
 
-/// Throws InputError if such batches would not fit the model or the memory.
-void checkBatch(const Model& model, const data::Cases& cases, int batch);
-
 /// Puts batches of encoded cases into a program, which gathers their steps from a table on the device. The table holds
 /// all the cases if they are small enough, and is otherwise filled for each batch.
 class Feeder {
@@ -14,7 +11,7 @@ class Feeder {
   /// Half of the largest buffer that every GPU can bind.
   static constexpr int64_t defaultResidentBytes = 64 << 20;
 
-  /// The cases must outlive it. Throws as `checkBatch` does.
+  /// The cases must outlive it. Throws InputError if they are too long for the model.
   Feeder(const Model& model, const data::Cases& cases, int batch, int64_t residentBytes = defaultResidentBytes);
 
   [[nodiscard]] int batch() const { return static_cast<int>(starts_.size()); }

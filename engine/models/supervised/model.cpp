@@ -64,11 +64,24 @@ bool Model::hasGates() const {
   return stack && !stack->logic().empty();
 }
 
-int64_t Model::activationsFor(int length) const {
-  int64_t total = int64_t{length} * schema_.features() * 2;
-  if (const auto* settings = std::get_if<linoss::Settings>(&architecture_))
+double parametersFor(const Architecture& architecture, const data::Schema& schema) {
+  if (const auto* settings = std::get_if<linoss::Settings>(&architecture))
+    return settings->blockParameters() + static_cast<double>(settings->hidden) * (schema.features() + schema.outputs());
+  double width = static_cast<double>(schema.length) * schema.features();
+  double total = 0;
+  for (const network::Layer& layer : network::parseLayers(std::get<network::Settings>(architecture).layers)) {
+    if (!layer.form().whole) continue;
+    total += layer.number * (layer.kind == network::Layer::Kind::Linear ? width : gateOperations);
+    width = layer.number;
+  }
+  return total + width * schema.outputs();
+}
+
+int64_t activationsFor(const Architecture& architecture, const data::Schema& schema, int length) {
+  int64_t total = int64_t{length} * schema.features() * 2;
+  if (const auto* settings = std::get_if<linoss::Settings>(&architecture))
     return total + int64_t{length} * (settings->blocks + 1) * (6 * settings->hidden + 4 * settings->oscillators);
-  for (const network::Layer& layer : network::parseLayers(std::get<network::Settings>(architecture_).layers))
+  for (const network::Layer& layer : network::parseLayers(std::get<network::Settings>(architecture).layers))
     total += layer.form().whole ? 8 * static_cast<int64_t>(layer.number) : 0;
   return total;
 }

@@ -15,6 +15,11 @@ namespace kiln::supervised {
 using Architecture = std::variant<linoss::Settings, network::Settings>;
 data::Form formOf(const Architecture& architecture);
 
+/// Roughly the parameters of a model, without making it.
+double parametersFor(const Architecture& architecture, const data::Schema& schema);
+/// Roughly the floats that one case takes on its way through.
+int64_t activationsFor(const Architecture& architecture, const data::Schema& schema, int length);
+
 /// A net and the schema of its data. The values of its variables live on a device.
 class Model {
  public:
@@ -30,8 +35,6 @@ class Model {
   [[nodiscard]] const std::vector<Optimizer::Named>& parameters() const { return parameters_; }
   [[nodiscard]] int64_t parameterCount() const;
   [[nodiscard]] bool hasGates() const;
-  /// Roughly the floats that one case takes on its way through.
-  [[nodiscard]] int64_t activationsFor(int length) const;
 
   [[nodiscard]] TensorFile toFile(Device& device) const;
   void load(const TensorFile& file, Device& device) const;

@@ -20,6 +20,13 @@ std::string classCells(const data::Schema& schema, std::span<const float> logits
   return cells;
 }
 
+/// With as many digits as the model's own precision, however far from 0 the value lies.
+std::string numberCell(const data::Schema& schema, double value) {
+  if (std::abs(value) <= 256 * schema.targetDeviation) return fmt::format("{}", static_cast<float>(value));
+  const int digits = 7 + static_cast<int>(std::log10(std::abs(value) / schema.targetDeviation));
+  return fmt::format("{:.{}g}", value, std::min(digits, 17));
+}
+
 }  // namespace
 
 std::string predictionTable(const Model& model, Device& device, const data::Source& source) {
@@ -34,10 +41,16 @@ std::string predictionTable(const Model& model, Device& device, const data::Sour
   for (int ahead = 2; ahead <= schema.horizon; ++ahead) text += fmt::format(",prediction_{}", ahead);
   for (int index = 0; index < raw.count(); ++index) {
     const auto own = outputs.floats().subspan(static_cast<size_t>(index) * schema.outputs(), schema.outputs());
-    text += fmt::format("\n{}", index + (forecasts ? schema.length : 1));
+    const int number = index + (forecasts ? schema.length : 1);
+    if (!std::ranges::all_of(own, [](float output) { return std::isfinite(output); })) {
+      throw InputError(source.name, fmt::format("the model overflows on {} {}, whose values lie far outside those that "
+                                                "it was trained on",
+                                                forecasts ? "the window up to row" : "case", number));
+    }
+    text += fmt::format("\n{}", number);
     if (schema.goal == data::Goal::Classify) text += "," + classCells(schema, own);
     for (const float output : schema.goal == data::Goal::Classify ? own.first(0) : own)
-      text += fmt::format(",{}", static_cast<float>(decode(schema, raw, index, output)));
+      text += "," + numberCell(schema, decode(schema, raw, index, output));
   }
   return text + "\n";
 }

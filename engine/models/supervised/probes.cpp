@@ -39,7 +39,7 @@ Fit::Fit(const data::Dataset& dataset, const data::Dataset::Part& part, const Ar
     return;
   }
   for (int64_t at = 0; at < outputs.size(); ++at) {
-    truth.push_back(part.raw.targets[at]);
+    truth.push_back(part.raw.targetOrigin + part.raw.targets[at]);
     predicted.push_back(decode(schema, part.raw, static_cast<int>(at / schema.horizon), outputs.at(at)));
     loss += std::pow(outputs.at(at) - part.encoded.targets[at], 2) / static_cast<double>(outputs.size());
     baseline += std::pow(part.encoded.targets[at], 2) / static_cast<double>(outputs.size());

@@ -4,6 +4,7 @@
 #include <array>
 #include <numeric>
 
+#include "engine/base/memory.h"
 #include "engine/models/linoss/oscillator_probe.h"
 #include "engine/models/network/gate_probes.h"
 #include "engine/models/supervised/feeder.h"
@@ -45,6 +46,7 @@ class DataTask final : public Task {
              baseline,
              dataset_.validation.count() > 0 ? "validation loss" : "",
              dataset_.notes};
+    info_.trainingBytes = trainingBytes(architecture, dataset_, train.batch);
     info_.notes.insert(info_.notes.begin(), "the task is to " + dataset_.description());
     const std::string measure = classifies() ? "accuracy" : "rmse";
     for (const Scored& scored : scored_) {
@@ -100,7 +102,8 @@ class DataTask final : public Task {
   }
 
   std::shared_ptr<const Probe> probe(const std::string& name, int iteration) override {
-    if (name == WeightProbe::name) return probeWeights(iteration + 1);
+    const bool gradientFits = info_.trainingBytes <= static_cast<double>(memoryLimit());
+    if (name == WeightProbe::name) return gradientFits ? probeWeights(iteration + 1) : nullptr;
     if (name == FitProbe::name) {
       auto probe = std::make_shared<FitProbe>();
       probe->schema = dataset_.schema;
@@ -115,7 +118,8 @@ class DataTask final : public Task {
     if (!model_.hasGates()) return nullptr;
     const auto& net = dynamic_cast<const network::Net&>(model_.net());
     if (name == logic_ca::GateProbe::name) return std::make_shared<logic_ca::GateProbe>(network::gatesOf(net, device_));
-    return name == logic_ca::GradientProbe::name ? network::gateGradients(*probeWeights(iteration + 1)) : nullptr;
+    return name == logic_ca::GradientProbe::name && gradientFits ? network::gateGradients(*probeWeights(iteration + 1))
+                                                                 : nullptr;
   }
 
   std::pair<double, Array> lossAndGradient(int iteration) override {
@@ -215,8 +219,22 @@ class DataTask final : public Task {
 
 }  // namespace
 
+double trainingBytes(const Architecture& architecture, const data::Dataset& dataset, int batch) {
+  // A parameter is held with its first value, its gradient, two moments, and their copies in a checkpoint.
+  constexpr double copies = 14;
+  const data::Schema& schema = dataset.schema;
+  const double activations = static_cast<double>(activationsFor(architecture, schema, schema.length));
+  return 4 * (copies * parametersFor(architecture, schema) + std::min(batch, dataset.train.count()) * activations);
+}
+
 std::unique_ptr<Task> makeTask(Device device, const Architecture& architecture, data::Dataset dataset,
                                const TrainSettings& train, const TensorFile* stored) {
+  // An earlier release rounded values that lie far from 0 before it scaled them. Its models keep their scaling.
+  const data::Cases& raw = dataset.train.raw;
+  if (stored && (raw.targetOrigin != 0 || std::ranges::count(raw.origins, 0.0) < std::ssize(raw.origins))) {
+    data::Schema schema = data::Schema::fromJson(stored->text("schema"), stored->source);
+    if (schema.hasLayoutOf(dataset.schema)) dataset.encodeWith(std::move(schema));
+  }
   auto task = std::make_unique<DataTask>(std::move(device), architecture, std::move(dataset), train);
   if (stored) task->loadModel(*stored);
   return task;

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "engine/train/run.h"
 #include "engine/train/verdict.h"
 
 namespace kiln::supervised {
 
-Verdict diagnose(const Metrics& metrics, const RunSummary& summary);
+/// It speaks of the snapshot's model, if that has a `FitProbe`, and otherwise of the best one.
+Verdict diagnose(const Evidence& evidence);
 
 }  // namespace kiln::supervised

@@ -60,10 +60,10 @@ class ProofTest : public QObject {
     const Signal never = builder.join(true, forward, backward);
     const Netlist original = builder.finish({builder.join(true, inputs[26], never), forward, backward}, 3);
     // No random input makes the long AND true, and yet it must stay.
-    QCOMPARE(shrunk(original, 3).gates.size(), 26);
-    QCOMPARE(shrunk(original, 1).gates.size(), 0);
-    QCOMPARE(shrunk(original, 1).liveOutputs(1), std::vector{0});
-    QVERIFY(provedEqual(original, shrunk(original, 3), {0, 1, 2}));
+    QCOMPARE(shrink(original, 3).netlist.gates.size(), 26);
+    QCOMPARE(shrink(original, 1).netlist.gates.size(), 0);
+    QCOMPARE(shrink(original, 1).netlist.liveOutputs(1), std::vector{0});
+    QVERIFY(provedEqual(original, shrink(original, 3).netlist, {0, 1, 2}));
     QVERIFY(!provedEqual(original, builder.finish({inputs[26], 0, 0}, 3), {0, 1}));
   }
 
@@ -71,7 +71,7 @@ class ProofTest : public QObject {
     size_t saved = 0;
     for (uint32_t seed = 1; seed <= 30; ++seed) {
       const Netlist wired = randomRule(4, Boundary::Zero, seed).wiredNetlist(4);
-      const Netlist small = shrunk(wired, 4);
+      const Netlist small = shrink(wired, 4).netlist;
       saved += wired.gates.size() - small.gates.size();
       Random random(seed);
       std::vector<uint64_t> inputs(wired.firstGate());
@@ -81,6 +81,17 @@ class ProofTest : public QObject {
                  wordOf(wired.evaluate(inputs), wired.outputs[output]));
     }
     QVERIFY(saved > 30);
+  }
+
+  void shrinkingEndsWhenItIsStoppedOrOutOfTime() {
+    const Netlist wired = randomRule(4, Boundary::Zero, 1).wiredNetlist(4);
+    QVERIFY(shrink(wired, 4).isComplete);
+    std::stop_source stop;
+    stop.request_stop();
+    for (const Effort& effort : {Effort{.seconds = 0}, Effort{.stop = stop.get_token()}}) {
+      const Shrunk cut = shrink(wired, 4, effort);
+      QVERIFY(!cut.isComplete && cut.netlist.gates.size() == wired.gates.size());
+    }
   }
 
   void aRightRuleIsProvedAndARareFlawFound() {
@@ -107,7 +118,7 @@ class ProofTest : public QObject {
     task.goal = Goal::Life;
     task.width = task.height = 4;
     task.steps = 2;
-    const Netlist life = shrunk(LifeRule::parse("B3/S23").value_or(LifeRule{}).netlist(), 1);
+    const Netlist life = shrink(LifeRule::parse("B3/S23").value_or(LifeRule{}).netlist(), 1).netlist;
     QCOMPARE(prove(life, task, 100).outcome, Outcome::Proved);
     task.rule = "B38/S23";
     QCOMPARE(prove(life, task, 100).outcome, Outcome::Refuted);

@@ -12,7 +12,7 @@ namespace {
 
 using namespace data;
 
-Settings whole(const Path& train) {
+Settings unsplit(const Path& train) {
   Settings settings;
   settings.train = train;
   settings.validationShare = settings.testShare = 0;
@@ -20,7 +20,7 @@ Settings whole(const Path& train) {
 }
 
 QString refusalOf(const std::string& name, const std::string& content) {
-  return messageOf<InputError>([&] { loadDataset(whole(writeScratchFile(name, content)), {}); });
+  return messageOf<InputError>([&] { loadDataset(unsplit(writeScratchFile(name, content)), {}); });
 }
 
 /// A tenth of a second of a sine, as 16-bit PCM.
@@ -48,7 +48,7 @@ class DataTest : public QObject {
  private Q_SLOTS:
   void tablesAsPeopleSaveThemEqualACleanOne() {
     const Dataset clean =
-        loadDataset(whole(writeScratchFile("a.csv", "x,colour,label\n1.5,red,a\n-2,blue,b\n,red,a\n4,blue,b\n")), {});
+        loadDataset(unsplit(writeScratchFile("a.csv", "x,colour,label\n1.5,red,a\n-2,blue,b\n,red,a\n4,blue,b\n")), {});
     QCOMPARE(clean.schema.featureNames(), (std::vector<std::string>{"x", "colour = blue", "colour = red"}));
     QCOMPARE(clean.gaps, 1);
     QCOMPARE(clean.train.encoded.series(2)[0], 0.F);
@@ -56,7 +56,7 @@ class DataTest : public QObject {
                              "My measurements\n\nx\tcolour\tlabel\n1.5\tred\ta\n-2\tblue\tb\n?\tred\ta\n4\tblue\tb",
                              "\"x\",\"colour\",\"label\"\n\"1,5\",\"red\",\"a\"\n-2, blue, b\nNaN,red,a\n4.0,blue,b\n",
                              " x  colour label\n 1.5 red a\n -2 blue b\n ? red a\n 4 blue b\n"}) {
-      const Dataset saved = loadDataset(whole(writeScratchFile("b.csv", text)), {});
+      const Dataset saved = loadDataset(unsplit(writeScratchFile("b.csv", text)), {});
       QVERIFY2(saved.schema == clean.schema && saved.train.encoded.values == clean.train.encoded.values, text);
     }
     QVERIFY(Schema::fromJson(clean.schema.toJson(), "") == clean.schema);
@@ -79,7 +79,7 @@ class DataTest : public QObject {
 
   void seriesArePaddedAndLabelsMatchedByName() {
     Settings settings =
-        whole(writeScratchFile("a.ts", "# note\n@ClassLabel TRUE up down\n@DATA\r\n1,?,3:up\n5,3:down\n"));
+        unsplit(writeScratchFile("a.ts", "# note\n@ClassLabel TRUE up down\n@DATA\r\n1,?,3:up\n5,3:down\n"));
     settings.test =
         writeScratchFile("b.ts", "@classlabel true down side up\n@data\n9,NaN,NaN,0:down\n1:side\n2,3:up\n");
     const Dataset dataset = loadDataset(settings, {.sequential = true});
@@ -128,7 +128,7 @@ class DataTest : public QObject {
     const Path folder = scratchFolder();
     writeNpy(folder / "x.npy", StoredTensor::of(Array({2, 2, 2}, {1, 2, 3, 4, 5, 6, 7, 8})));
     writeNpy(folder / "y.npy", StoredTensor::of(Array({2}, {0.5, 2})));
-    Settings settings = whole(folder / "x.npy");
+    Settings settings = unsplit(folder / "x.npy");
     settings.trainLabels = folder / "y.npy";
     const Dataset dataset = loadDataset(settings, {.sequential = true});
     QCOMPARE(dataset.schema.goal, Goal::Regress);
@@ -145,7 +145,7 @@ class DataTest : public QObject {
     replaceFile(folder / "low/b.WAV", wave(22050, 440));
     replaceFile(folder / "low/._a.wav", "not a sound");
     replaceFile(folder / "shrill/c.wav", wave(22050, 7000));
-    const Cases cases = loadDataset(whole(folder), {.sequential = true}).train.raw;
+    const Cases cases = loadDataset(unsplit(folder), {.sequential = true}).train.raw;
     QCOMPARE(cases.labels, (std::vector<std::string>{"low", "low", "shrill"}));
     QCOMPARE(cases.ends, (std::vector<int64_t>{800, 1600, 2400}));
     for (int i = 20; i < 780; ++i)
@@ -163,7 +163,7 @@ class DataTest : public QObject {
                                   "2\0",
                                   28)),
              (Words{"🐱", "🐶"}));
-    const Dataset mixed = loadDataset(whole(writeScratchFile("t.csv", "x,y\n3,Up\n1,up\n2,down\n")), {});
+    const Dataset mixed = loadDataset(unsplit(writeScratchFile("t.csv", "x,y\n3,Up\n1,up\n2,down\n")), {});
     VERIFY_CONTAINS(mixed.notes.at(0).c_str(), "both \"Up\" and \"up\"");
     QCOMPARE(Table::parse("#,x\n1,5\n2,3\n", "").columns.at(1).name, "x");
   }

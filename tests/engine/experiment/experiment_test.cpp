@@ -1,7 +1,6 @@
 #include "engine/experiment/presets.h"
 #include "engine/experiment/reference_page.h"
 #include "engine/models/logic_ca/target.h"
-#include "engine/runs/device_choice.h"
 #include "tests/support/devices.h"
 #include "tests/support/experiments.h"
 #include "tests/support/suite.h"
@@ -83,24 +82,6 @@ class ExperimentTest : public QObject {
     const Experiment hurried = loadExperiment(presetFiles()[3], {"task.steps=5"});
     VERIFY_CONTAINS(advise(hurried.automaton, makeTarget(hurried.automaton.task)).at(0).message.c_str(),
                     "the seed cannot reach the far side of the target in 5 steps");
-  }
-
-  void onlySmallWorkIsKeptFromAGpu() {
-    QVERIFY(isTooSmallForAGpu(overridden(smallCheckerboard(), {"task.width=2", "task.height=2"}, "")));
-    QVERIFY(isTooSmallForAGpu(loadExperiment(presetFile("network"))));
-    QVERIFY(isTooSmallForAGpu(loadExperiment(presetFile("checkerboard"), {"train.iterations=10"})));
-    QVERIFY(!isTooSmallForAGpu(loadExperiment(presetFile("checkerboard"))));
-    QVERIFY(!isTooSmallForAGpu(loadExperiment(presetFile("linoss"), {"model.hidden=256"})));
-  }
-
-  void aRunResumesOnItsOwnKindOfDevice() {
-    const RunFolder run(scratchFolder());
-    startRun(loadExperiment(presetFile("checkerboard")), newDevice("cpu"), run.path());
-    QVERIFY(belongsOnTheCpu(run));
-    RunSummary summary = run.readSummary();
-    summary.device = "A GPU";
-    run.writeSummary(summary);
-    QVERIFY(!belongsOnTheCpu(run));
   }
 
   void anotherKindOfModelKeepsTheSettingsThatWereGiven() {

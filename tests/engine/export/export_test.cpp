@@ -29,8 +29,8 @@ QString shell(const Path& folder, const QString& command) {
 
 Path exported(const TensorFile& model, ModelFormat format) {
   Path folder = scratchFolder();
-  exportModel(model, sharedDevice("cpu"), format, false,
-              folder / (std::string("model.") + modelFormats.at(static_cast<size_t>(format)).suffix));
+  const Path file = folder / (std::string("model.") + modelFormats.at(static_cast<size_t>(format)).suffix);
+  replaceFile(file, exportModel(model, sharedDevice("cpu"), format, false, file).content);
   return folder;
 }
 

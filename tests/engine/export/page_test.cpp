@@ -23,7 +23,7 @@ class PageTest : public QObject {
       rule.scene = {9, 5, "zero"};
       rule.shownChannels = 3;
       const Path page = scratchFolder() / "<i>a page.html";
-      exportModel(rule.toFile(), sharedDevice("cpu"), ModelFormat::Html, false, page);
+      replaceFile(page, exportModel(rule.toFile(), sharedDevice("cpu"), ModelFormat::Html, false, page).content);
       QVERIFY(std::filesystem::file_size(page) < 300'000);
       Browser browser(page);
       QCOMPARE(browser.evaluate("element('title').textContent").toString(), "<i>a page");
@@ -69,7 +69,7 @@ class PageTest : public QObject {
       const std::vector<std::string_view> cells = split(split(trimmed(table), '\n').back(), ',');
 
       const Path page = scratchFolder() / "page.html";
-      exportModel(file, sharedDevice("cpu"), ModelFormat::Html, false, page);
+      replaceFile(page, exportModel(file, sharedDevice("cpu"), ModelFormat::Html, false, page).content);
       QVERIFY(std::filesystem::file_size(page) < 300'000);
       Browser browser(page);
       const QString shown = "Array.from(element('outputs').rows, (row) => row.cells[1].textContent).join()";

@@ -5,7 +5,7 @@
 #include "engine/tensor/ops.h"
 #include "tests/support/devices.h"
 #include "tests/support/experiments.h"
-#include "tests/support/life.h"
+#include "tests/support/rules.h"
 #include "tests/support/suite.h"
 
 namespace kiln::test {
@@ -34,8 +34,7 @@ class PlayTest : public QObject {
  private Q_SLOTS:
   void learnedRulesRunThePublicPatterns() {
     SKIP_WITHOUT_REFERENCE();
-    const auto life = learnLife("B3/S23");
-    QVERIFY(life);
+    const auto life = storedRule("life");
     const std::vector<std::tuple<const char*, int, int, int>> populations{{"gosperglidergun.cells", 99, 30, 41},
                                                                           {"gosperglidergun.cells", 99, 60, 46},
                                                                           {"rpentomino.cells", 99, 100, 121},
@@ -55,8 +54,7 @@ class PlayTest : public QObject {
                name);
     }
     QVERIFY(evolved(*life, "glider.cells", 20, 4) == moved(evolved(*life, "glider.cells", 20, 0), 1));
-    const auto highLife = learnLife("B36/S23");
-    QVERIFY(highLife);
+    const auto highLife = storedRule("highlife");
     QVERIFY(evolved(*highLife, "highlife_bomber.rle", 99, 48) ==
             moved(evolved(*highLife, "highlife_bomber.rle", 99, 0), 8));
   }
@@ -81,7 +79,7 @@ class PlayTest : public QObject {
 
   void steppingBackRetracesEveryState() {
     Playground playground(newDevice("cpu"), 2);
-    playground.restart(checkerboardRule(), {.grid = {1, 17, 23}, .fireRate = 0.3, .withSoft = true});
+    playground.restart(storedRule("checkerboard"), {.grid = {1, 17, 23}, .fireRate = 0.3, .withSoft = true});
     std::vector<World> seen;
     for (int step = 0; step < 600; ++step) {
       if (step % 7 == 0 && step < 500) playground.brush(static_cast<Brush>(step % 3), step % 20, step % 13, 6, 6);
@@ -93,14 +91,15 @@ class PlayTest : public QObject {
       QVERIFY(playground.world().step == step && playground.world().hard == seen[step].hard &&
               playground.world().soft == seen[step].soft);
     }
-    VERIFY_CONTAINS(messageOf<InputError>([&] { playground.change(checkerboardRule(), {.grid = {1, 8000, 8000}}); }),
-                    "at most");
+    VERIFY_CONTAINS(
+        messageOf<InputError>([&] { playground.change(storedRule("checkerboard"), {.grid = {1, 8000, 8000}}); }),
+        "at most");
     QCOMPARE(playground.world().setup.grid.width, 23);
   }
 
   void trialsDoWhatTheySay() {
     const auto trial = [](Trial kind) {
-      return runTrial(kind, checkerboardRule(), smallCheckerboard().automaton.task, newDevice("cpu"));
+      return runTrial(kind, storedRule("checkerboard"), smallCheckerboard().automaton.task, newDevice("cpu"));
     };
     const TrialResult longer = trial(Trial::LongerRun);
     QVERIFY(longer.wrongShare.size() == 81 && longer.wrongShare[0] > 0.1 && longer.wrongShare[8] == 0);
@@ -109,16 +108,6 @@ class PlayTest : public QObject {
     const TrialResult hole = trial(Trial::Hole);
     for (int step = 16; step < 32; ++step) QVERIFY(hole.wrongShare[step] >= 2.0 / 36);
     QCOMPARE(trial(Trial::Damage).events.size(), 4);
-  }
-
- private:
-  static std::shared_ptr<const Rule> checkerboardRule() {
-    static const auto rule = [] {
-      Trainer trainer(makeTask(smallCheckerboard(), newDevice("cpu")), smallCheckerboard().train);
-      trainToEnd(trainer);
-      return std::make_shared<const Rule>(Rule::fromFile(trainer.task().model()));
-    }();
-    return rule;
   }
 };
 

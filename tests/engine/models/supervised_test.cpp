@@ -145,8 +145,7 @@ class SupervisedTest : public QObject {
     VERIFY_CONTAINS(refusal([](TensorFile& f) { f.tensors["head.bias"].bytes.assign(8, '\xff'); }),
                     "head.bias holds NaN");
     replaceFile(run.path() / "data.train.csv", table + "300,1\n301,2\n302,3\n");
-    VERIFY_CONTAINS(messageOf<InputError>([&] { resumeRun(run.path(), {}, newDevice("cpu")); }),
-                    "trained on other data");
+    VERIFY_CONTAINS(messageOf<InputError>([&] { resumeRun(run.path(), {}, newDevice("cpu")); }), "holds other data");
   }
 
   void layersThatCannotWorkAreNamed() {

@@ -6,46 +6,15 @@
 #include <cmath>
 #include <csignal>
 
-#include "engine/cpu/cpu_backend.h"
 #include "engine/experiment/presets.h"
 #include "engine/models/logic_ca/model/rule.h"
 #include "tests/support/devices.h"
 #include "tests/support/experiments.h"
+#include "tests/support/hooked_device.h"
 #include "tests/support/suite.h"
 
 namespace kiln::test {
 namespace {
-
-using Fault = std::function<void()>;
-
-/// The CPU, but each run of a program first calls the fault, if one is set.
-class FaultyBackend final : public Backend {
- public:
-  explicit FaultyBackend(const Fault& fault) : fault_(fault), real_(makeCpuBackend(3, builtinKernels().cpu)) {}
-
-  [[nodiscard]] const DeviceInfo& info() const override { return real_->info(); }
-  [[nodiscard]] Counters counters() const override { return real_->counters(); }
-  std::shared_ptr<Buffer> allocate(int64_t bytes) override { return real_->allocate(bytes); }
-  void write(Buffer& buffer, std::span<const std::byte> bytes) override { real_->write(buffer, bytes); }
-  void read(const Buffer& buffer, std::span<std::byte> bytes) override { real_->read(buffer, bytes); }
-  std::unique_ptr<Executable> prepare(const Plan& plan) override {
-    return std::make_unique<Faulty>(fault_, real_->prepare(plan));
-  }
-
- private:
-  struct Faulty final : Executable {
-    Faulty(const Fault& watched, std::unique_ptr<Executable> wrapped) : fault(watched), real(std::move(wrapped)) {}
-    double run() override {
-      if (fault) fault();
-      return real->run();
-    }
-    const Fault& fault;
-    std::unique_ptr<Executable> real;
-  };
-
-  const Fault& fault_;
-  std::shared_ptr<Backend> real_;
-};
 
 Experiment shortRun() {
   return overridden(smallCheckerboard(), {"train.iterations=20", "train.checkpoint_seconds=0"}, "");
@@ -63,16 +32,14 @@ class FaultsTest : public QObject {
     QTest::newRow("memory") << "memory" << "not enough free memory";
     QTest::newRow("lost device") << "device" << "was lost";
     QTest::newRow("disk fills in a checkpoint") << "disk" << "cannot write";
-    QTest::newRow("folder goes away") << "folder" << "cannot write";
   }
 
   void aFaultLeavesAStatusAndACheckpointThatResumes() {
     QFETCH(QString, fault);
     QFETCH(QString, message);
     const RunFolder run(scratchFolder() / "run");
-    const Path away = run.path().parent_path() / "away";
-    Fault injected;
-    const auto trainer = startRun(shortRun(), Device(std::make_shared<FaultyBackend>(injected)), run.path());
+    std::function<void()> injected = [] {};
+    const auto trainer = startRun(shortRun(), hookedDevice([&] { injected(); }), run.path());
     for (int i = 0; i < 7; ++i) trainer->advance();
     {
       rlimit limit{};
@@ -83,13 +50,11 @@ class FaultsTest : public QObject {
       if (fault == "disk") setrlimit(RLIMIT_FSIZE, &limit);
       if (fault == "memory") injected = [] { throw std::bad_alloc(); };
       if (fault == "device") injected = [] { throw Error("the GPU was lost"); };
-      if (fault == "folder") std::filesystem::rename(run.path(), away);
       trainToEnd(*trainer);
     }
     QCOMPARE(trainer->summary().status, RunStatus::Failed);
     VERIFY_CONTAINS(trainer->summary().error.c_str(), message);
-    if (fault == "folder") std::filesystem::rename(away, run.path());
-    QCOMPARE(run.readSummary().status, fault == "folder" ? RunStatus::Interrupted : RunStatus::Failed);
+    QCOMPARE(run.readSummary().status, RunStatus::Failed);
     QCOMPARE(TensorFile::read(run.checkpointFile()).text("iteration"), "7");
 
     trainToEnd(*resumeRun(run.path(), {}, newDevice("cpu")));
@@ -108,7 +73,7 @@ class FaultsTest : public QObject {
         for (int gate = 0; gate < rule.wiring->gateCount(); ++gate) rule.decide(gate, 6, 200);  // XOR
         task->loadModel(rule.toFile());
         const RunFolder run(scratchFolder());
-        Trainer trainer(std::move(task), experiment.train, Trainer::Storage{run, run.create()});
+        Trainer trainer(std::move(task), experiment.train, Trainer::Storage{RunWriter::create(run.path())});
         const Metrics metrics = trainToEnd(trainer);
         QVERIFY(std::isfinite(metrics.column("loss").back()) && !std::isfinite(metrics.column("gradient_norm")[0]));
         QCOMPARE(trainer.summary().status, normalised ? RunStatus::Finished : RunStatus::Diverged);

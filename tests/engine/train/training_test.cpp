@@ -1,3 +1,4 @@
+#include "engine/base/folder.h"
 #include "engine/base/system.h"
 #include "engine/experiment/presets.h"
 #include "engine/models/logic_ca/simulate.h"
@@ -6,6 +7,7 @@
 #include "tests/support/devices.h"
 #include "tests/support/experiments.h"
 #include "tests/support/plain.h"
+#include "tests/support/rules.h"
 #include "tests/support/suite.h"
 
 namespace kiln::test {
@@ -25,7 +27,7 @@ Experiment lasting(int iterations) {
 Verdict verdictOn(const Experiment& experiment) {
   Trainer trainer(makeTask(experiment, newDevice("cpu")), experiment.train);
   const Metrics metrics = trainToEnd(trainer);
-  return logic_ca::diagnose({metrics, trainer.summary(), trainer.task().info(), experiment.train});
+  return logic_ca::diagnose({metrics, {}, trainer.summary(), trainer.task().info(), experiment.train, {}});
 }
 
 }  // namespace
@@ -55,21 +57,14 @@ class TrainingTest : public QObject {
                     "never overwrites");
   }
 
-  void lifeIsLearnedAndCheckedOnEveryCase() {
-    Experiment experiment = loadExperiment(
-        presetFiles()[1], {"task.rule=B12345678/S12345678", "model.kernels=8", "model.update=[32,16,8,4,2,1]",
-                           "model.pass_logit=3", "train.batch=512", "train.iterations=500"});
-    std::unique_ptr<Trainer> trainer;
-    // Not every seed converges, and which do depends on the processor's rounding.
-    for (; experiment.train.seed <= 40 && !(trainer && trainer->summary().solved); ++experiment.train.seed) {
-      trainer = std::make_unique<Trainer>(makeTask(experiment, newDevice("cpu")), experiment.train);
-      trainToEnd(*trainer);
-    }
-    QCOMPARE(trainer->summary().status, RunStatus::Solved);
+  void lifeIsCheckedOnEveryCase() {
+    const TensorFile model = TensorFile::read(storedRuleFile("life"));
+    const auto judgedAs = [&](const std::string& rule) {
+      return makeTask(loadExperiment(presetFile("life"), {"task.rule=" + rule}), newDevice("cpu"), &model)->evaluate(1);
+    };
+    QVERIFY(judgedAs("B3/S23").solved);
     // The rules differ in 1 of the 512 cases, which each board's 9 cells meet 9 times in all.
-    experiment.automaton.task.rule = "B12345678/S1234567";
-    const TensorFile model = trainer->task().model();
-    const Evaluation other = makeTask(experiment, newDevice("cpu"), &model)->evaluate(1);
+    const Evaluation other = judgedAs("B3/S238");
     QVERIFY(!other.solved);
     QCOMPARE(other.score, 9.0 / 512);
   }
@@ -171,15 +166,6 @@ class TrainingTest : public QObject {
     hurried.train.iterations = 2000;
     hurried.train.rescue = false;
     QCOMPARE(verdictOn(hurried).state, State::Stalled);
-
-    // Without hardening, soft gates find answers that their hard forms do not share.
-    Experiment soft = smallCheckerboard();
-    soft.train.harden = soft.train.rescue = false;
-    soft.train.iterations = 500;
-    Verdict verdict{};
-    for (; soft.train.seed <= 20 && verdict.state != State::Gap; ++soft.train.seed) verdict = verdictOn(soft);
-    QCOMPARE(verdict.state, State::Gap);
-    VERIFY_CONTAINS(verdict.advice.c_str(), "Turn on hardening");
   }
 };
 

@@ -59,7 +59,7 @@ class WorkerTest : public QObject {
     watcher.worker.watch({RolloutProbe::name, GateProbe::name, GradientProbe::name});
     for (int i = 1; i <= 10; ++i) {
       watcher.worker.step();
-      QVERIFY(watcher.waitUntil([&] { return watcher.snapshot->iteration == i; }));
+      QVERIFY(watcher.waitUntil([&] { return watcher.snapshot->name.iteration == i; }));
     }
     const auto gradients = watcher.snapshot->find<GradientProbe>();
     QVERIFY(gradients->agreement > 0 && gradients->agreement < 1);
@@ -88,7 +88,7 @@ class WorkerTest : public QObject {
 
     Experiment wanted = experiment;
     wanted.train.rate = 0.03;
-    watcher.worker.reconfigure(liveChange(experiment, wanted, folder.path()).value());
+    watcher.worker.reconfigure(liveChange(experiment, wanted).value());
     watcher.worker.step();
     QVERIFY(watcher.waitUntil([&] { return std::ssize(watcher.losses) == paused + 1; }));
     QCOMPARE(watcher.events, (std::vector<RunEvent>{{paused, "rate 0.1 → 0.03"}}));
@@ -109,7 +109,10 @@ class WorkerTest : public QObject {
     QCOMPARE(follower.news.summary.status, RunStatus::Running);
     trainer.worker.interrupt();
     QVERIFY(trainer.waitUntil([&] { return trainer.news.summary.status == RunStatus::Interrupted; }));
-    QVERIFY(follower.waitUntil([&] { return follower.snapshot->iteration == trainer.news.summary.iterations; }));
+    QVERIFY(follower.waitUntil([&] { return follower.snapshot->name.choice == ModelChoice::Best; }));
+    QCOMPARE(follower.snapshot->name.iteration, trainer.news.summary.bestIteration);
+    follower.worker.show(ModelChoice::Latest);
+    QVERIFY(follower.waitUntil([&] { return follower.snapshot->name.iteration == trainer.news.summary.iterations; }));
     QVERIFY(follower.waitUntil([&] { return follower.news.summary.status == RunStatus::Interrupted; }));
     QCOMPARE(follower.losses.size(), trainer.losses.size());
     QCOMPARE(static_cast<float>(follower.losses.back()), static_cast<float>(trainer.losses.back()));

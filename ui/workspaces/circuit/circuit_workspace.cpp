@@ -3,9 +3,9 @@
 #include <QCheckBox>
 #include <QGridLayout>
 #include <QLabel>
+#include <QProgressBar>
 #include <QPushButton>
 
-#include "engine/models/model_file.h"
 #include "ui/plots/text.h"
 #include "ui/widgets/widgets.h"
 #include "ui/widgets/world_view.h"
@@ -19,11 +19,26 @@ CircuitWorkspace::CircuitWorkspace(const RunController& run, PlayController& pla
       play_(play),
       schematic_(new SchematicView),
       counts_(new Tile("gateCounts")),
+      progress_(named(new QProgressBar, "shrinkProgress")),
       inputs_(nullptr),
       world_(new WorldView(play, "circuitWorld")),
       proof_(new ProofPanel(play)),
       needed_(named(new QCheckBox(tr("Only what affects the picture")), "neededOnly")),
-      drawer_([this](const Drawn& drawn) { take(drawn); }) {
+      drawer_([this](const Drawn& drawn) { take(drawn); },
+              [this](const std::string& failure) { take({.refusal = sentence(failure)}); }) {
+  progress_->setTextVisible(false);
+  progress_->setFixedHeight(6);
+  progress_->setAccessibleName(tr("Time used for shrinking"));
+  shrinking_ = card(column({styledLabel("heading", tr("Shrinking the circuit…")), progress_,
+                            row({{styledLabel("muted", tr("It gives up after %1 s.").arg(Effort().seconds)), 1},
+                                 named(button(tr("Cancel"), this, [this] { drawer_.cancel(); }), "cancelShrinking")})},
+                           4));
+  // Most circuits are done before the first tick, and then nothing flickers.
+  progressTimer_.setInterval(300);
+  connect(&progressTimer_, &QTimer::timeout, this, [this] {
+    progress_->setValue(qRound(100 * timeUsed_->load()));
+    shrinking_->show();
+  });
   auto* grid = new QGridLayout;
   grid->setSpacing(2);
   for (int at = 0; at < neighbourhood; ++at) {
@@ -52,7 +67,7 @@ CircuitWorkspace::CircuitWorkspace(const RunController& run, PlayController& pla
           6));
   auto* side = new QWidget;
   side->setFixedWidth(272);
-  side->setLayout(column({counts_, inputs_, {world_, 100}, proof_, stretch}));
+  side->setLayout(column({shrinking_, counts_, inputs_, {world_, 100}, proof_, stretch}));
   fillPage(this, row({side, {schematic_, 1}}));
   setFocusProxy(schematic_);
   connect(&play, &PlayController::changed, this, &CircuitWorkspace::refresh);
@@ -71,40 +86,51 @@ void CircuitWorkspace::refresh() {
   if (!isVisible() || drawer_.busy()) return;
   const bool network = play_.yieldsToRun();
   for (QWidget* part : std::initializer_list<QWidget*>{inputs_, world_, proof_, needed_}) part->setVisible(!network);
-  const auto rule = !network && play_.world() ? play_.world()->rule : nullptr;
-  const bool stored = network && run_.state() != RunController::State::Starting;
-  std::error_code missing;
-  const Path source = stored ? run_.folder() : Path();
-  const auto written = std::filesystem::last_write_time(stored ? RunFolder(source).modelFile() : source, missing);
-  const auto wanted = std::tuple(rule, source, written, neededOnly());
-  if (std::exchange(asked_, wanted) == wanted) {
+  const std::pair wanted(play_.subject().model, neededOnly());
+  if (wanted == asked_) {
     showValues();
     return;
   }
-  drawer_.request([rule, folder = source, needed = neededOnly(), open = play_.openCpu()]() -> Drawn {
-    try {
-      if (rule) return {std::make_shared<SchematicLayout>(Circuit::of(*rule, needed)), {}};
-      if (folder.empty()) return {};
-      Device cpu = open();
-      return {std::make_shared<SchematicLayout>(Circuit::of(readModel(folder), cpu, needed)), {}};
-    } catch (const InputError& error) {
-      return {nullptr, sentence("this model " + error.problems().front().message)};
-    } catch (const std::exception& error) {
-      return {nullptr, sentence(error.what())};
-    }
-  });
+  asked_ = wanted;
+  *timeUsed_ = 0;
+  progressTimer_.start();
+  drawer_.requestStoppable(
+      [wanted, timeUsed = timeUsed_, open = play_.openCpu()](const std::stop_token& stop) -> Drawn {
+        if (!wanted.first) return {};
+        Device cpu = open();
+        const Effort effort{.stop = stop, .progress = [&](double share) { *timeUsed = share; }};
+        try {
+          const auto circuit = std::make_shared<const Circuit>(Circuit::of(*wanted.first, cpu, wanted.second, effort));
+          constexpr size_t mostDrawnGates = 50'000;
+          if (circuit->netlist.gates.size() > mostDrawnGates) return {circuit};
+          return {circuit, std::make_shared<SchematicLayout>(*circuit)};
+        } catch (const InputError& error) {
+          return {.refusal = sentence("this model " + error.problems().front().message)};
+        }
+      });
+}
+
+void CircuitWorkspace::showCounts(const Drawn& drawn) {
+  if (!drawn.circuit) {
+    counts_->set(tr("No circuit"), drawn.refusal);
+    return;
+  }
+  const Circuit& circuit = *drawn.circuit;
+  QStringList facts{
+      tr("%1 of the model's %2 are active.").arg(shortNumber(circuit.activeGates), shortNumber(circuit.totalGates))};
+  facts << (circuit.isShrunk ? tr("The needed ones can affect the result, and are proved to do the same.")
+                             : tr("Shrinking was cut short, so fewer may be needed."));
+  if (circuit.rule && circuit.rule->mending.gates > 0) facts << sentence("it is " + circuit.rule->mending.text());
+  if (!drawn.layout) facts << tr("It is too large to draw, but can be exported.");
+  counts_->set(tr("%1 gates needed").arg(shortNumber(circuit.neededGates)), facts.join(' '));
 }
 
 void CircuitWorkspace::take(const Drawn& drawn) {
+  progressTimer_.stop();
+  shrinking_->hide();
   layout_ = drawn.layout;
-  const Circuit* circuit = layout_ ? &layout_->circuit : nullptr;
-  if (!circuit)
-    counts_->set(tr("No circuit"), drawn.refusal);
-  else
-    counts_->set(
-        tr("%1 gates needed").arg(shortNumber(circuit->neededGates)),
-        tr("%1 of the model's %2 are active. The needed ones can affect the result, and are proved to do the same.")
-            .arg(shortNumber(circuit->activeGates), shortNumber(circuit->totalGates)));
+  showCounts(drawn);
+  const Circuit* circuit = drawn.circuit.get();
   const std::vector<bool> read = circuit && circuit->rule ? circuit->netlist.readNodes() : std::vector<bool>();
   for (int at = 0; at < neighbourhood; ++at) {
     QStringList channels;

@@ -2,11 +2,14 @@
 
 #include <QFrame>
 
+#include <atomic>
+
 #include "ui/document/play_controller.h"
 #include "ui/figures/schematic_layout.h"
 
 class QCheckBox;
 class QLabel;
+class QProgressBar;
 
 namespace kiln::ui {
 
@@ -15,7 +18,7 @@ class SchematicView;
 class Tile;
 class WorldView;
 
-/// The circuit of the rule in play, or of the best model of a logic network's run.
+/// The circuit of the model that the window shows.
 class CircuitWorkspace final : public QWidget {
   Q_OBJECT
 
@@ -32,26 +35,31 @@ class CircuitWorkspace final : public QWidget {
 
  private:
   struct Drawn {
-    std::shared_ptr<const SchematicLayout> layout;
-    QString refusal;
+    std::shared_ptr<const Circuit> circuit{};
+    std::shared_ptr<const SchematicLayout> layout{};  ///< Null for a circuit that is too large to draw.
+    QString refusal{};
   };
 
   void refresh();
   void take(const Drawn& drawn);
+  void showCounts(const Drawn& drawn);
   void showValues();
 
   const RunController& run_;
   PlayController& play_;
   SchematicView* schematic_;
   Tile* counts_;
+  QProgressBar* progress_;
+  QFrame* shrinking_ = nullptr;
+  QTimer progressTimer_;
+  std::shared_ptr<std::atomic<double>> timeUsed_ = std::make_shared<std::atomic<double>>();
   QFrame* inputs_;
   std::array<QLabel*, neighbourhood> reads_{};
   WorldView* world_;
   ProofPanel* proof_;
   QCheckBox* needed_;
   std::shared_ptr<const SchematicLayout> layout_;
-  std::tuple<std::shared_ptr<const logic_ca::Rule>, Path, std::filesystem::file_time_type, bool>
-      asked_;  // The rule, or the run and its model's age.
+  std::pair<std::shared_ptr<const TensorFile>, bool> asked_;  // The model, and whether only what it needs.
   Background<Drawn> drawer_;
 };
 

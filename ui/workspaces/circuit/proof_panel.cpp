@@ -17,7 +17,8 @@ ProofPanel::ProofPanel(PlayController& play)
       text_(named(styledLabel("muted"), "proofText")),
       prove_(named(button({}, this, [this] { startOrCancel(); }), "prove")),
       open_(named(button(tr("Open in Play"), this, [this] { openInPlay(); }), "openFailure")),
-      prover_([this](Proof proof) { showProof(std::move(proof)); }) {
+      prover_([this](Proof proof) { showProof(std::move(proof)); },
+              [this](const std::string& failure) { showProof({Proof::Outcome::Undecided, failure}); }) {
   setRole(this, "card");
   setLayout(column({headline_, text_, row({prove_, open_, stretch})}, 4));
   layout()->setContentsMargins(12, 8, 12, 8);
@@ -27,19 +28,15 @@ ProofPanel::ProofPanel(PlayController& play)
 
 void ProofPanel::startOrCancel() {
   if (prover_.busy()) {
-    stop_.request_stop();
+    prover_.cancel();
     return;
   }
-  stop_ = {};
   rule_ = play_.world()->rule;
   task_ = play_.task().value_or(TaskSettings{});
-  prover_.request([rule = rule_, task = task_, stop = stop_.get_token()]() -> Proof {
-    try {
-      constexpr double patience = 300;
-      return prove(shrunk(rule->wiredNetlist(task.scoredChannels()), task.scoredChannels()), task, patience, stop);
-    } catch (const std::exception& error) {
-      return {Proof::Outcome::Undecided, error.what()};
-    }
+  prover_.requestStoppable([rule = rule_, task = task_](const std::stop_token& stop) {
+    constexpr double patience = 300;
+    const int scored = task.scoredChannels();
+    return prove(shrink(rule->wiredNetlist(scored), scored, {.stop = stop}).netlist, task, patience, stop);
   });
   refresh();
 }

@@ -2,8 +2,6 @@
 
 #include <QFrame>
 
-#include <stop_token>
-
 #include "engine/models/logic_ca/proof.h"
 #include "ui/document/play_controller.h"
 
@@ -18,7 +16,6 @@ class ProofPanel final : public QFrame {
 
  public:
   explicit ProofPanel(PlayController& play);
-  ~ProofPanel() override { stop_.request_stop(); }
 
  Q_SIGNALS:
   void playAsked();
@@ -37,7 +34,6 @@ class ProofPanel final : public QFrame {
   std::shared_ptr<const logic_ca::Rule> rule_;  // What the last proof was about.
   logic_ca::TaskSettings task_;
   std::optional<logic_ca::Proof> proof_;
-  std::stop_source stop_;
   Background<logic_ca::Proof> prover_;
 };
 

@@ -14,6 +14,7 @@
 #include "ui/figures/comparison_figures.h"
 #include "ui/plots/figure_view.h"
 #include "ui/plots/text.h"
+#include "ui/widgets/save_dialog.h"
 #include "ui/widgets/text_table.h"
 #include "ui/widgets/widgets.h"
 #include "ui/workspaces/compare/sweep_panel.h"
@@ -150,9 +151,9 @@ void CompareWorkspace::showCurves() {
 
 void CompareWorkspace::exportTable() {
   const std::string text = static_cast<const TextTable*>(tables_->currentWidget())->csv();
-  const QString file = QFileDialog::getSaveFileName(this, tr("Export the table"), "table.csv", tr("CSV (*.csv)"));
+  const auto choice = askWhereToSave(this, tr("Export the table"), "comparison.csv", {{tr("CSV"), "csv"}});
   try {
-    if (!file.isEmpty()) replaceFile(file.toStdString(), text);
+    if (choice) choice->file.write(text);
   } catch (const Error& error) {
     Q_EMIT failed(sentence(error.what()));
   }

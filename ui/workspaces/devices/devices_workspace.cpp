@@ -7,6 +7,7 @@
 
 #include "engine/base/text.h"
 #include "engine/bench/benchmark.h"
+#include "engine/train/timing.h"
 #include "ui/plots/text.h"
 #include "ui/widgets/widgets.h"
 

@@ -12,6 +12,7 @@
 
 #include "engine/models/logic_ca/trials.h"
 #include "ui/document/file_kinds.h"
+#include "ui/widgets/save_dialog.h"
 #include "ui/widgets/widgets.h"
 #include "ui/widgets/world_view.h"
 #include "ui/workspaces/play/trials_panel.h"
@@ -137,9 +138,9 @@ QLayout* PlayWorkspace::makeFileButtons() {
       play_.loadStart(file.toStdString());
   };
   const auto save = [this] {
-    const QString file = QFileDialog::getSaveFileName(this, tr("Save channel 0 as a pattern"), "pattern.rle",
-                                                      fileFilter(tr("Patterns"), {FileKind::Pattern}));
-    if (!file.isEmpty()) play_.savePattern(file.toStdString());
+    const auto choice = askWhereToSave(this, tr("Save channel 0 as a pattern"), "pattern.rle",
+                                       {{tr("Run-length encoded"), "rle"}, {tr("Plain text"), "cells"}});
+    if (choice) play_.savePattern(choice->file.path());
   };
   QPushButton* paste = named(button(tr("Paste"), this, [this] { view_->paste(); }), "playPaste");
   paste->setShortcut(QKeySequence::Paste);

@@ -89,7 +89,7 @@ SpectrumFigures recordingFigures(Device& device, const Recording& recording, siz
   const QString time = sound ? QObject::tr("time (s)") : unit;
   const double spacing = recording.rate / static_cast<double>(shown.values.size());
 
-  const std::vector<double> amplitudes = amplitudeSpectrum(device, shown.values, window);
+  const std::vector<double> amplitudes = amplitudeSpectrum(device, shown.values, window, shown.origin);
   ChartData spectrum{
       .title = QObject::tr("Amplitude spectrum"),
       .xLabel = frequency,
@@ -110,6 +110,8 @@ SpectrumFigures recordingFigures(Device& device, const Recording& recording, siz
                                  {shown.values.begin(), shown.values.end()},
                                  evenly(recording.start, 1 / recording.rate, shown.values.size())}},
                      .wholeX = false};
+  for (double& value : waveform.series[0].y) value += shown.origin;
+  waveform.fromZero = shown.origin == 0;
   Spectrogram sliding = spectrogram(device, shown.values, window);
   const auto length = static_cast<double>(sliding.length);
   return {std::make_shared<Chart>(std::move(spectrum)), std::make_shared<Chart>(std::move(waveform)),

@@ -29,7 +29,7 @@ DataTrainWorkspace::DataTrainWorkspace(RunController& run)
 }
 
 void DataTrainWorkspace::refresh() {
-  showVerdict(*verdict_, run(), [this] { return supervised::diagnose(run().metrics(), run().summary()); });
+  showVerdict(*verdict_, run(), [this] { return supervised::diagnose(run().evidence()); });
   showCurves();
   showFit();
 }
@@ -82,7 +82,8 @@ void DataTrainWorkspace::showFit() {
   for (size_t i = 0; probe && i < probe->parts.size(); ++i) names << QString::fromStdString(probe->parts[i].part);
   setChoices(part_, names, static_cast<int>(names.size()) - 1);
   part_->setVisible(names.size() > 1);
-  fit_->setFigure(probe ? fitFigure(probe->schema, probe->parts.at(part_->currentIndex())) : nullptr);
+  fit_->setFigure(probe ? fitFigure(probe->schema, probe->parts.at(part_->currentIndex()), run().snapshot().name)
+                        : nullptr);
   detail_->setFigure(probe ? fitDetail(probe->schema, probe->parts.at(part_->currentIndex())) : nullptr);
 }
 

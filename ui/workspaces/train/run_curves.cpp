@@ -29,10 +29,10 @@ void showVerdict(Tile& tile, const RunController& run, const std::function<Verdi
   }
   const Verdict verdict = diagnose();
   using enum Verdict::State;
-  const char* role = verdict.state == Solved                                  ? "good"
-                     : verdict.state == Diverged                              ? "bad"
-                     : verdict.state == Starting || verdict.state == Learning ? "heading"
-                                                                              : "warn";
+  const char* role = verdict.state == Solved                                                              ? "good"
+                     : verdict.state == Diverged                                                          ? "bad"
+                     : verdict.state == Starting || verdict.state == Learning || verdict.state == Stopped ? "heading"
+                                                                                                          : "warn";
   tile.set(QString::fromStdString(verdict.title), QString::fromStdString(verdict.advice), role);
 }
 

@@ -4,6 +4,7 @@
 #include <QSlider>
 
 #include <cmath>
+#include <utility>
 
 #include "engine/models/logic_ca/training/verdict.h"
 #include "ui/figures/grid_figure.h"
@@ -48,10 +49,7 @@ TrainWorkspace::TrainWorkspace(RunController& run)
 }
 
 void TrainWorkspace::refresh() {
-  showVerdict(*verdict_, run(), [this] {
-    return diagnose({run().metrics(), run().summary(), run().task(), run().experiment().train,
-                     run().snapshot().find<GateProbe>().get()});
-  });
+  showVerdict(*verdict_, run(), [this] { return diagnose(run().evidence()); });
   showLoss();
   showGrids();
   showGates();
@@ -70,7 +68,15 @@ void TrainWorkspace::showLoss() {
                   .firstX = 1,
                   .level = {{run().task().baselineLoss, tr("all outputs ½")}}};
   chart.series.push_back({tr("soft"), Hue::Blue, metrics.column("loss")});
-  chart.series.push_back(checkedSeries(metrics, "hard_loss", tr("hard"), Hue::Orange));
+  const RunSummary& summary = run().summary();
+  const bool mended = summary.mending.gates > 0 && std::cmp_less_equal(summary.bestIteration, metrics.size());
+  chart.series.push_back(
+      checkedSeries(metrics, "hard_loss", mended ? tr("hard, as trained") : tr("hard"), Hue::Orange));
+  if (mended) {
+    const double at = summary.bestIteration;
+    const double asTrained = metrics.column("hard_loss")[summary.bestIteration - 1];
+    chart.series.push_back({tr("mending"), Hue::Green, {asTrained, summary.best.at("hard_loss")}, {at, at}});
+  }
   chart.marks = eventMarks(run());
   loss_->setFigure(std::make_shared<Chart>(std::move(chart)));
 }
@@ -93,8 +99,10 @@ void TrainWorkspace::showGrids() {
     const QString note = tr("%1 wrong").arg(countErrors(frame, probe->target));
     panels.push_back({name, std::move(frame), note});
   }
-  const QString title =
-      tr("Step %1 of %2, iteration %3").arg(step_->value()).arg(step_->maximum()).arg(run().snapshot().iteration);
+  const QString title = tr("Step %1 of %2, %3")
+                            .arg(step_->value())
+                            .arg(step_->maximum())
+                            .arg(QString::fromStdString(run().snapshot().name.text()));
   grids_->setFigure(std::make_shared<GridFigure>(title, std::move(panels),
                                                  markErrors_->isChecked() && step_->value() == step_->maximum()));
 }

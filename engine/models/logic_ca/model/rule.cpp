@@ -114,8 +114,11 @@ Rule Rule::fromFile(const TensorFile& file) {
   if (!(rule.fireRate > 0 && rule.fireRate <= 1))
     throw InputError(file.source, "the fire_rate must be above 0 and at most 1");
   rule.wiring = std::make_shared<Wiring>(readWiring(file));
-  if (file.metadata.contains("task.start"))
-    rule.scene = {file.integer("task.width", 1, 4096), file.integer("task.height", 1, 4096), file.text("task.start")};
+  if (file.metadata.contains("task.width")) {
+    const std::string start = file.metadata.contains("task.start") ? file.text("task.start") : "";
+    rule.scene = {file.integer("task.width", 1, 4096), file.integer("task.height", 1, 4096), start};
+  }
+  rule.mending = Mending::of(file);
 
   const bool colour = file.metadata.contains("colour") && file.text("colour") == "true";
   rule.shownChannels = colour && rule.wiring->channels >= 3 ? 3 : 1;
@@ -149,9 +152,10 @@ TensorFile Rule::toFile() const {
                    {"colour", shownChannels == 3 ? "true" : "false"},
                    {"fire_rate", fmt::format("{}", fireRate)}};
   if (scene)
-    file.metadata.insert({{"task.width", std::to_string(scene->width)},
-                          {"task.height", std::to_string(scene->height)},
-                          {"task.start", scene->start}});
+    file.metadata.insert(
+        {{"task.width", std::to_string(scene->width)}, {"task.height", std::to_string(scene->height)}});
+  if (scene && !scene->start.empty()) file.metadata["task.start"] = scene->start;
+  mending.storeIn(file);
   if (form != GateForm::Softmax) file.metadata["gate_form"] = gateFormNames().at(static_cast<size_t>(form));
   forEachLayer(*wiring, [&](const std::string& name, const Wiring::Layer& layer, const Shape& shape) {
     const auto own = logits.floats().subspan(static_cast<size_t>(layer.firstGate) * gateOperations,

@@ -6,6 +6,7 @@
 #include "engine/gates/gate_forms.h"
 #include "engine/io/safetensors.h"
 #include "engine/models/logic_ca/model/wiring.h"
+#include "engine/train/mending.h"
 
 namespace kiln::logic_ca {
 
@@ -19,14 +20,16 @@ struct Rule {
   double fireRate = 1;
   int shownChannels = 1;  ///< 3 if the first channels are red, green and blue.
 
-  /// Where a pattern was trained, so that it can be shown there.
+  /// Where it was trained.
   struct Scene {
     int width;
     int height;
-    std::string start;  ///< As `task.start` spells it.
+    std::string
+        start;  ///< As `task.start` spells it. It is empty unless the rule draws a pattern, which needs this grid.
   };
   std::optional<Scene> scene{};
   GateForm form = GateForm::Softmax;  ///< A file also holds the parameters of any other form.
+  Mending mending{};
 
   /// Throws InputError, naming what is wrong, unless the file holds a sound automaton.
   static Rule fromFile(const TensorFile& file);

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <limits>
 
-#include "engine/base/system.h"
-#include "engine/base/text.h"
 #include "engine/circuit/life_rule.h"
 #include "engine/models/logic_ca/model/settings.h"
 #include "engine/models/logic_ca/target.h"
@@ -100,14 +98,13 @@ Problems check(const Settings& settings, int batch) {
                                                           settings.scoredSteps, task.steps)});
   }
   checkPersistence(settings, batch, problems);
-  const int64_t bytes = trainingBytes(settings, batch);
   const double values = static_cast<double>(batch) * task.height * task.width * settings.model.channels *
                         std::max({settings.longestRollout() + 1, 2 * neighbourhood, settings.pool / batch + 1});
-  if (bytes > physicalMemoryBytes() || values > std::numeric_limits<int32_t>::max()) {
-    const int64_t limit = std::min(physicalMemoryBytes(), int64_t{32} << 30);
-    problems.push_back({"task.width", fmt::format("training would take about {} of memory, and the limit here is {}; "
-                                                  "use a smaller grid or batch, or fewer steps",
-                                                  formatBytes(bytes), formatBytes(limit))});
+  if (values > std::numeric_limits<int32_t>::max()) {
+    problems.push_back(
+        {"task.width", fmt::format("a rollout would take {:.3g} billion values of memory, and the limit is "
+                                   "2.1 billion; use a smaller grid or batch, or fewer steps",
+                                   values / 1e9)});
   }
   return problems;
 }

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "engine/circuit/grid.h"
+#include "engine/base/grid.h"
 #include "engine/nn/gates.h"
 
 namespace kiln::logic_ca {

@@ -18,9 +18,12 @@ bool isRandom(const TaskSettings& task, int damage) {
 /// The starts that are simulated together: a power of two, and fewer on large grids.
 Grid checkGrid(const TaskSettings& task, int damage) {
   constexpr int64_t mostCells = 1 << 20;
-  int batch = isRandom(task, damage) ? firstStarts : 1;
-  while (batch > 1 && int64_t{batch} * task.height * task.width > mostCells) batch /= 2;
-  return {batch, task.height, task.width, task.boundary};
+  // A rule is judged where every neighbourhood can occur, however small the grid that it was trained on.
+  const int least = task.goal == Goal::Life ? 16 : 1;
+  Grid grid{isRandom(task, damage) ? firstStarts : 1, std::max(task.height, least), std::max(task.width, least),
+            task.boundary};
+  while (grid.batch > 1 && grid.cells() > mostCells) grid.batch /= 2;
+  return grid;
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include <numeric>
 #include <utility>
 
+#include "engine/base/memory.h"
 #include "engine/models/logic_ca/mend/mend.h"
 #include "engine/models/logic_ca/streams.h"
 #include "engine/models/logic_ca/target.h"
@@ -33,7 +34,6 @@ class AutomatonTask final : public Task {
         train_(train),
         target_(makeTarget(settings.task)),
         parameters_(settings.model),
-        pool_(makePool(settings, train.seed)),
         optimizer_({parameters_.variable()}, weightDecay_, {.beta1 = train.beta1, .beta2 = train.beta2}),
         check_(settings, target_, train.seed) {
     rule_.form = settings.model.gates;
@@ -41,8 +41,9 @@ class AutomatonTask final : public Task {
     rule_.steps = settings.task.steps;
     rule_.fireRate = settings.task.fireRate;
     rule_.shownChannels = settings.task.scoredChannels();
-    if (const TaskSettings& task = settings.task; task.goal != Goal::Life)
-      rule_.scene = {task.width, task.height, startNames().at(static_cast<size_t>(task.start))};
+    const TaskSettings& task = settings.task;
+    rule_.scene = {task.width, task.height,
+                   task.goal == Goal::Life ? "" : startNames().at(static_cast<size_t>(task.start))};
     if (stored)
       loadModel(*stored);
     else
@@ -56,6 +57,7 @@ class AutomatonTask final : public Task {
              scoredValues() / 4,
              scoredValues() * ones * (1 - ones),
              "wrong"};
+    info_.trainingBytes = static_cast<double>(trainingBytes(settings, train.batch));
   }
 
   [[nodiscard]] const TaskInfo& info() const override { return info_; }
@@ -64,6 +66,7 @@ class AutomatonTask final : public Task {
     if (!step_) step_ = compileStep();
     if (!settings.harden) hardness_ = 0;
     run(*step_, iteration, settings);
+    rule_.mending = {};
     ruleIsCurrent_ = false;
     row_ = {step_->output(0).item(), hardness_, step_->output(1).item(), settings.rate};
     if (settings.harden) {
@@ -76,14 +79,15 @@ class AutomatonTask final : public Task {
   }
 
   Evaluation evaluate(int iteration) override { return judge(rule(), iteration, true); }
-  Evaluation glance(int iteration) override { return judge(rule(), iteration, false); }
+  Evaluation quickCheck(int iteration) override { return judge(rule(), iteration, false); }
 
   std::optional<Improvement> improve(const Evaluation& evaluation, int iteration) override {
-    const double share = evaluation.score / static_cast<double>(target_.size());
+    const double share = evaluation.values.front() / scoredValues();
     if (!check_.everyCase() || share >= settings_.mendBelow || evaluation.score >= lastMended_) return std::nullopt;
     lastMended_ = evaluation.score;
-    const Mended mended = mend(rule(), *check_.everyCase());
+    Mended mended = mend(rule(), *check_.everyCase());
     if (mended.patches == 0) return std::nullopt;
+    mended.rule.mending = {mended.gates, evaluation.score};
     return Improvement{mended.rule.toFile(), judge(mended.rule, iteration, true),
                        fmt::format("mended with {} spare gates", mended.gates)};
   }
@@ -109,6 +113,7 @@ class AutomatonTask final : public Task {
     if (!rule_.wiring || *stored.wiring != *rule_.wiring) rewire(stored.wiring);
     parameters_.writeLogits(device_, stored.logits);
     rule_.setLogits(std::move(stored.logits));
+    rule_.mending = stored.mending;
     ruleIsCurrent_ = true;
   }
 
@@ -129,7 +134,9 @@ class AutomatonTask final : public Task {
 
   std::shared_ptr<const Probe> probe(const std::string& name, int iteration) override {
     if (name == GateProbe::name) return std::make_shared<GateProbe>(rule());
+    const auto limit = static_cast<double>(memoryLimit());
     if (name == GradientProbe::name) {
+      if (!gradientProbe_ && info_.trainingBytes > limit) return nullptr;
       if (!gradientProbe_) {
         const Tensor gates = coefficients();
         gradientProbe_ = compileGradientProbe(device_, objective(gates), gates, parameters_.logits());
@@ -138,6 +145,7 @@ class AutomatonTask final : public Task {
       return readGradientProbe(*gradientProbe_, *rule_.wiring);
     }
     if (name != RolloutProbe::name) return nullptr;
+    if (!preview_ && static_cast<double>(trainingBytes(settings_, 1)) > limit) return nullptr;
     if (!preview_)
       preview_.emplace(device_, settings_, Scene(settings_, target_, train_.seed), rule_.wiring, parameters_.logits());
     return (*preview_)(rule());
@@ -167,12 +175,18 @@ class AutomatonTask final : public Task {
   }
 
   /// What a checkpoint holds beside the model.
-  [[nodiscard]] std::vector<Optimizer::Named> variables() const {
+  [[nodiscard]] std::vector<Optimizer::Named> variables() {
     std::vector<Optimizer::Named> all;
     for (const auto& [name, variable] : optimizer_.state()) all.push_back({"optimizer." + name, variable});
     if (!parameters_.arePlain()) all.push_back({"parameters", parameters_.variable()});
-    if (pool_) all.push_back({"pool", *pool_});
+    if (pool()) all.push_back({"pool", *pool()});
     return all;
+  }
+
+  /// It is made when it is first needed, which it is not for viewing.
+  const std::optional<Variable>& pool() {
+    if (!pool_) pool_ = makePool(settings_, train_.seed);
+    return pool_;
   }
 
   Evaluation judge(const Rule& rule, int iteration, bool confirm) {
@@ -191,9 +205,9 @@ class AutomatonTask final : public Task {
     return blendedCoefficients(logits, hardnessInput_);
   }
 
-  [[nodiscard]] Objective objective(const Tensor& coefficients) const {
+  [[nodiscard]] Objective objective(const Tensor& coefficients) {
     return makeObjective(settings_, target_, rule_.wiring, coefficients,
-                         {train_.batch, static_cast<uint32_t>(train_.seed), iteration_, pool_});
+                         {train_.batch, static_cast<uint32_t>(train_.seed), iteration_, pool()});
   }
 
   void run(Program& program, int iteration, const TrainSettings& settings) const {

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "engine/base/numbers.h"
+#include "engine/models/logic_ca/probes.h"
 
 namespace kiln::logic_ca {
 namespace {
@@ -17,16 +19,17 @@ constexpr int window = 25;
 constexpr int patience = 300;
 
 /// The median loss of the window that ends `ago` iterations back.
-double recentLoss(const std::vector<double>& losses, int ago) {
+double recentLoss(std::span<const double> losses, int ago) {
   const auto end = losses.end() - ago;
   return median({end - std::min<ptrdiff_t>(window, end - losses.begin()), end});
 }
 
 Verdict onThePlateau(const Evidence& evidence) {
   std::string advice = "The outputs are no better than a constant, and the cells' errors cancel.";
-  if (evidence.gates)
-    advice += fmt::format(" {} of {} gates have changed.", evidence.gates->changed, evidence.gates->gates());
-  if (evidence.summary.iterations <= patience && evidence.summary.status == RunStatus::Running)
+  if (const auto gates = evidence.snapshot.find<GateProbe>())
+    advice += fmt::format(" {} of {} gates have changed.", gates->changed, gates->gates());
+  if (evidence.summary.iterations - evidence.attemptStart() <= patience &&
+      evidence.summary.status == RunStatus::Running)
     advice += " A few hundred iterations here are normal.";
   else if (!evidence.settings.normaliseGradient)
     advice += " Try normalising the gradient.";
@@ -37,28 +40,44 @@ Verdict onThePlateau(const Evidence& evidence) {
   return {State::Plateau, "On the plateau", advice};
 }
 
+std::string bestResult(const RunSummary& summary) {
+  if (!summary.bestScore) return "No model has been checked.";
+  const double wrong = *summary.bestScore;
+  std::string result = fmt::format("gets {:.3g} wrong values per start", wrong);
+  if (summary.solved) {
+    result = wrong > 0 ? result + " on average, which passes when cells update at random"
+                       : "is right on every start that was tried";
+  }
+  if (const Mending& mending = summary.mending; mending.gates > 0) {
+    result += fmt::format(", once {} spare gates have patched it. As trained, it gets {:.3g} wrong per start",
+                          mending.gates, mending.unmendedScore);
+  }
+  return fmt::format("The best hard circuit, of iteration {}, {}.", summary.bestIteration, result);
+}
+
 }  // namespace
 
 Verdict diagnose(const Evidence& evidence) {
   const RunSummary& summary = evidence.summary;
-  const std::vector<double>& losses = evidence.metrics.column("loss");
-  if (summary.status == RunStatus::Diverged || (!losses.empty() && !std::isfinite(losses.back()))) {
-    return {State::Diverged, "Diverged",
-            "The loss is no longer a number. The best model before that is kept. Try a lower rate."};
+  if (summary.solved && summary.status != RunStatus::Diverged && summary.status != RunStatus::Failed) {
+    const bool mended = summary.mending.gates > 0;
+    return {mended ? State::Mended : State::Solved, mended ? "Solved by mending" : "Solved", bestResult(summary)};
   }
-  if (summary.solved) {
-    const std::vector<double>& wrong = evidence.metrics.column("wrong");
-    const bool mended = summary.bestIteration <= countOf(wrong) &&
-                        wrong[summary.bestIteration - 1] > summary.bestScore.value_or(0) + 1e-3;
-    return {State::Solved, "Solved",
-            fmt::format("The hard circuit of iteration {} is right on every start that was tried{}.",
-                        summary.bestIteration, mended ? ", once spare gates have mended its last wrong values" : "")};
+  if (const auto ended = verdictOnEarlyEnd(summary, bestResult(summary))) return *ended;
+  const std::vector<double>& history = evidence.metrics.column("loss");
+  const auto losses = std::span(history).subspan(std::min<size_t>(evidence.attemptStart(), history.size()));
+  const bool running = summary.status == RunStatus::Running;
+  if (losses.empty() || (running && losses.size() < 5)) {
+    return {State::Starting, evidence.attemptStart() > 0 ? "Starting again" : "Starting",
+            "Every gate begins by passing its first input through."};
   }
-  if (countOf(losses) < 5)
-    return {State::Starting, "Starting", "Every gate begins by passing its first input through."};
 
   const double loss = recentLoss(losses, 0);
-  const double hardLoss = evidence.metrics.latest("hard_loss").value_or(0);
+  // Until this attempt's first check, the latest one is of the attempt before.
+  const std::vector<double>& checks = evidence.metrics.column("wrong");
+  const bool checked = std::any_of(checks.rbegin(), checks.rbegin() + std::ssize(losses),
+                                   [](double wrong) { return !std::isnan(wrong); });
+  const double hardLoss = checked ? evidence.metrics.latest("hard_loss").value_or(0) : 0;
   const double wrong = evidence.metrics.latest("wrong").value_or(0);
   const double plateau = evidence.task.plateauLoss;
   if (loss > 0.85 * plateau) return onThePlateau(evidence);
@@ -77,9 +96,11 @@ Verdict diagnose(const Evidence& evidence) {
                         "seed, more steps or wider layers.",
                         patience, wrong)};
   }
+  if (!running)
+    return {State::Stalled, "Not solved", bestResult(summary) + " The loss was still falling; try more iterations."};
+  const std::string hard = checked ? fmt::format("; the hard circuit gets {:.3g} wrong values per start", wrong) : "";
   return {State::Learning, "Learning",
-          fmt::format("The loss is at {:.0f}% of the plateau; the hard circuit gets {:.3g} wrong values per start.",
-                      100 * loss / plateau, wrong)};
+          fmt::format("The loss is at {:.0f}% of the plateau{}.", 100 * loss / plateau, hard)};
 }
 
 }  // namespace kiln::logic_ca

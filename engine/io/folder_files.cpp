@@ -1,0 +1,28 @@
+#include "engine/io/folder_files.h"
+
+#include <algorithm>
+
+#include "engine/base/error.h"
+#include "engine/base/text.h"
+
+namespace kiln {
+
+std::vector<Path> filesBelow(const Path& path, const std::vector<std::string>& suffixes) {
+  std::error_code code;
+  if (!std::filesystem::is_directory(path, code)) return {path};
+  std::vector<Path> files;
+  using std::filesystem::directory_options;
+  for (std::filesystem::recursive_directory_iterator entry(path, directory_options::follow_directory_symlink, code),
+       end;
+       !code && entry != end; entry.increment(code)) {
+    const bool hidden = entry->path().filename().string().starts_with('.');
+    if (hidden || entry.depth() >= 3) entry.disable_recursion_pending();
+    if (!hidden && std::ranges::count(suffixes, lowerCase(entry->path().extension().string())) > 0)
+      files.push_back(entry->path());
+  }
+  if (code) throw InputError(path.string(), "cannot be read: " + code.message());
+  std::ranges::sort(files);
+  return files;
+}
+
+}  // namespace kiln

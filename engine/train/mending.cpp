@@ -1,0 +1,27 @@
+#include "engine/train/mending.h"
+
+#include <fmt/core.h>
+
+#include <limits>
+
+namespace kiln {
+
+bool Mending::isStatedIn(const TensorFile& model) { return model.metadata.contains("mended_gates"); }
+
+Mending Mending::of(const TensorFile& model) {
+  if (!isStatedIn(model)) return {};
+  const int gates = model.integer("mended_gates", 0, std::numeric_limits<int>::max());
+  return {gates, gates > 0 ? model.number("unmended_score") : 0};
+}
+
+void Mending::storeIn(TensorFile& model) const {
+  model.metadata["mended_gates"] = std::to_string(gates);
+  if (gates > 0) model.metadata["unmended_score"] = fmt::format("{}", unmendedScore);
+}
+
+std::string Mending::text() const {
+  if (gates == 0) return {};
+  return fmt::format("mended with {} gate{}; as trained, {:.3g} wrong", gates, gates == 1 ? "" : "s", unmendedScore);
+}
+
+}  // namespace kiln
