@@ -1,5 +1,7 @@
 #include "engine/base/error.h"
 
+#include <system_error>
+
 namespace kiln {
 namespace {
 
@@ -12,9 +14,12 @@ std::string joinLines(const Problems& problems) {
 }  // namespace
 
 std::string messageOf(const std::exception& error) {
-  return dynamic_cast<const std::bad_alloc*>(&error)
-             ? "there is not enough free memory; close other programs, or use a smaller batch"
-             : error.what();
+  if (dynamic_cast<const std::bad_alloc*>(&error))
+    return "there is not enough free memory; close other programs, or use a smaller batch";
+  const auto* refusal = dynamic_cast<const std::system_error*>(&error);
+  if (refusal && refusal->code() == std::errc::resource_unavailable_try_again)
+    return "the system's limits on memory or processes allow no more threads; raise them, or use fewer threads";
+  return error.what();
 }
 
 std::string Problem::text() const {

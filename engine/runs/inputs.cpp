@@ -54,6 +54,17 @@ std::map<std::string, InputRecord> readRecords(const Path& folder) {
   return records;
 }
 
+void requireInputsThere(const Path& folder, const Experiment& experiment) {
+  Problems problems;
+  for (const auto& [key, input] : inputsOf(experiment)) {
+    if (isThere(input)) continue;
+    problems.push_back(
+        {key, fmt::format("{} is no longer there; give its new place with --set {}=PATH", input.string(), key),
+         folder.string()});
+  }
+  if (!problems.empty()) throw InputError(problems);
+}
+
 }  // namespace
 
 std::map<std::string, Path> inputsOf(const Experiment& experiment) {
@@ -98,6 +109,7 @@ Experiment loadStoredExperiment(const Path& folder, const std::vector<std::strin
     if (inputs.contains(key) && !isThere(inputs.at(key))) all.push_back(key + "=" + record.path);
   }
   all.insert(all.end(), overrides.begin(), overrides.end());
+  if (checked) requireInputsThere(folder, loadExperiment(file, all, false));
   return loadExperiment(file, all, checked);
 }
 
@@ -117,14 +129,9 @@ std::vector<std::string> changedInputs(const Path& folder, const Experiment& exp
 }
 
 void requireStoredInputs(const Path& folder, const Experiment& experiment) {
+  requireInputsThere(folder, experiment);
   const std::map<std::string, Path> inputs = inputsOf(experiment);
   Problems problems;
-  for (const auto& [key, input] : inputs) {
-    if (isThere(input)) continue;
-    problems.push_back(
-        {key, fmt::format("{} is no longer there; give its new place with --set {}=PATH", input.string(), key),
-         folder.string()});
-  }
   for (const std::string& key : changedInputs(folder, experiment)) {
     problems.push_back({key,
                         fmt::format("{} holds other data than this was begun with, and their results must not be "

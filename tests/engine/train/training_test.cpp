@@ -60,7 +60,9 @@ class TrainingTest : public QObject {
   void lifeIsCheckedOnEveryCase() {
     const TensorFile model = TensorFile::read(storedRuleFile("life"));
     const auto judgedAs = [&](const std::string& rule) {
-      return makeTask(loadExperiment(presetFile("life"), {"task.rule=" + rule}), newDevice("cpu"), &model)->evaluate(1);
+      const Experiment experiment =
+          loadExperiment(presetFile("life"), {"task.rule=" + rule, "model.update=[96,96,96,96,96,64,32,16,8,4,2,1]"});
+      return makeTask(experiment, newDevice("cpu"), &model)->evaluate(1);
     };
     QVERIFY(judgedAs("B3/S23").solved);
     // The rules differ in 1 of the 512 cases, which each board's 9 cells meet 9 times in all.
