@@ -32,7 +32,7 @@ foreach(shader IN LISTS shaders)
     "#pragma once\nnamespace kiln::gpu {\ninline constexpr const char* @name@Glsl = R\"glsl(@text@)glsl\";\n}\n")
 endforeach()
 
-file(GLOB sources CONFIGURE_DEPENDS vulkan/*.cpp kernels/*.cpp models/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS gates/*.cpp kernels/*.cpp models/*.cpp vulkan/*.cpp)
 target_sources(kiln_gpu PRIVATE ${sources})
 compile_by_folder(kiln_gpu <fmt/format.h>)
 target_include_directories(kiln_gpu SYSTEM PRIVATE ${VOLK_INCLUDE_DIR} ${CMAKE_CURRENT_BINARY_DIR}/vkfft)

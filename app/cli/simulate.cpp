@@ -1,4 +1,4 @@
-#include "engine/models/logic_ca/simulate.h"
+#include "engine/automata/simulate.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #include "engine/bench/review.h"
 
-#include "engine/models/logic_ca/target.h"
+#include "engine/automata/goals/picture.h"
 #include "engine/models/logic_ca/training/preview.h"
 #include "engine/models/supervised/task.h"
 #include "engine/train/timing.h"

@@ -6,7 +6,7 @@
 
 #include "engine/base/numbers.h"
 #include "engine/circuit/shrink.h"
-#include "engine/models/network/gate_probes.h"
+#include "engine/models/network/gate_graph.h"
 #include "engine/models/supervised/model.h"
 
 namespace kiln {

@@ -2,9 +2,9 @@
 
 #include <QRect>
 
+#include "engine/automata/trials.h"
 #include "engine/io/cell_pictures.h"
 #include "engine/io/pattern.h"
-#include "engine/models/logic_ca/trials.h"
 #include "engine/models/model_file.h"
 #include "ui/plots/text.h"
 

@@ -2,7 +2,7 @@
 
 #include <QPoint>
 
-#include "engine/models/logic_ca/play_worker.h"
+#include "engine/automata/play_worker.h"
 #include "ui/document/run_controller.h"
 #include "ui/plots/text.h"
 

@@ -3,7 +3,7 @@
 #include <QElapsedTimer>
 #include <QTimer>
 
-#include "engine/models/logic_ca/probes.h"
+#include "engine/gates/gate_probes.h"
 #include "engine/train/verdict.h"
 #include "engine/train/worker.h"
 #include "ui/document/devices.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/models/logic_ca/playground.h"
+#include "engine/automata/playground.h"
 #include "ui/plots/figure.h"
 
 namespace kiln::ui {

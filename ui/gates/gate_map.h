@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/models/logic_ca/probes.h"
+#include "engine/gates/gate_probes.h"
 #include "ui/gates/gate_names.h"
 #include "ui/plots/figure.h"
 

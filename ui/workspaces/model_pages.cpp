@@ -5,7 +5,7 @@
 
 #include "ui/widgets/widgets.h"
 #include "ui/workspaces/inspect/inspect_workspace.h"
-#include "ui/workspaces/inspect/oscillators_workspace.h"
+#include "ui/workspaces/inspect/plots_workspace.h"
 #include "ui/workspaces/inspect/weights_workspace.h"
 #include "ui/workspaces/train/data_train_workspace.h"
 #include "ui/workspaces/train/train_workspace.h"

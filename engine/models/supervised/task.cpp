@@ -6,7 +6,7 @@
 
 #include "engine/base/memory.h"
 #include "engine/models/linoss/oscillator_probe.h"
-#include "engine/models/network/gate_probes.h"
+#include "engine/models/network/gate_graph.h"
 #include "engine/models/supervised/feeder.h"
 #include "engine/models/supervised/probes.h"
 #include "engine/nn/losses.h"

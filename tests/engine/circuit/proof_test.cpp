@@ -1,12 +1,12 @@
-#include "engine/models/logic_ca/proof.h"
+#include "engine/gates/proof.h"
 
 #include <QTest>
 
+#include "engine/automata/goals/picture.h"
 #include "engine/circuit/life_rule.h"
 #include "engine/circuit/shrink.h"
 #include "engine/circuit/simulator.h"
 #include "engine/export/circuit.h"
-#include "engine/models/logic_ca/target.h"
 #include "engine/models/model_file.h"
 #include "tests/support/rules.h"
 #include "tests/support/suite.h"

@@ -1,9 +1,9 @@
 #include <numeric>
 
+#include "engine/automata/goals/picture.h"
 #include "engine/data/dataset.h"
 #include "engine/io/picture.h"
 #include "engine/io/recording.h"
-#include "engine/models/logic_ca/target.h"
 #include "tests/support/suite.h"
 
 namespace kiln::test {

@@ -1,6 +1,6 @@
+#include "engine/automata/goals/picture.h"
 #include "engine/experiment/presets.h"
 #include "engine/experiment/reference_page.h"
-#include "engine/models/logic_ca/target.h"
 #include "tests/support/devices.h"
 #include "tests/support/experiments.h"
 #include "tests/support/suite.h"

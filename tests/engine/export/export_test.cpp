@@ -3,10 +3,10 @@
 
 #include <set>
 
+#include "engine/automata/simulate.h"
 #include "engine/circuit/simulator.h"
 #include "engine/experiment/presets.h"
 #include "engine/export/formats.h"
-#include "engine/models/logic_ca/simulate.h"
 #include "engine/models/supervised/feeder.h"
 #include "tests/engine/export/harness.h"
 #include "tests/support/devices.h"

@@ -1,9 +1,9 @@
 #include <QTest>
 
+#include "engine/automata/simulate.h"
 #include "engine/base/text.h"
 #include "engine/experiment/presets.h"
 #include "engine/export/formats.h"
-#include "engine/models/logic_ca/simulate.h"
 #include "engine/models/supervised/predict.h"
 #include "tests/support/browser.h"
 #include "tests/support/devices.h"

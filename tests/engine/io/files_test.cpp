@@ -3,10 +3,10 @@
 #include <cmath>
 #include <numeric>
 
+#include "engine/automata/goals/picture.h"
 #include "engine/io/npy.h"
 #include "engine/io/picture.h"
 #include "engine/models/logic_ca/model/rule.h"
-#include "engine/models/logic_ca/target.h"
 #include "tests/support/plain.h"
 #include "tests/support/process.h"
 #include "tests/support/suite.h"

@@ -2,10 +2,10 @@
 
 #include <cmath>
 
-#include "engine/models/logic_ca/probes.h"
-#include "engine/models/logic_ca/simulate.h"
-#include "engine/models/logic_ca/target.h"
-#include "engine/models/logic_ca/training/objective.h"
+#include "engine/automata/goals/picture.h"
+#include "engine/automata/objective.h"
+#include "engine/automata/simulate.h"
+#include "engine/gates/gate_probes.h"
 #include "tests/support/devices.h"
 #include "tests/support/experiments.h"
 #include "tests/support/plain.h"

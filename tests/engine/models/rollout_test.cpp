@@ -3,7 +3,7 @@
 #include <hwy/targets.h>
 
 #include "engine/models/logic_ca/rollout/tile_cpu.h"
-#include "gpu/models/rollout_layout.h"
+#include "gpu/models/logic_ca/rollout_layout.h"
 #include "tests/support/devices.h"
 #include "tests/support/plain_rollout.h"
 #include "tests/support/suite.h"

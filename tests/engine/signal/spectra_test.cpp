@@ -3,8 +3,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "engine/automata/goals/picture.h"
 #include "engine/io/recording.h"
-#include "engine/models/logic_ca/target.h"
 #include "tests/support/devices.h"
 #include "tests/support/suite.h"
 

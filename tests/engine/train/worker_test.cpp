@@ -1,6 +1,6 @@
 #include "engine/train/worker.h"
 
-#include "engine/models/logic_ca/probes.h"
+#include "engine/gates/gate_probes.h"
 #include "tests/support/devices.h"
 #include "tests/support/experiments.h"
 #include "tests/support/suite.h"

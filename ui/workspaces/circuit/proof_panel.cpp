@@ -3,8 +3,8 @@
 #include <QLabel>
 #include <QPushButton>
 
+#include "engine/automata/trials.h"
 #include "engine/circuit/shrink.h"
-#include "engine/models/logic_ca/trials.h"
 #include "ui/widgets/widgets.h"
 
 namespace kiln::ui {

@@ -2,7 +2,7 @@
 
 #include <QFrame>
 
-#include "engine/models/logic_ca/proof.h"
+#include "engine/gates/proof.h"
 #include "ui/document/play_controller.h"
 
 class QLabel;

@@ -5,8 +5,8 @@
 #include <QKeyEvent>
 #include <QToolButton>
 
+#include "engine/automata/goals/picture.h"
 #include "engine/circuit/life_rule.h"
-#include "engine/models/logic_ca/target.h"
 #include "ui/forms/field_editor.h"
 #include "ui/widgets/widgets.h"
 

@@ -10,7 +10,7 @@
 
 #include <cmath>
 
-#include "engine/models/logic_ca/trials.h"
+#include "engine/automata/trials.h"
 #include "ui/document/file_kinds.h"
 #include "ui/widgets/save_dialog.h"
 #include "ui/widgets/widgets.h"

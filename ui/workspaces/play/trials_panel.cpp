@@ -1,6 +1,6 @@
 #include "ui/workspaces/play/trials_panel.h"
 
-#include "engine/models/logic_ca/trials.h"
+#include "engine/automata/trials.h"
 #include "ui/figures/grid_figure.h"
 #include "ui/plots/chart.h"
 #include "ui/plots/figure_view.h"

@@ -3,7 +3,7 @@
 #include <QComboBox>
 #include <QFileDialog>
 
-#include "engine/models/logic_ca/target.h"
+#include "engine/automata/goals/picture.h"
 #include "engine/tensor/ops.h"
 #include "ui/document/file_kinds.h"
 #include "ui/plots/figure_view.h"

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <limits>
 
+#include "engine/automata/goals/picture.h"
 #include "engine/circuit/life_rule.h"
 #include "engine/models/logic_ca/model/settings.h"
-#include "engine/models/logic_ca/target.h"
 
 namespace kiln::logic_ca {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "engine/automata/objective.h"
 #include "engine/compile/device.h"
-#include "engine/models/logic_ca/probes.h"
-#include "engine/models/logic_ca/training/objective.h"
+#include "engine/gates/gate_probes.h"
 
 namespace kiln::logic_ca {
 

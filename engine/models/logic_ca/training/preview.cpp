@@ -1,9 +1,9 @@
 #include "engine/models/logic_ca/training/preview.h"
 
+#include "engine/automata/goals/picture.h"
+#include "engine/automata/streams.h"
 #include "engine/circuit/life_rule.h"
 #include "engine/models/logic_ca/rollout/rollout.h"
-#include "engine/models/logic_ca/streams.h"
-#include "engine/models/logic_ca/target.h"
 
 namespace kiln::logic_ca {
 namespace {

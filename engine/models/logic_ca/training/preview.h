@@ -2,8 +2,8 @@
 
 #include "engine/circuit/simulator.h"
 #include "engine/compile/device.h"
+#include "engine/gates/gate_probes.h"
 #include "engine/models/logic_ca/model/settings.h"
-#include "engine/models/logic_ca/probes.h"
 
 namespace kiln::logic_ca {
 

@@ -9,14 +9,14 @@
 #include <numeric>
 #include <utility>
 
+#include "engine/automata/evaluator.h"
+#include "engine/automata/goals/picture.h"
+#include "engine/automata/objective.h"
+#include "engine/automata/streams.h"
 #include "engine/base/memory.h"
 #include "engine/models/logic_ca/mend/mend.h"
-#include "engine/models/logic_ca/streams.h"
-#include "engine/models/logic_ca/target.h"
-#include "engine/models/logic_ca/training/evaluator.h"
 #include "engine/models/logic_ca/training/gate_parameters.h"
 #include "engine/models/logic_ca/training/gradient_probe.h"
-#include "engine/models/logic_ca/training/objective.h"
 #include "engine/models/logic_ca/training/preview.h"
 #include "engine/nn/optimizers.h"
 #include "engine/train/gradient_limit.h"

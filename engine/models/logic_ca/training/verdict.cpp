@@ -7,7 +7,7 @@
 #include <span>
 
 #include "engine/base/numbers.h"
-#include "engine/models/logic_ca/probes.h"
+#include "engine/gates/gate_probes.h"
 
 namespace kiln::logic_ca {
 namespace {

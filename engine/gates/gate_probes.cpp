@@ -1,4 +1,4 @@
-#include "engine/models/logic_ca/probes.h"
+#include "engine/gates/gate_probes.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,9 +1,9 @@
 #include "engine/base/numbers.h"
-#include "gpu/models/rollout_arrange.glsl.h"
-#include "gpu/models/rollout_finish.glsl.h"
-#include "gpu/models/rollout_grid.glsl.h"
-#include "gpu/models/rollout_shader.h"
-#include "gpu/models/rollout_step.glsl.h"
+#include "gpu/models/logic_ca/rollout_arrange.glsl.h"
+#include "gpu/models/logic_ca/rollout_finish.glsl.h"
+#include "gpu/models/logic_ca/rollout_grid.glsl.h"
+#include "gpu/models/logic_ca/rollout_shader.h"
+#include "gpu/models/logic_ca/rollout_step.glsl.h"
 #include "gpu/vulkan_backend.h"
 
 namespace kiln::gpu {

@@ -1,11 +1,11 @@
-#include "engine/models/logic_ca/playground.h"
+#include "engine/automata/playground.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <utility>
 
-#include "engine/models/logic_ca/target.h"
+#include "engine/automata/goals/picture.h"
 
 namespace kiln::logic_ca {
 namespace {

@@ -1,4 +1,4 @@
-#include "gpu/models/rollout_shader.h"
+#include "gpu/models/logic_ca/rollout_shader.h"
 
 #include <fmt/format.h>
 
@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "engine/base/numbers.h"
-#include "gpu/models/bank_order.h"
+#include "gpu/models/logic_ca/bank_order.h"
 
 namespace kiln::gpu {
 namespace {

@@ -3,7 +3,7 @@
 #include <condition_variable>
 #include <mutex>
 
-#include "engine/models/logic_ca/playground.h"
+#include "engine/automata/playground.h"
 
 namespace kiln::logic_ca {
 

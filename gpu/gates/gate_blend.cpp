@@ -1,7 +1,7 @@
 #include "engine/gates/gate_blend.h"
 
 #include "engine/base/numbers.h"
-#include "gpu/models/gate_blend.glsl.h"
+#include "gpu/gates/gate_blend.glsl.h"
 #include "gpu/vulkan_backend.h"
 
 namespace kiln::gpu {

@@ -4,8 +4,8 @@
 
 #include "engine/base/numbers.h"
 #include "gpu/kernels/sum_slabs.glsl.h"
-#include "gpu/models/oscillator.glsl.h"
-#include "gpu/models/oscillator_gradient.glsl.h"
+#include "gpu/models/linoss/oscillator.glsl.h"
+#include "gpu/models/linoss/oscillator_gradient.glsl.h"
 #include "gpu/vulkan_backend.h"
 
 namespace kiln::gpu {

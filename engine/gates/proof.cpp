@@ -1,13 +1,13 @@
-#include "engine/models/logic_ca/proof.h"
+#include "engine/gates/proof.h"
 
 #include <fmt/format.h>
 
+#include "engine/automata/goals/picture.h"
 #include "engine/base/numbers.h"
 #include "engine/base/stopwatch.h"
 #include "engine/base/text.h"
 #include "engine/circuit/life_rule.h"
 #include "engine/circuit/sat.h"
-#include "engine/models/logic_ca/target.h"
 
 namespace kiln::logic_ca {
 namespace {

@@ -1,4 +1,4 @@
-#include "engine/models/logic_ca/play_worker.h"
+#include "engine/automata/play_worker.h"
 
 #include <utility>
 

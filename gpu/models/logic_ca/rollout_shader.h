@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "gpu/models/rollout_layout.h"
+#include "gpu/models/logic_ca/rollout_layout.h"
 
 namespace kiln::gpu {
 

@@ -1,4 +1,4 @@
-#include "ui/workspaces/inspect/oscillators_workspace.h"
+#include "ui/workspaces/inspect/plots_workspace.h"
 
 #include <algorithm>
 

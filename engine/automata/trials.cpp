@@ -1,7 +1,7 @@
-#include "engine/models/logic_ca/trials.h"
+#include "engine/automata/trials.h"
 
+#include "engine/automata/goals/picture.h"
 #include "engine/base/numbers.h"
-#include "engine/models/logic_ca/target.h"
 
 namespace kiln::logic_ca {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/compile/device.h"
-#include "engine/models/logic_ca/probes.h"
+#include "engine/gates/gate_probes.h"
 #include "engine/models/network/net.h"
 #include "engine/models/supervised/probes.h"
 

@@ -1,8 +1,8 @@
-#include "engine/models/logic_ca/simulate.h"
+#include "engine/automata/simulate.h"
 
+#include "engine/automata/streams.h"
 #include "engine/circuit/hard_steps.h"
 #include "engine/models/logic_ca/rollout/rollout.h"
-#include "engine/models/logic_ca/streams.h"
 
 namespace kiln::logic_ca {
 namespace {

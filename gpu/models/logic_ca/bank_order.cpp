@@ -1,4 +1,4 @@
-#include "gpu/models/bank_order.h"
+#include "gpu/models/logic_ca/bank_order.h"
 
 #include <algorithm>
 #include <numeric>

@@ -1,10 +1,10 @@
-#include "gpu/models/rollout_layout.h"
+#include "gpu/models/logic_ca/rollout_layout.h"
 
 #include <algorithm>
 #include <numeric>
 
 #include "engine/base/numbers.h"
-#include "gpu/models/bank_order.h"
+#include "gpu/models/logic_ca/bank_order.h"
 
 namespace kiln::gpu {
 

@@ -4,7 +4,7 @@
 
 #include "engine/base/numbers.h"
 #include "engine/circuit/simulator.h"
-#include "gpu/models/hard_steps.glsl.h"
+#include "gpu/gates/hard_steps.glsl.h"
 #include "gpu/vulkan_backend.h"
 
 namespace kiln::gpu {

@@ -1,4 +1,4 @@
-#include "engine/models/network/gate_probes.h"
+#include "engine/models/network/gate_graph.h"
 
 #include <cmath>
 #include <numeric>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/models/logic_ca/playground.h"
+#include "engine/automata/playground.h"
 
 namespace kiln::logic_ca {
 

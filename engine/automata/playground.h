@@ -2,10 +2,10 @@
 
 #include <deque>
 
+#include "engine/automata/simulate.h"
 #include "engine/circuit/life_rule.h"
 #include "engine/circuit/simulator.h"
 #include "engine/models/logic_ca/model/settings.h"
-#include "engine/models/logic_ca/simulate.h"
 
 namespace kiln::logic_ca {
 

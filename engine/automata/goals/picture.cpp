@@ -1,4 +1,4 @@
-#include "engine/models/logic_ca/target.h"
+#include "engine/automata/goals/picture.h"
 
 #include <fmt/core.h>
 
