@@ -1,4 +1,3 @@
-#include "engine/automata/simulate.h"
 
 #include <fmt/core.h>
 
@@ -7,7 +6,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/messages.h"
 #include "engine/base/text.h"
-#include "engine/circuit/life_rule.h"
 #include "engine/io/cell_pictures.h"
 #include "engine/io/npy.h"
 #include "engine/io/pattern.h"
@@ -17,7 +15,7 @@
 namespace kiln::cli {
 namespace {
 
-using logic_ca::Rule;
+using automata::Automaton;
 
 /// A state as [channels, batch, height, width], and how many axes its file had.
 struct Start {
@@ -60,14 +58,14 @@ void requireRoom(const Shape& shape, int64_t height, int64_t width, const std::s
     throw InputError(source, "gives a state of more than a billion values");
 }
 
-Start readStart(const Path& file, const Rule& rule, bool soft) {
-  if (suffixOf(file) == ".npy") return readArray(file, rule.wiring->channels, soft);
-  const Array cells = readCells(file, rule.shownChannels);
-  const Shape shape{rule.wiring->channels, 1, cells.shape()[1], cells.shape()[2]};
-  requireRoom(shape, shape[2], shape[3], file.string());
-  Array state({DType::F32, shape});
-  std::ranges::copy(cells.floats(), state.floats().begin());
-  return {std::move(state), 3};
+Start readStart(const Path& file, const Automaton& rule) {
+  if (suffixOf(file) == ".npy") return readArray(file, rule.channels(), !rule.isDiscrete());
+  const Array cells = readCells(file, rule.colours());
+  const Grid grid{1, static_cast<int>(cells.shape()[1]), static_cast<int>(cells.shape()[2])};
+  requireRoom({rule.channels(), 1}, grid.height, grid.width, file.string());
+  const automata::State shown(cells);
+  const BitPlanes scored = shown.rounded(std::min(shown.channels(), rule.scoredChannels));
+  return {rule.stateOf(scored).toArray(rule.channels(), grid), 3};
 }
 
 Array enlarged(const Array& state, const std::string& size) {
@@ -85,6 +83,13 @@ Array enlarged(const Array& state, const std::string& size) {
   return centredOn(state, height, width);
 }
 
+std::shared_ptr<const Automaton> readAutomaton(const SimulateArguments& arguments) {
+  const std::shared_ptr<const Automaton> stored = automatonIn(readModel(arguments.model));
+  if (stored->mending.gates > 0) say("note: this model is {}\n", stored->mending.text());
+  const std::shared_ptr<const Automaton> soft = arguments.soft ? stored->softForm() : nullptr;
+  return soft ? soft : stored;
+}
+
 Array firstChannels(const Array& state, int64_t count) {
   const Shape shape{count, state.shape()[2], state.shape()[3]};
   return {shape, {state.floats().begin(), state.floats().begin() + elementCount(shape)}};
@@ -97,34 +102,35 @@ int simulate(const SimulateArguments& arguments, const DeviceArguments& device) 
   if (std::ranges::count(std::array{".npy", ".png", ".gif", ".rle", ".cells"}, format) == 0)
     throw InputError("--out", "must name a .npy, .png, .gif, .rle or .cells file");
   const Destination out(arguments.out, {arguments.model, arguments.start});
-  const Rule rule = Rule::fromFile(readModel(arguments.model));
-  if (rule.mending.gates > 0) say("note: this model is {}\n", rule.mending.text());
-  Start start = readStart(arguments.start, rule, arguments.soft);
+  const std::shared_ptr<const Automaton> automaton = readAutomaton(arguments);
+  const Automaton& rule = *automaton;
+  Start start = readStart(arguments.start, rule);
   if (!arguments.size.empty()) start.state = enlarged(start.state, arguments.size);
   if (format != ".npy" && start.state.shape()[1] > 1) throw InputError("--out", "only a .npy file can hold a batch");
 
-  logic_ca::Simulation simulation{arguments.steps.value_or(rule.steps), arguments.soft, arguments.seed};
+  const Grid grid = automata::gridOf(start.state.shape(), rule.boundary);
+  const auto picture = [&](const Array& state) { return pictureOf(rule, automata::State(state), grid); };
+  automata::Simulation simulation{arguments.steps.value_or(rule.steps), arguments.seed};
   std::optional<GifEncoder> film;
   if (format == ".gif") {
-    film.emplace(firstChannels(start.state, rule.shownChannels).shape());
-    simulation.watch = [&](const Array& state) { film->add(firstChannels(state, rule.shownChannels)); };
+    film.emplace(picture(start.state).shape());
+    simulation.watch = [&](const Array& state) { film->add(picture(state)); };
     simulation.watch(start.state);
   }
-  const double cellUpdates = static_cast<double>(start.state.size()) / rule.wiring->channels * simulation.steps;
-  Device opened = device.openFor([&] { return Workload{.cpuSeconds = cellUpdates / (arguments.soft ? 6e6 : 2e9)}; });
-  const Array last = logic_ca::simulate(opened, rule, start.state, simulation);
+  const double cellUpdates = static_cast<double>(grid.cells()) * simulation.steps;
+  Device opened = device.openFor([&] { return Workload{.cpuSeconds = cellUpdates / (rule.isDiscrete() ? 2e9 : 6e6)}; });
+  const Array last = rule.run(opened, start.state, simulation);
 
   if (format == ".npy") {
     const Array byCell = transposed(last, {1, 2, 3, 0});
-    StoredTensor result = arguments.soft ? StoredTensor::of(byCell) : StoredTensor::ofBytes(byCell);
+    StoredTensor result = rule.isDiscrete() ? StoredTensor::ofBytes(byCell) : StoredTensor::of(byCell);
     if (start.rank < 4) result.shape.erase(result.shape.begin());
     result.shape.resize(start.rank);
     writeNpy(out.path(), result);
   } else if (format == ".rle" || format == ".cells") {
-    const std::optional<LifeRule> life = LifeRule::of(rule.netlist(1));
-    writePattern(out.path(), {firstChannels(last, 1), life ? life->text() : "", rule.boundary});
+    writePattern(out.path(), {firstChannels(last, 1), lifeRuleText(rule), rule.boundary});
   } else {
-    out.write(film ? film->finish() : encodePng(firstChannels(last, rule.shownChannels)));
+    out.write(film ? film->finish() : encodePng(picture(last)));
   }
   return 0;
 }

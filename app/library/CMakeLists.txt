@@ -1,5 +1,5 @@
 # One shared library holds the engine and both back ends, so that its users need none of its dependencies.
-add_library(kiln_library SHARED devices.cpp)
+add_library(kiln_library SHARED devices.cpp families.cpp)
 add_library(Kiln::Kiln ALIAS kiln_library)
 set_target_properties(kiln_library PROPERTIES
   OUTPUT_NAME kiln EXPORT_NAME Kiln VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})

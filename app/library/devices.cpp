@@ -2,14 +2,13 @@
 
 #include <fmt/core.h>
 
+#include "app/library/families.h"
 #include "engine/base/log.h"
 #include "engine/base/system.h"
 #include "engine/base/text.h"
 #include "engine/circuit/hard_steps.h"
 #include "engine/cpu/cpu_backend.h"
 #include "engine/gates/gate_blend_cpu.h"
-#include "engine/models/linoss/oscillator_cpu.h"
-#include "engine/models/logic_ca/rollout/rollout_cpu.h"
 #include "gpu/vulkan_backend.h"
 
 namespace kiln {
@@ -35,18 +34,19 @@ Device openVulkan([[maybe_unused]] int index, [[maybe_unused]] const DeviceOptio
 
 Kernels builtinKernels() {
   Kernels kernels;
-  for (const auto add : {cpu::addElementwiseKernels, cpu::addReduceKernels, cpu::addScanKernels,
-                         cpu::addIndexingKernels, cpu::addMatmulKernels, cpu::addFftKernels, addGateBlendKernels,
-                         logic_ca::addRolloutKernels, linoss::addOscillatorKernels, addHardStepsKernels}) {
+  for (const auto add :
+       {cpu::addElementwiseKernels, cpu::addReduceKernels, cpu::addScanKernels, cpu::addIndexingKernels,
+        cpu::addMatmulKernels, cpu::addFftKernels, addGateBlendKernels, addHardStepsKernels}) {
     add(kernels.cpu);
   }
   if constexpr (withVulkan) {
-    for (const auto add : {gpu::addElementwiseKernels, gpu::addReduceKernels, gpu::addScanKernels,
-                           gpu::addIndexingKernels, gpu::addMatmulKernels, gpu::addFftKernels, gpu::addGateBlendKernels,
-                           gpu::addRolloutKernels, gpu::addOscillatorKernels, gpu::addHardStepsKernels}) {
+    for (const auto add :
+         {gpu::addElementwiseKernels, gpu::addReduceKernels, gpu::addScanKernels, gpu::addIndexingKernels,
+          gpu::addMatmulKernels, gpu::addFftKernels, gpu::addGateBlendKernels, gpu::addHardStepsKernels}) {
       add(kernels.vulkan);
     }
   }
+  addFamilyKernels(kernels);
   return kernels;
 }
 

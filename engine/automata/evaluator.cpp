@@ -1,109 +1,100 @@
 #include "engine/automata/evaluator.h"
 
-#include "engine/automata/goals/picture.h"
-#include "engine/automata/streams.h"
-#include "engine/circuit/life_rule.h"
+#include <algorithm>
 
-namespace kiln::logic_ca {
+#include "engine/automata/damage.h"
+#include "engine/automata/streams.h"
+
+namespace kiln::automata {
 namespace {
 
 constexpr int firstStarts = 64;
 constexpr int confirmingStarts = 1024;
 constexpr int lastingRollouts = 10;
 
-bool isRandom(const TaskSettings& task, int damage) {
-  return task.start == Start::Random || task.asynchronous() || damage > 0;
+int damageOf(const Settings& settings) { return settings.pool > 0 ? settings.damage : 0; }
+
+bool isRandom(const Settings& settings) {
+  return settings.task.start == Start::Random || settings.task.asynchronous() || damageOf(settings) > 0;
 }
 
 /// The starts that are simulated together: a power of two, and fewer on large grids.
-Grid checkGrid(const TaskSettings& task, int damage) {
+Grid batchGrid(const Goal& goal) {
   constexpr int64_t mostCells = 1 << 20;
-  // A rule is judged where every neighbourhood can occur, however small the grid that it was trained on.
-  const int least = task.goal == Goal::Life ? 16 : 1;
-  Grid grid{isRandom(task, damage) ? firstStarts : 1, std::max(task.height, least), std::max(task.width, least),
-            task.boundary};
+  Grid grid = goal.judgedGrid();
+  grid.batch = isRandom(goal.settings()) ? firstStarts : 1;
   while (grid.batch > 1 && grid.cells() > mostCells) grid.batch /= 2;
   return grid;
 }
 
+int64_t wrongValuesOn(const Cases& cases, const Automaton& automaton, Device& device) {
+  const std::unique_ptr<Stepper> stepper = automaton.stepper(cases.grid, cases.wanted.planes(), {device});
+  State state = automaton.stateOf(cases.start);
+  const BitPlanes everyCell = fireMask(cases.grid, 1, 0, 0);
+  for (int step = 0; step < cases.steps; ++step) stepper->step(state, everyCell.plane(0));
+  return cases.wrongValues(state);
+}
+
 }  // namespace
 
-HardCheck::HardCheck(const Settings& settings, const Array& target, uint32_t seed)
-    : task_(settings.task),
-      longest_(settings.longestRollout()),
-      holdUntil_(longest_ * (settings.pool > 0 ? lastingRollouts : 1)),
-      damage_(settings.pool > 0 ? settings.damage : 0),
-      channels_(settings.model.channels),
-      seed_(seed),
-      exhaustive_(task_.goal == Goal::Life && settings.hasFewCases()),
-      simulator_(exhaustive_ ? everyBoardGrid : checkGrid(task_, damage_)),
-      wanted_(task_.scoredChannels(), simulator_.grid().cells()) {
-  if (task_.goal == Goal::Life) {
-    trueRule_.emplace(simulator_.grid()).load(LifeRule::parse(task_.rule).value_or(LifeRule{}).netlist());
-    if (!exhaustive_) return;
-    BitPlanes next = everyBoard();
-    trueRule_->step(next);
-    everyCase_ = Cases{simulator_.grid(), everyBoard(), 1, next};
-    return;
-  }
-  const int64_t cells = int64_t{task_.height} * task_.width;
-  for (int channel = 0; channel < wanted_.planes(); ++channel) {
-    for (int64_t cell = 0; cell < wanted_.cells(); ++cell) {
-      if (target.floats()[channel * cells + cell % cells] != 0) wanted_.set(channel, cell);
-    }
-  }
-  if (Random unused(0); settings.hasFewCases())
-    everyCase_ =
-        Cases{simulator_.grid(), makeStart(task_.start, channels_, simulator_.grid(), unused), task_.steps, wanted_};
+Evaluator::Evaluator(std::shared_ptr<const Goal> goal, int channels, uint32_t seed)
+    : goal_(std::move(goal)), seed_(seed), exam_(goal_->exam(channels)), grid_(batchGrid(*goal_)) {
+  if (!exam_) oracle_.emplace(*goal_, grid_);
 }
 
-void HardCheck::cutHoles(BitPlanes& state, Random& random) const {
-  const Grid& grid = simulator_.grid();
-  for (int64_t item = 0; item < grid.batch; ++item) {
-    const int top = random.below(grid.height - damage_ + 1);
-    const int left = random.below(grid.width - damage_ + 1);
-    for (int at = 0; at < damage_ * damage_; ++at) {
-      for (int channel = 0; channel < channels_; ++channel)
-        state.clear(channel, (item * grid.height + top + at / damage_) * grid.width + left + at % damage_);
-    }
-  }
+std::optional<Cases> Evaluator::everyCase(const Automaton& automaton) {
+  if (exam_ && exam_->isWholeTask) return exam_->reported;
+  if (!oracle_ || !goal_->settings().hasOneCase()) return std::nullopt;
+  Random unused(0);
+  const State start = automaton.firstState(goal_->task().start, grid_, unused);
+  return Cases{grid_, start.rounded(automaton.channels()), goal_->task().steps, oracle_->targetOf(start)};
 }
 
-double HardCheck::tryBatch(Random& random) {
-  const Grid& grid = simulator_.grid();
-  BitPlanes state = everyCase_ ? everyCase_->start : makeStart(task_.start, channels_, grid, random);
-  if (trueRule_) std::ranges::copy(state.plane(0), wanted_.plane(0).begin());
+Evaluator::Result Evaluator::sitExam(const Automaton& automaton, Device& device, bool confirm) const {
+  const Cases& cases = exam_->reported;
+  const auto wrong = static_cast<double>(wrongValuesOn(cases, automaton, device));
+  const bool solved =
+      confirm && wrong == 0 && (!exam_->training || wrongValuesOn(*exam_->training, automaton, device) == 0);
+  return {wrong / cases.grid.batch, wrong / static_cast<double>(cases.scoredValues()), solved};
+}
+
+double Evaluator::tryBatch(const Automaton& automaton, Stepper& stepper, Random& random) {
+  const Settings& settings = goal_->settings();
+  const TaskSettings& task = settings.task;
+  State state = automaton.firstState(task.start, grid_, random);
+  const Cases cases{grid_, BitPlanes(0, 0), task.steps, oracle_.value().targetOf(state)};
   const auto advance = [&] {
-    simulator_.step(state, BitPlanes::random(1, grid.cells(), task_.fireRate, random).plane(0));
-    if (trueRule_) trueRule_->step(wanted_);
+    stepper.step(state, BitPlanes::random(1, grid_.cells(), task.fireRate, random).plane(0));
   };
+
+  const int holdUntil = settings.longestRollout() * (settings.pool > 0 ? lastingRollouts : 1);
   int64_t wrong = 0;
-  for (int step = 1; step <= holdUntil_; ++step) {
+  for (int step = 1; step <= holdUntil; ++step) {
     advance();
-    if (step >= task_.steps) wrong = std::max(wrong, state.differences(wanted_));
+    if (step >= task.steps) wrong = std::max(wrong, cases.wrongValues(state));
   }
-  if (damage_ > 0) {
-    cutHoles(state, random);
-    for (int step = 0; step < longest_; ++step) advance();
-    wrong = std::max(wrong, state.differences(wanted_));
+  if (damageOf(settings) > 0) {
+    cutHoles(state, grid_, settings.damage, random);
+    for (int step = 0; step < settings.longestRollout(); ++step) advance();
+    wrong = std::max(wrong, cases.wrongValues(state));
   }
-  return static_cast<double>(wrong) / grid.batch;
+  return static_cast<double>(wrong) / grid_.batch;
 }
 
-HardCheck::Result HardCheck::operator()(const Netlist& netlist, int iteration, bool confirm) {
-  simulator_.load(netlist);
+Evaluator::Result Evaluator::operator()(const Automaton& automaton, Device& device, int iteration, bool confirm) {
+  if (exam_) return sitExam(automaton, device, confirm);
+  const std::unique_ptr<Stepper> stepper = automaton.stepper(grid_, goal_->channels(), {device});
   Random random(seed_, streams::check, iteration);
-  const Grid& grid = simulator_.grid();
   const auto tryStarts = [&](int starts) {
-    const int batches = exhaustive_ || !isRandom(task_, damage_) ? 1 : starts / grid.batch;
+    const int batches = isRandom(goal_->settings()) ? starts / grid_.batch : 1;
     double wrong = 0;
-    for (int batch = 0; batch < batches; ++batch) wrong += tryBatch(random);
+    for (int batch = 0; batch < batches; ++batch) wrong += tryBatch(automaton, *stepper, random);
     return wrong / batches;
   };
-  const double allowed = task_.asynchronous() ? 0.1 : 0;
+  const double allowed = goal_->task().asynchronous() ? 0.1 : 0;
   double wrong = tryStarts(firstStarts);
   if (confirm && wrong <= allowed) wrong = tryStarts(confirmingStarts);
-  return {wrong, wrong / (wanted_.planes() * grid.height * grid.width), confirm && wrong <= allowed};
+  return {wrong, wrong / (goal_->channels() * grid_.height * grid_.width), confirm && wrong <= allowed};
 }
 
-}  // namespace kiln::logic_ca
+}  // namespace kiln::automata

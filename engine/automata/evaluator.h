@@ -1,13 +1,14 @@
 #pragma once
 
-#include "engine/circuit/simulator.h"
-#include "engine/models/logic_ca/mend/trace.h"
-#include "engine/models/logic_ca/model/settings.h"
+#include <memory>
+#include <optional>
 
-namespace kiln::logic_ca {
+#include "engine/automata/goal.h"
 
-/// Tests hard circuits against a task, bit-sliced, on starts that training has not seen.
-class HardCheck {
+namespace kiln::automata {
+
+/// Judges automata as they would be deployed, on starts that training has not seen.
+class Evaluator {
  public:
   struct Result {
     double wrongPerStart;  ///< Wrong scored values, at the worst of the steps that count.
@@ -15,35 +16,29 @@ class HardCheck {
     bool solved;
   };
 
-  HardCheck(const Settings& settings, const Array& target, uint32_t seed);
+  /// The automata to come must have so many channels.
+  Evaluator(std::shared_ptr<const Goal> goal, int channels, uint32_t seed);
 
-  /// Tries 64 fresh starts and, if the circuit passes, 1,024 more. An asynchronous circuit may average 0.1 wrong values
-  /// a start; any other none. A one-step Life rule is tried on all 512 neighbourhoods instead.
-  /// The pattern must hold through any extra steps. With a pool it must hold for ten times as long, and with damage
+  /// Uses the goal's exam if it has one. Otherwise it tries 64 fresh starts and, if they pass, 1,024 more. An
+  /// asynchronous automaton may average 0.1 wrong values a start; any other none.
+  /// A pattern must hold through any extra steps. With a pool it must hold for ten times as long, and with damage
   /// it must then be whole again within one more rollout.
-  /// Without `confirm`, it stops after the first 64, and never says that the task is solved.
-  Result operator()(const Netlist& netlist, int iteration, bool confirm = true);
+  /// Without `confirm`, it leaves out the work that only serves to report solved, and never reports it.
+  Result operator()(const Automaton& automaton, Device& device, int iteration, bool confirm = true);
 
-  /// All that the task asks, if it has few cases.
-  [[nodiscard]] const std::optional<Cases>& everyCase() const { return everyCase_; }
+  /// All that the task asks, if it has few cases. The starts have all of the automaton's channels.
+  [[nodiscard]] std::optional<Cases> everyCase(const Automaton& automaton);
 
  private:
-  /// The mean of wrong values over one batch of starts.
-  double tryBatch(Random& random);
+  Result sitExam(const Automaton& automaton, Device& device, bool confirm) const;
+  /// The mean of wrong values over one batch of fresh starts.
+  double tryBatch(const Automaton& automaton, Stepper& stepper, Random& random);
 
-  void cutHoles(BitPlanes& state, Random& random) const;
-
-  TaskSettings task_;
-  int longest_;
-  int holdUntil_;
-  int damage_;
-  int channels_;
+  std::shared_ptr<const Goal> goal_;
   uint32_t seed_;
-  bool exhaustive_;
-  Simulator simulator_;
-  BitPlanes wanted_;
-  std::optional<Simulator> trueRule_;
-  std::optional<Cases> everyCase_;
+  std::shared_ptr<const Exam> exam_;
+  Grid grid_;
+  std::optional<Oracle> oracle_;  // Without an exam.
 };
 
-}  // namespace kiln::logic_ca
+}  // namespace kiln::automata

@@ -1,10 +1,16 @@
 #pragma once
 
-#include <memory>
+#include <functional>
+#include <optional>
+#include <vector>
 
-#include "engine/models/logic_ca/model/settings.h"
+#include "engine/automata/goal.h"
 
-namespace kiln::logic_ca {
+namespace kiln::automata {
+
+/// A model's differentiable steps: from a start, [channels, batch, height, width], to every state, the start included.
+/// The fire masks are [steps, batch, height, width], and absent when all cells update.
+using Unroll = std::function<Tensor(const Tensor& start, int steps, const std::optional<Tensor>& fire)>;
 
 /// One iteration's batch, drawn on the device, and the loss of the rollout on it.
 struct Objective {
@@ -21,11 +27,10 @@ struct Batch {
   std::optional<Variable> pool{};
 };
 
-/// End states to start from again, [channels, pool, height, width]; nothing if the settings have no pool.
-std::optional<Variable> makePool(const Settings& settings, uint32_t seed);
+/// End states to start from again, [channels, pool, height, width]; nothing if the goal's settings have no pool.
+std::optional<Variable> makePool(const Goal& goal, const Automaton& automaton, uint32_t seed);
 
-/// `target` is from `makeTarget`; a Life task has no use for it.
-Objective makeObjective(const Settings& settings, const Array& target, const std::shared_ptr<const Wiring>& wiring,
-                        const Tensor& coefficients, const Batch& batch);
+/// The automaton gives only the channels and the first states.
+Objective makeObjective(const Goal& goal, const Automaton& automaton, const Unroll& unroll, const Batch& batch);
 
-}  // namespace kiln::logic_ca
+}  // namespace kiln::automata

@@ -4,7 +4,7 @@
 
 #include "engine/base/stopwatch.h"
 
-namespace kiln::logic_ca {
+namespace kiln::automata {
 
 PlayWorker::PlayWorker(std::function<Device()> open)
     : thread_([this, open = std::move(open)](const std::stop_token& stop) {
@@ -62,4 +62,4 @@ void PlayWorker::work(const std::stop_token& stop, Playground& playground) {
   }
 }
 
-}  // namespace kiln::logic_ca
+}  // namespace kiln::automata

@@ -5,7 +5,7 @@
 
 #include "engine/automata/playground.h"
 
-namespace kiln::logic_ca {
+namespace kiln::automata {
 
 /// Runs a Playground on a thread of its own. Commands take effect between steps, and nothing waits for one.
 class PlayWorker {
@@ -36,4 +36,4 @@ class PlayWorker {
   std::jthread thread_;
 };
 
-}  // namespace kiln::logic_ca
+}  // namespace kiln::automata

@@ -2,12 +2,11 @@
 
 #include <deque>
 
-#include "engine/automata/simulate.h"
+#include "engine/automata/automaton.h"
 #include "engine/circuit/life_rule.h"
 #include "engine/circuit/simulator.h"
-#include "engine/models/logic_ca/model/settings.h"
 
-namespace kiln::logic_ca {
+namespace kiln::automata {
 
 struct PlaySetup {
   Grid grid{1, 64, 64};
@@ -19,16 +18,16 @@ struct PlaySetup {
 
 /// One moment of play: all that the next depends on.
 struct World {
-  std::shared_ptr<const Rule> rule;
+  std::shared_ptr<const Automaton> rule;
   PlaySetup setup;
   int step = 0;
-  BitPlanes hard{0, 0};
-  BitPlanes dead{0, 0};   ///< Cells that are held at 0.
-  BitPlanes truth{0, 0};  ///< One plane, with or without a true rule.
-  Array soft{};           ///< [channels, 1, height, width], or empty.
+  State state{};
+  BitPlanes dead{0, 0};         ///< Cells that are held at 0.
+  BitPlanes truth{0, 0};        ///< One plane, with or without a true rule.
+  std::optional<State> soft{};  ///< Of the rule's soft form, if it has one and the setup asks for it.
 
-  /// The hard state's shown channels, [channels, height, width], cropped about the middle to at most `side` cells.
-  [[nodiscard]] Array shown(int side) const;
+  /// How the state looks, as `pictureOf` gives it.
+  [[nodiscard]] Array shown(int side) const { return pictureOf(*rule, state, setup.grid, side); }
 };
 
 enum class Brush : uint8_t { Paint, Erase, HoldDead };
@@ -39,15 +38,15 @@ class Playground {
  public:
   static constexpr int stepsBack = 256;
 
-  /// The device runs the soft automaton.
+  /// The device runs automata that are not discrete.
   Playground(Device device, int threads);
 
   /// It has no rule until `restart` or `adopt`.
   [[nodiscard]] const World& world() const { return world_; }
-  void restart(std::shared_ptr<const Rule> rule, const PlaySetup& setup);
+  void restart(std::shared_ptr<const Automaton> rule, const PlaySetup& setup);
   void adopt(World world);
   /// Keeps the cells, unless the channels or the size change.
-  void change(std::shared_ptr<const Rule> rule, const PlaySetup& setup);
+  void change(std::shared_ptr<const Automaton> rule, const PlaySetup& setup);
 
   /// On all channels of a rectangle, which may reach past the edge. Painting and erasing also release cells.
   void brush(Brush brush, int left, int top, int width, int height);
@@ -71,11 +70,12 @@ class Playground {
   bool edited_ = false;
   uint32_t restarts_ = 0;
   std::deque<World> keyframes_;  // Stepping on from one gives every step before the next.
-  std::shared_ptr<const Rule> preparedRule_;
+  std::shared_ptr<const Automaton> preparedRule_;
   std::optional<LifeRule> preparedTruth_;
-  std::optional<Simulator> hard_;
+  std::optional<Grid> preparedGrid_;
+  std::unique_ptr<Stepper> stepper_;
+  std::unique_ptr<Stepper> softStepper_;
   std::optional<Simulator> truth_;
-  std::optional<SoftStepper> soft_;
 };
 
-}  // namespace kiln::logic_ca
+}  // namespace kiln::automata

@@ -3,7 +3,7 @@
 #include <cstdint>
 
 /// The independent uses of a run's seed. Stream 0 is the wiring.
-namespace kiln::logic_ca::streams {
+namespace kiln::automata::streams {
 
 inline constexpr uint32_t start = 1;
 inline constexpr uint32_t fire = 2;
@@ -13,6 +13,7 @@ inline constexpr uint32_t noise = 5;
 inline constexpr uint32_t length = 6;
 inline constexpr uint32_t pool = 7;
 inline constexpr uint32_t damage = 8;
-inline constexpr uint32_t rescue = 9;
+inline constexpr uint32_t restart = 9;
+inline constexpr uint32_t cases = 10;
 
-}  // namespace kiln::logic_ca::streams
+}  // namespace kiln::automata::streams

@@ -1,9 +1,9 @@
 #include "engine/automata/trials.h"
 
-#include "engine/automata/goals/picture.h"
+#include "engine/automata/damage.h"
 #include "engine/base/numbers.h"
 
-namespace kiln::logic_ca {
+namespace kiln::automata {
 namespace {
 
 /// Long films skip steps, and wide ones show their middle.
@@ -17,16 +17,18 @@ void shoot(Film& film, const World& world, int done, int steps) {
 
 }  // namespace
 
-PlaySetup playSetupOf(const TaskSettings& task) {
-  const bool life = task.goal == Goal::Life;
-  return {.grid = {1, life ? 64 : task.height, life ? 64 : task.width, task.boundary},
-          .fireRate = task.fireRate,
-          .start = task.start,
-          .truth = life ? LifeRule::parse(task.rule) : std::nullopt};
+PlaySetup playSetupOf(const Goal& goal) {
+  const TaskSettings& task = goal.task();
+  if (!task.kind->drawsPattern) return {.grid = {1, 64, 64, task.boundary}, .truth = goal.trueRule()};
+  return {.grid = goal.trainingGrid(), .fireRate = task.fireRate, .start = task.start};
 }
 
-TrialResult runTrial(Trial trial, const std::shared_ptr<const Rule>& rule, const TaskSettings& task, Device device) {
-  PlaySetup setup = playSetupOf(task);
+bool hasTrials(const Goal& goal) { return goal.task().kind->drawsPattern || goal.trueRule(); }
+
+TrialResult runTrial(Trial trial, const std::shared_ptr<const Automaton>& rule, const Goal& goal, Device device) {
+  if (!hasTrials(goal)) throw Error("a trial needs a pattern or a true rule to compare with");
+  const TaskSettings& task = goal.task();
+  PlaySetup setup = playSetupOf(goal);
   Grid& grid = setup.grid;
   const int horizon = std::max(task.steps, setup.truth ? 20 : 1);
   const int steps = horizon * (trial == Trial::WiderGrid || trial == Trial::Asynchronous ? 5 : 10);
@@ -35,7 +37,7 @@ TrialResult runTrial(Trial trial, const std::shared_ptr<const Rule>& rule, const
   Playground playground(std::move(device), 1);
   playground.restart(rule, setup);
   const World& world = playground.world();
-  const BitPlanes target(makeTargetOn(task, grid.height, grid.width));
+  const BitPlanes target = setup.truth ? world.truth : Oracle(goal, grid).targetOf(world.state);
   const int holeWidth = std::max(1, grid.width / 3);
   const int holeHeight = std::max(1, grid.height / 3);
 
@@ -51,14 +53,14 @@ TrialResult runTrial(Trial trial, const std::shared_ptr<const Rule>& rule, const
       playground.releaseAll();
       note("released");
     } else if (trial == Trial::Damage && step % (2 * horizon) == 0 && step > 0 && step < steps) {
-      const int left = random.below(grid.width - holeWidth + 1);
-      playground.brush(Brush::Erase, left, random.below(grid.height - holeHeight + 1), holeWidth, holeHeight);
+      const Hole hole = randomHole(grid, holeWidth, holeHeight, random);
+      playground.brush(Brush::Erase, hole.left, hole.top, hole.width, hole.height);
       note("damage");
     } else if (trial == Trial::LongerRun && step == task.steps) {
       note("trained up to here");
     }
     const BitPlanes& wanted = setup.truth ? world.truth : target;
-    result.wrongShare.push_back(static_cast<double>(world.hard.differences(wanted)) /
+    result.wrongShare.push_back(static_cast<double>(world.state.rounded(wanted.planes()).differences(wanted)) /
                                 static_cast<double>(wanted.planes() * grid.cells()));
     shoot(result.film, world, step, steps);
   }
@@ -76,4 +78,4 @@ Film recordFilm(const World& world, int steps, Device device) {
   return film;
 }
 
-}  // namespace kiln::logic_ca
+}  // namespace kiln::automata

@@ -1,8 +1,9 @@
 #pragma once
 
+#include "engine/automata/goal.h"
 #include "engine/automata/playground.h"
 
-namespace kiln::logic_ca {
+namespace kiln::automata {
 
 /// The paper's tests of how a rule holds up outside its training.
 enum class Trial : uint8_t { WiderGrid, LongerRun, Asynchronous, Hole, Damage };
@@ -18,12 +19,15 @@ struct TrialResult {
   Film film;
 };
 
-/// The setup in which a task's rule was trained. A Life-like rule gets a larger grid.
-PlaySetup playSetupOf(const TaskSettings& task);
+/// The setup in which a goal's rule was trained. A rule that draws no pattern gets a larger grid.
+PlaySetup playSetupOf(const Goal& goal);
 
-TrialResult runTrial(Trial trial, const std::shared_ptr<const Rule>& rule, const TaskSettings& task, Device device);
+/// Whether the goal says what is right on starts and grids other than its own, as trials need.
+bool hasTrials(const Goal& goal);
+
+TrialResult runTrial(Trial trial, const std::shared_ptr<const Automaton>& rule, const Goal& goal, Device device);
 
 /// A world and the steps after it.
 Film recordFilm(const World& world, int steps, Device device);
 
-}  // namespace kiln::logic_ca
+}  // namespace kiln::automata

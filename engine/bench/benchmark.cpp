@@ -8,7 +8,7 @@
 #include "engine/base/text.h"
 #include "engine/circuit/hard_steps.h"
 #include "engine/experiment/presets.h"
-#include "engine/models/logic_ca/model/rule.h"
+#include "engine/models/model_file.h"
 #include "engine/models/supervised/task.h"
 #include "engine/tensor/ops.h"
 #include "engine/train/timing.h"
@@ -16,46 +16,18 @@
 namespace kiln {
 namespace {
 
-struct TrainingShape {
-  std::string name;
-  std::string preset;
-  std::vector<std::string> overrides{};
-};
-
-std::vector<TrainingShape> trainingShapes() {
-  return {{"life", "life"},
-          {"checkerboard", "checkerboard"},
-          {"checkerboard_async", "checkerboard_async"},
-          {"growth", "growth"},
-          {"colour", "colour"},
-          {"checkerboard_large", "checkerboard", {"task.width=64", "task.height=64", "train.batch=4"}}};
-}
-
-/// A classifier of two blocks on random series. The inputs include the time channel.
-struct SeriesShape {
-  const char* name;
-  int batch, length, inputs, hidden, oscillators, classes;
-};
-constexpr std::array seriesShapes{SeriesShape{"linoss_small", 16, 150, 2, 32, 32, 2},
-                                  SeriesShape{"linoss_long", 4, 17984, 7, 128, 64, 5}};
-
-double timeSeries(const SeriesShape& shape, Device device) {
-  Experiment experiment = defaultExperiment(ModelKind::Linoss);
-  experiment.linoss.hidden = shape.hidden;
-  experiment.linoss.oscillators = shape.oscillators;
-  experiment.train.batch = shape.batch;
-  experiment.data.validationShare = experiment.data.testShare = 0;
-  data::Cases cases{.channels = shape.inputs - 1};
-  Random random(1);
-  std::vector<float> series(static_cast<size_t>(shape.length) * cases.channels);
-  for (int index = 0; index < std::max(shape.batch, shape.classes); ++index) {
-    for (float& value : series) value = random.uniform();
-    cases.add(series, std::to_string(index % shape.classes));
+double timeTraining(const ModelFamily& family, const Benchmark& shape, Device device, const BenchmarkSizes& sizes) {
+  std::vector<std::string> overrides = shape.overrides;
+  if (sizes.steps > 0 && !family.about().isAutomaton) throw InputError("--steps", "is only for the automaton's shapes");
+  if (sizes.steps > 0) overrides.push_back(fmt::format("task.steps={}", sizes.steps));
+  if (sizes.size > 0 && !shape.generate) {
+    overrides.push_back(fmt::format("task.width={}", sizes.size));
+    overrides.push_back(fmt::format("task.height={}", sizes.size));
   }
-  const auto task =
-      supervised::makeTask(std::move(device), experiment.linoss,
-                           data::makeDataset({shape.name, cases}, nullptr, experiment.data, {}), experiment.train);
-  return secondsPerStep(*task, experiment.train, 1);
+  const Experiment experiment = shape.preset.empty() ? overridden(Experiment(family), overrides, shape.name)
+                                                     : loadExperiment(presetFile(shape.preset), overrides);
+  const Material material = shape.generate ? shape.generate(experiment, sizes.size) : family.read(experiment);
+  return secondsPerStep(*family.makeTask(experiment, material, std::move(device), nullptr), experiment.train, 1);
 }
 
 struct OpShape {
@@ -119,7 +91,8 @@ double timeSoup(Device& device) {
     if (life.train.seed > 20) throw Error("no seed learned Life");
     Trainer trainer(makeTask(life, device.sibling()), life.train);
     while (trainer.advance()) continue;
-    if (trainer.summary().solved) learned = logic_ca::Rule::fromFile(trainer.task().model()).netlist(1);
+    if (trainer.summary().solved)
+      learned = dynamic_cast<const GateAutomaton&>(*automatonIn(trainer.task().model())).netlist(1);
   }
   logging::debug("the learned rule has " + std::to_string(learned->gates.size()) + " gates");
   constexpr int steps = 64;
@@ -142,28 +115,21 @@ constexpr const char* transferredShape = "cumsum_transferred";
 
 std::vector<std::string> benchmarkShapes() {
   std::vector<std::string> names;
-  for (const TrainingShape& shape : trainingShapes()) names.push_back(shape.name);
-  for (const SeriesShape& shape : seriesShapes) names.emplace_back(shape.name);
+  for (const ModelFamily* family : modelFamilies()) {
+    for (const Benchmark& shape : family->benchmarks()) names.push_back(shape.name);
+  }
   for (const OpShape& shape : opShapes()) names.push_back(shape.name);
   names.insert(names.end(), {residentShape, transferredShape, soupShape});
   return names;
 }
 
 double runBenchmark(const std::string& shape, Device device, const BenchmarkSizes& sizes) {
-  for (TrainingShape training : trainingShapes()) {
-    if (training.name != shape) continue;
-    if (sizes.size > 0)
-      training.overrides.insert(training.overrides.end(),
-                                {fmt::format("task.width={}", sizes.size), fmt::format("task.height={}", sizes.size)});
-    if (sizes.steps > 0) training.overrides.push_back(fmt::format("task.steps={}", sizes.steps));
-    const Experiment experiment = loadExperiment(presetFile("paper/" + training.preset), training.overrides);
-    return secondsPerStep(*makeTask(experiment, std::move(device)), experiment.train, 1);
+  for (const ModelFamily* family : modelFamilies()) {
+    for (const Benchmark& training : family->benchmarks()) {
+      if (training.name == shape) return timeTraining(*family, training, std::move(device), sizes);
+    }
   }
   if (sizes.steps > 0) throw InputError("--steps", "is only for the automaton's shapes");
-  for (SeriesShape series : seriesShapes) {
-    if (sizes.size > 0) series.length = sizes.size;
-    if (series.name == shape) return timeSeries(series, std::move(device));
-  }
   if (shape == residentShape || shape == transferredShape)
     return timeCumsumCall(sizes.size > 0 ? sizes.size : 20'000'000, shape == transferredShape, device);
   if (sizes.size > 0) throw InputError("--size", "does not apply to " + shape);

@@ -1,35 +1,57 @@
 #include "engine/bench/review.h"
 
-#include "engine/automata/goals/picture.h"
-#include "engine/models/logic_ca/training/preview.h"
-#include "engine/models/supervised/task.h"
+#include <algorithm>
+
+#include "engine/automata/preview.h"
+#include "engine/experiment/presets.h"
+#include "engine/runs/runs.h"
 #include "engine/train/timing.h"
 
 namespace kiln {
-
 namespace {
 
-void reviewData(const Experiment& experiment, Review& review) {
+void assess(Review& review) {
+  if (!review.problems.empty()) return;
+  const Experiment& experiment = review.followed;
+  const double bytes = experiment.family->stepCost(experiment, review.material).bytes;
+  review.problems = checkMemory(experiment, bytes);
+  if (!review.problems.empty()) return;
+  review.assessment = experiment.family->assess(experiment, review.material);
+  review.trainingBytes = static_cast<int64_t>(bytes);
+}
+
+void reviewData(Review& review) {
+  const Experiment& experiment = review.followed;
+  if (!check(experiment.data).empty()) return;
   try {
-    if (!check(experiment.data).empty()) return;
-    if (!review.data)
-      review.data =
-          std::make_shared<data::Dataset>(loadDataset(experiment.data, supervised::formOf(experiment.architecture())));
-    if (!review.problems.empty()) return;
-    const double bytes = supervised::trainingBytes(experiment.architecture(), *review.data, experiment.train.batch);
-    review.problems = checkMemory(experiment, bytes);
-    if (!review.problems.empty()) return;
-    const supervised::Model model(experiment.architecture(), review.data->schema, 0);
-    review.parameters = model.parameterCount();
-    review.trainingBytes = static_cast<int64_t>(bytes);
-    if (model.hasGates() && experiment.train.rate < 0.01)
-      review.advice.push_back({"train.rate", "logic gates need a high rate, such as 0.05"});
+    if (!review.material.data) review.material = experiment.family->read(experiment);
+    assess(review);
   } catch (const InputError& error) {
     for (const Problem& problem : error.problems())
       review.problems.push_back(problem.key.empty() ? Problem{"data.train", problem.text()} : problem);
   } catch (const std::exception& error) {
     review.problems.push_back({"data.train", error.what()});
   }
+}
+
+void reviewGoal(Review& review) {
+  const Experiment& experiment = review.followed;
+  try {
+    review.material = experiment.family->read(experiment);
+  } catch (const InputError&) {
+    return;  // `check` has reported why.
+  }
+  assess(review);
+
+  // A sample need not take all the steps of a long rollout.
+  std::shared_ptr<const automata::Goal> goal = review.material.goal;
+  if (automata::Settings brief = experiment.automaton; !brief.task.kind->bringsStarts) {
+    brief.task.steps = brief.task.kind->drawsPattern ? 1 : std::min(brief.task.steps, 64);
+    goal = makeGoal(brief);
+  }
+  const automata::Showcase showcase = makeShowcase(*goal, nullptr, experiment.train.seed);
+  review.target = showcase.target;
+  review.start = Array(showcase.target.shape(), showcase.start.bits().toFloats(goal->channels()));
 }
 
 }  // namespace
@@ -40,60 +62,35 @@ bool readsAlike(const Experiment& first, Experiment second) {
 }
 
 Review reviewExperiment(const Experiment& experiment, std::shared_ptr<const data::Dataset> data) {
-  Review review{.problems = check(experiment), .advice = {}, .start = Array(), .target = Array()};
-  if (experiment.learnsFromData()) {
-    review.data = std::move(data);
-    reviewData(experiment, review);
-    return review;
-  }
-  if (review.problems.empty())
-    review.problems =
-        checkMemory(experiment, static_cast<double>(trainingBytes(experiment.automaton, experiment.train.batch)));
-  logic_ca::Settings shown = experiment.automaton;
-  const int channels = shown.model.channels = shown.task.scoredChannels();
-  shown.task.steps = shown.task.goal == logic_ca::Goal::Life ? std::min(shown.task.steps, 64) : 1;
-  try {
-    const logic_ca::Scene scene(shown, makeTarget(shown.task), experiment.train.seed);
-    review.target = scene.target;
-    review.start = Array(scene.target.shape(), scene.start.toFloats(channels));
-    if (review.problems.empty()) review.advice = advise(experiment.automaton, review.target);
-  } catch (const InputError&) {
-    review.target = Array();  // `check` has reported why.
-  }
+  Review review{.followed = followed(experiment), .material = {.data = std::move(data)}};
+  review.problems = check(review.followed);
+  if (experiment.learnsFromData())
+    reviewData(review);
+  else
+    reviewGoal(review);
   return review;
 }
 
-Experiment blankExperiment() {
-  Experiment experiment;
-  logic_ca::TaskSettings& task = experiment.automaton.task;
-  task.goal = logic_ca::Goal::Picture;
-  task.width = task.height = 12;
-  task.start = logic_ca::Start::Seed;
-  task.steps = 10;
-  experiment.automaton.model = {
-      .channels = 64, .kernels = 4, .update = {512, 512, 512, 512, 256, 128, 64}, .passLogit = 9};
-  experiment.train.iterations = 3000;
-  experiment.train.batch = 1;
-  experiment.train.hardenThreshold = 0.02;
-  experiment.train.hardenIterations = 300;
-  return experiment;
-}
+Experiment blankExperiment() { return loadExperiment(presetFile("blank"), {}, false); }
 
 double estimateStepSeconds(Experiment experiment, Device device) {
-  if (experiment.learnsFromData())
-    return secondsPerStep(*makeTask(experiment, std::move(device)), experiment.train, 0.1);
-  logic_ca::TaskSettings& task = experiment.automaton.task;
-  const auto work = [&] {
-    return static_cast<double>(experiment.automaton.model.gatesPerCell()) * task.width * task.height * task.steps *
-           experiment.train.batch;
-  };
-  const double whole = work();
-  constexpr double mostWork = 2e8;
-  for (int* size : {&task.steps, &experiment.train.batch, &task.height, &task.width}) {
-    while (work() > mostWork && *size > 1) *size = (*size + 1) / 2;
+  double scale = 1;
+  if (!experiment.learnsFromData()) {
+    constexpr double longestSeconds = 0.07;
+    const double seconds = experiment.family->stepCost(experiment, experiment.family->read(experiment)).cpuSeconds;
+    automata::TaskSettings& task = experiment.automaton.task;
+    std::vector<int*> sizes{&task.steps, &experiment.train.batch, &task.height, &task.width};
+    if (task.kind->bringsStarts) sizes = {&experiment.train.batch};
+    for (int* size : sizes) {
+      while (seconds / scale > longestSeconds && *size > 1) {
+        const int half = (*size + 1) / 2;
+        scale *= static_cast<double>(*size) / half;
+        *size = half;
+      }
+    }
+    experiment.automaton.scoredSteps = std::min(experiment.automaton.scoredSteps, task.steps);
   }
-  experiment.automaton.scoredSteps = std::min(experiment.automaton.scoredSteps, task.steps);
-  return secondsPerStep(*makeTask(experiment, std::move(device)), experiment.train, 0.1) * whole / work();
+  return scale * secondsPerStep(*makeTask(experiment, std::move(device)), experiment.train, 0.1);
 }
 
 }  // namespace kiln

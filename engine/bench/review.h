@@ -1,30 +1,30 @@
 #pragma once
 
-#include "engine/data/dataset.h"
-#include "engine/runs/runs.h"
+#include "engine/experiment/experiment.h"
 
 namespace kiln {
 
 /// What can be said about an experiment without training it.
 struct Review {
-  Problems problems;
-  Problems advice;
-  Array start;                                  ///< An example, shaped like the target.
-  Array target;                                 ///< [scored channels, height, width]; empty if it cannot be made.
-  std::shared_ptr<const data::Dataset> data{};  ///< Of a model that learns from data, if it can be read.
-  int64_t parameters = 0;
+  Experiment followed{};  ///< With its automatic keys set. All else is about this one.
+  Problems problems{};
+  Material material{};      ///< As far as it can be read.
+  Array start{};            ///< An example, shaped like the target.
+  Array target{};           ///< [scored channels, height, width], with NaN where unscored; empty if it cannot be made.
+  Assessment assessment{};  ///< Empty if there are problems.
   int64_t trainingBytes = 0;
 };
 
 /// Data that is given is not read again. It must be from an experiment for which `readsAlike` holds.
 Review reviewExperiment(const Experiment& experiment, std::shared_ptr<const data::Dataset> data = nullptr);
+
 /// Whether two experiments differ only in how they train, and so make the same of their data.
 bool readsAlike(const Experiment& first, Experiment second);
 
 /// A blank picture task with a model that suits small drawings.
 Experiment blankExperiment();
 
-/// The seconds of one iteration on a device. Large experiments are timed on a part and scaled.
+/// The seconds of one iteration on a device. Large automata are timed on a part and scaled.
 double estimateStepSeconds(Experiment experiment, Device device);
 
 }  // namespace kiln

@@ -34,6 +34,8 @@ class BitPlanes {
   void set(int index, int64_t cell) { bits_[index * words_ + cell / 64] |= uint64_t{1} << cell % 64; }
   void clear(int index, int64_t cell) { bits_[index * words_ + cell / 64] &= ~(uint64_t{1} << cell % 64); }
 
+  void put(int index, int64_t cell, bool value) { value ? set(index, cell) : clear(index, cell); }
+
   /// The first planes as floats, [count, cells].
   [[nodiscard]] std::vector<float> toFloats(int count) const;
   /// How many bits of the other's planes differ from the first of these.

@@ -33,7 +33,7 @@ Fields describe(Settings& settings) {
       Field::text({"data.target", "Target column", "The column to learn, by its heading or its number from 1."},
                   settings.target)
           .when(own),
-      Field::text({"data.ignore", "Ignored columns", "Columns that are no inputs, parted by semicolons."},
+      Field::text({"data.ignore", "Ignored columns", "Columns that are no inputs, separated by semicolons."},
                   settings.ignore)
           .when(own),
       Field::real(

@@ -1,83 +1,121 @@
 #include "engine/experiment/experiment.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
+#include <iterator>
 
 #include "engine/base/text.h"
 
 namespace kiln {
+namespace {
 
-supervised::Architecture Experiment::architecture() const {
-  return kind == ModelKind::Linoss ? supervised::Architecture(linoss) : network;
+Field describeFamily(Experiment& experiment) {
+  std::vector<std::string> names;
+  for (const ModelFamily* family : modelFamilies()) names.push_back(family->about().name);
+  return {.kind = Field::Kind::Choice,
+          .about = {"model.kind", "Model", "The family of model."},
+          .get = [&experiment] { return FieldValue(experiment.family->about().name); },
+          .put = [&experiment](const FieldValue& name) { experiment.setFamily(*findFamily(toString(name))); },
+          .choices = names};
 }
 
-bool Experiment::hasGates() const {
-  return kind == ModelKind::Network ? lowerCase(network.layers).find("logic") != std::string::npos
-                                    : kind == ModelKind::LogicCa;
+}  // namespace
+
+void Experiment::setFamily(const ModelFamily& next) {
+  if (family == &next) return;
+  Setup before = family->defaults();
+  Setup after = next.defaults();
+  const Fields olds = describe(before.train, true);
+  const Fields news = describe(after.train, true);
+  const Fields own = describe(train, true);
+  for (size_t i = 0; i < own.size(); ++i) {
+    if (own[i].get() == olds[i].get()) own[i].put(news[i].get());
+  }
+  family = &next;
+  model = after.model;
 }
 
-Experiment defaultExperiment(ModelKind kind) {
-  Experiment experiment;
-  experiment.kind = kind;
-  if (kind == ModelKind::LogicCa) return experiment;
-  experiment.data.example = kind == ModelKind::Linoss ? data::Example::Tones : data::Example::Spirals;
-  experiment.train = {.iterations = 1500,
-                      .batch = kind == ModelKind::Linoss ? 16 : 64,
-                      .rate = kind == ModelKind::Linoss ? 0.001 : 0.003,
-                      .beta2 = 0.999,
-                      .weightDecay = 0,
-                      .normaliseGradient = false,
-                      .harden = false,
-                      .rescue = false,
-                      .checkEvery = 50};
-  return experiment;
+void sortByTable(Fields& fields) {
+  std::ranges::stable_sort(fields, {}, [](const Field& field) {
+    constexpr std::array<std::string_view, 4> tables{"task.", "data.", "model.", "train."};
+    const auto* table =
+        std::ranges::find_if(tables, [&](std::string_view name) { return field.about.key.starts_with(name); });
+    return table == tables.end() ? -1 : table - tables.begin();
+  });
 }
 
 Fields describe(Experiment& experiment) {
   Fields fields{
       Field::text({"name", "Name", "Shown on figures and in lists."}, experiment.name),
       Field::text({"description", "Description", "One line about the experiment."}, experiment.description),
-      Field::choice({"model.kind", "Model", "The family of model."}, experiment.kind,
-                    {"logic_ca", "linoss", "network"}),
+      describeFamily(experiment),
   };
-  const auto add = [&](Fields more, bool applies, const std::string& needs) {
-    for (Field& field : more) fields.push_back(applies ? std::move(field) : std::move(field).when(false, needs));
-  };
-  add(describe(experiment.train, !experiment.learnsFromData()), true, "");
-  add(describe(experiment.automaton), !experiment.learnsFromData(), "model.kind = \"logic_ca\"");
-  add(describe(experiment.data), experiment.learnsFromData(), "model.kind = \"linoss\" or \"network\"");
-  add(describe(experiment.linoss), experiment.kind == ModelKind::Linoss, "model.kind = \"linoss\"");
-  add(describe(experiment.network), experiment.kind == ModelKind::Network, "model.kind = \"network\"");
-  // Keys of one table stand together, in the order in which one designs an experiment.
-  const auto rank = [](const Field& field) {
-    const std::string& key = field.about.key;
-    return key.starts_with("train.")   ? 4
-           : key.starts_with("model.") ? 3
-           : key.starts_with("data.")  ? 2
-           : key.starts_with("task.")  ? 1
-                                       : 0;
-  };
-  std::ranges::stable_sort(fields, {}, rank);
+  const auto add = [&](Fields more) { std::ranges::move(more, std::back_inserter(fields)); };
+  add(describe(experiment.train, !experiment.learnsFromData()));
+  add(experiment.learnsFromData() ? describe(experiment.data) : describe(experiment.automaton));
+  add(experiment.family->describe(experiment));
+  sortByTable(fields);
   return fields;
 }
 
-Problems check(const Experiment& experiment) {
-  if (!experiment.learnsFromData()) return check(experiment.automaton, experiment.train.batch);
-  Problems problems = check(experiment.data);
-  if (experiment.kind == ModelKind::Network) std::ranges::move(check(experiment.network), std::back_inserter(problems));
-  if (experiment.kind == ModelKind::Linoss) std::ranges::move(check(experiment.linoss), std::back_inserter(problems));
-  return problems;
+std::vector<Experiment> everyKindOfExperiment() {
+  std::vector<Experiment> all;
+  for (const ModelFamily* family : modelFamilies()) {
+    const Experiment usual(*family);
+    all.push_back(usual);
+    for (const automata::GoalKind& goal : automata::goalKinds()) {
+      if (usual.learnsFromData() || &goal == usual.automaton.task.kind) continue;
+      all.push_back(usual);
+      all.back().automaton.task.setKind(goal);
+    }
+  }
+  return all;
 }
+
+std::string kindNeededFor(const std::string& key) {
+  if (const automata::GoalKind* goal = automata::goalKindWith(key))
+    return fmt::format("task.kind = \"{}\"", goal->name);
+  std::vector<std::string> names;
+  for (const ModelFamily* family : modelFamilies()) {
+    Experiment usual(*family);
+    if (findField(describe(usual), key)) names.push_back('"' + family->about().name + '"');
+  }
+  return names.size() == modelFamilies().size() ? "" : "model.kind = " + joined(names, " or ");
+}
+
+Experiment followed(Experiment experiment) {
+  if (experiment.automatic.empty()) return experiment;
+  try {
+    experiment.family->follow(experiment, experiment.family->read(experiment));
+  } catch (const InputError&) {
+    return experiment;
+  }
+  return experiment;
+}
+
+void trackAutomaticKeys(Experiment before, Experiment& after) {
+  const std::set<std::string> earlierFollowers = before.family->followers(before);
+  const Fields olds = describe(before);
+  const Fields news = describe(after);
+  std::set<std::string> automatic;
+  for (const std::string& key : after.family->followers(after)) {
+    const Field* old = findField(olds, key);
+    const bool isUnchanged = !old || old->get() == findField(news, key)->get();
+    if (isUnchanged && (after.automatic.contains(key) || !earlierFollowers.contains(key))) automatic.insert(key);
+  }
+  after.automatic = automatic;
+}
+
+Problems check(const Experiment& experiment) { return experiment.family->check(experiment); }
 
 std::vector<Difference> differences(Experiment before, Experiment after) {
   const Fields olds = describe(before);
-  const Fields news = describe(after);
   std::vector<Difference> found;
-  for (size_t i = 0; i < olds.size(); ++i) {
-    const Field& field = news[i];
-    const std::string was = toString(olds[i].get());
+  for (const Field& field : describe(after)) {
+    const Field* old = findField(olds, field.about.key);
+    if (!old) continue;  // Then the kind differs, which says it all.
+    const std::string was = toString(old->get());
     const std::string is = toString(field.get());
     const bool file = field.kind == Field::Kind::File;
     if (was == is || (!field.applies && !field.needs.empty()) || (file && sameContent(was, is))) continue;

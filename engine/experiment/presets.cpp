@@ -3,25 +3,16 @@
 #include <algorithm>
 
 #include "engine/base/system.h"
+#include "engine/models/family.h"
 
 namespace kiln {
 
 std::vector<std::string> presetNames() {
-  return {"checkerboard",
-          "life",
-          "checkerboard_async",
-          "growth",
-          "colour",
-          "self_healing",
-          "linoss",
-          "forecast",
-          "network",
-          "logic_network",
-          "paper/checkerboard",
-          "paper/life",
-          "paper/checkerboard_async",
-          "paper/growth",
-          "paper/colour"};
+  std::vector<std::string> names;
+  for (const ModelFamily* family : modelFamilies())
+    std::ranges::copy(family->about().presets, std::back_inserter(names));
+  std::ranges::stable_partition(names, [](const std::string& name) { return !name.starts_with("paper/"); });
+  return names;
 }
 
 Path presetFile(const std::string& name) { return dataFolder() / "experiments" / (name + ".toml"); }

@@ -4,9 +4,32 @@
 
 #include <array>
 
+#include "engine/base/text.h"
 #include "engine/experiment/experiment.h"
 
 namespace kiln {
+
+namespace {
+
+/// One value if all families that have the key agree, and otherwise that of each.
+std::string defaultsOf(const std::string& key, std::vector<Experiment>& kinds) {
+  std::vector<std::string> values;
+  std::vector<std::string> labelled;
+  const ModelFamily* previous = nullptr;
+  for (Experiment& kind : kinds) {
+    const Fields fields = describe(kind);
+    const Field* field = findField(fields, key);
+    if (!field || kind.family == previous || (!values.empty() && !field->applies)) continue;
+    previous = kind.family;
+    values.push_back("`" + toString(field->get()) + "`");
+    labelled.push_back(kind.family->about().name + " " + values.back());
+  }
+  const bool agree = key == "model.kind" || std::ranges::count(values, values.front()) == std::ssize(values);
+  if (!agree) return joined(labelled, ", ");
+  return values.front() == "``" ? "" : values.front();
+}
+
+}  // namespace
 
 std::string referencePage() {
   std::string page =
@@ -17,19 +40,19 @@ std::string referencePage() {
       "A *live* key can change in mid-run, in the workbench or with `kiln-cli resume --set`.\n\n"
       "This page is the output of `kiln-cli keys`.\n\n"
       "| key | value | default | meaning |\n|---|---|---|---|\n";
-  std::array defaults{defaultExperiment(ModelKind::LogicCa), defaultExperiment(ModelKind::Linoss),
-                      defaultExperiment(ModelKind::Network)};
-  const std::array all{describe(defaults[0]), describe(defaults[1]), describe(defaults[2])};
-  for (size_t i = 0; i < all[0].size(); ++i) {
-    const Field& field = all[0][i];
-    const auto quoted = [&](size_t kind) { return "`" + toString(all.at(kind)[i].get()) + "`"; };
-    std::string value = quoted(0) == "``" ? "" : quoted(0);
-    if (field.about.key != "model.kind" && all[1][i].applies && (quoted(1) != quoted(0) || quoted(2) != quoted(0)))
-      value = fmt::format("{}linoss {}, network {}", field.applies || field.needs.empty() ? value + "; " : "",
-                          quoted(1), quoted(2));
-    page += fmt::format("| `{}`{} | {} | {} | {}{} |\n", field.about.key, field.isLive ? " (live)" : "",
-                        field.expectation(), value, field.about.help,
-                        field.needs.empty() ? "" : " Needs `" + field.needs + "`.");
+  std::vector<Experiment> kinds = everyKindOfExperiment();
+  Fields all;
+  for (Experiment& kind : kinds) {
+    for (const Field& field : describe(kind)) {
+      if (!findField(all, field.about.key)) all.push_back(field);
+    }
+  }
+  sortByTable(all);
+  for (const Field& field : all) {
+    const std::string& key = field.about.key;
+    const std::string needs = field.needs.empty() ? kindNeededFor(key) : field.needs;
+    page += fmt::format("| `{}`{} | {} | {} | {}{} |\n", key, field.isLive ? " (live)" : "", field.expectation(),
+                        defaultsOf(key, kinds), field.about.help, needs.empty() ? "" : " Needs `" + needs + "`.");
   }
   return page;
 }

@@ -32,11 +32,19 @@ FieldValue valueOf(const toml::node& node) {
   return text.str();
 }
 
+std::string keyOf(std::string_view assignment) {
+  return std::string(trimmed(assignment.substr(0, assignment.find('='))));
+}
+
 /// Applies settings from a file and from the command line, remembering where each came from.
 class Loader {
  public:
   Loader() = default;
-  Loader(Experiment experiment, std::string source) : experiment_(std::move(experiment)), source_(std::move(source)) {}
+  Loader(Experiment experiment, std::string source) : experiment_(std::move(experiment)), source_(std::move(source)) {
+    for (const Field& field : fields_) {
+      if (!experiment_.automatic.contains(field.about.key)) given_.insert(field.about.key);
+    }
+  }
 
   void readFile(const Path& file) {
     source_ = file.string();
@@ -55,30 +63,34 @@ class Loader {
     }
     if (table["format"].is_number()) table.erase("format");
     folder_ = std::filesystem::absolute(file).parent_path();
-    if (const toml::node* kind = table["model"]["kind"].node();
-        kind && !findField(fields_, "model.kind")->assign(valueOf(*kind)))
-      experiment_ = defaultExperiment(experiment_.kind);
+    // The kinds decide which other keys there are. A wrong one is reported when the table is read.
+    if (const ModelFamily* family = findFamily(table["model"]["kind"].value_or(""))) experiment_ = Experiment(*family);
+    const auto goal = std::ranges::find(automata::goalKinds(), table["task"]["kind"].value_or(std::string()),
+                                        &automata::GoalKind::name);
+    if (goal != automata::goalKinds().end() && !experiment_.learnsFromData()) experiment_.automaton.task.setKind(*goal);
+    fields_ = describe(experiment_);
     readTable(table, "");
     checkRelevance();
   }
 
   void applyOverrides(const std::vector<std::string>& overrides, const std::string& source) {
     folder_ = std::filesystem::current_path();
-    const ModelKind kind = experiment_.kind;
-    const auto setsKind = [](const std::string& text) {
-      return trimmed(std::string_view(text).substr(0, text.find('='))) == "model.kind";
-    };
-    for (const std::string& text : overrides) {
-      if (setsKind(text)) applyOverride(text, source);
-    }
-    followKind(kind);
-    for (const std::string& text : overrides) {
-      if (!setsKind(text)) applyOverride(text, source);
+    // The kinds decide which other keys there are, so they come first.
+    std::vector<std::string> ordered = overrides;
+    std::ranges::stable_sort(ordered, std::greater(), [](const std::string& text) {
+      return keyOf(text) == "model.kind" ? 2 : int{keyOf(text) == "task.kind"};
+    });
+    for (const std::string& text : ordered) {
+      applyOverride(text, source);
+      fields_ = describe(experiment_);
     }
     checkRelevance();
   }
 
   Experiment finish(bool checked) {
+    experiment_.automatic = experiment_.family->followers(experiment_);
+    std::erase_if(experiment_.automatic, [&](const std::string& key) { return given_.contains(key); });
+    if (checked) experiment_ = followed(experiment_);
     for (const Problem& problem : checked ? check(experiment_) : Problems{}) {
       // A rejected value left its default behind, which is not the user's to answer for.
       if (rejected(problem.key)) continue;
@@ -94,23 +106,11 @@ class Loader {
  private:
   void applyOverride(const std::string& text, const std::string& source) {
     const size_t equals = text.find('=');
-    const Problem place{std::string(trimmed(std::string_view(text).substr(0, equals))), "", source};
+    const Problem place{keyOf(text), "", source};
     if (equals == std::string::npos)
       report(place, "needs a value, as in key=value");
     else if (const Field* field = find(place))
       note(*field, place, field->assignText(text.substr(equals + 1)));
-  }
-
-  /// Training settings that still have the defaults of the earlier kind of model take those of the new one.
-  void followKind(ModelKind earlier) {
-    Experiment before = defaultExperiment(earlier);
-    Experiment after = defaultExperiment(experiment_.kind);
-    const Fields olds = describe(before);
-    const Fields news = describe(after);
-    for (size_t i = 0; i < fields_.size(); ++i) {
-      if (fields_[i].about.key.starts_with("train.") && fields_[i].get() == olds[i].get())
-        fields_[i].put(news[i].get());
-    }
   }
 
   void report(Problem place, std::string message) {
@@ -120,12 +120,25 @@ class Loader {
 
   [[nodiscard]] bool rejected(const std::string& key) const { return std::ranges::count(rejected_, key) > 0; }
 
+  /// The keys of other families and goals, bound to experiments that are thrown away. Files of every release may hold
+  /// them at their defaults.
+  const Fields& foreignFields() {
+    if (!foreign_.empty()) return foreignFields_;
+    foreign_ = everyKindOfExperiment();
+    for (Experiment& other : foreign_) std::ranges::move(describe(other), std::back_inserter(foreignFields_));
+    for (const Field& field : foreignFields_) foreignDefaults_.emplace(field.about.key, field.get());
+    return foreignFields_;
+  }
+
   const Field* find(const Problem& place) {
     if (const Field* field = findField(fields_, place.key)) return field;
+    if (const Field* field = findField(foreignFields(), place.key)) return field;
     const auto lastPart = [](const std::string& key) { return key.substr(key.rfind('.') + 1); };
     std::vector<std::string> keys;
     std::optional<std::string> meant;
-    for (const Field& field : fields_) {
+    Fields all = fields_;
+    std::ranges::copy(foreignFields(), std::back_inserter(all));
+    for (const Field& field : all) {
       keys.push_back(field.about.key);
       if (!meant && lastPart(field.about.key) == lastPart(place.key))
         meant = field.about.key;  // The right key in the wrong table.
@@ -145,6 +158,7 @@ class Loader {
     if (const std::string name = toString(field.get()); field.kind == Field::Kind::File && !name.empty())
       field.put((folder_ / name).lexically_normal().string());
     places_[place.key] = place;
+    given_.insert(place.key);
     fresh_.push_back(place.key);
   }
 
@@ -160,15 +174,19 @@ class Loader {
 
   /// A setting that would be silently ignored is a mistake.
   void checkRelevance() {
-    Experiment untouched = defaultExperiment(experiment_.kind);
+    Experiment untouched(*experiment_.family);
+    untouched.automaton.task.setKind(*experiment_.automaton.task.kind);
     const Fields defaults = describe(untouched);
     const Fields current = describe(experiment_);
     for (const std::string& key : std::exchange(fresh_, {})) {
-      const Field& field = *findField(current, key);
-      if (field.applies || field.needs.empty() || field.get() == findField(defaults, key)->get() ||
-          rejected("task.kind") || rejected("model.kind"))
-        continue;
-      report(places_[key], "has no effect without " + field.needs);
+      if (rejected("task.kind") || rejected("model.kind")) return;
+      const Field* field = findField(current, key);
+      if (!field && findField(foreignFields(), key)->get() != foreignDefaults_.at(key)) {
+        const bool needsAutomaton = experiment_.learnsFromData() && key.starts_with("task.");
+        report(places_[key], "has no effect without " + kindNeededFor(needsAutomaton ? "task.kind" : key));
+      }
+      if (field && !field->applies && !field->needs.empty() && field->get() != findField(defaults, key)->get())
+        report(places_[key], "has no effect without " + field->needs);
     }
   }
 
@@ -177,6 +195,10 @@ class Loader {
   std::string source_;
   Path folder_;
   std::map<std::string, Problem> places_;
+  std::set<std::string> given_;
+  std::vector<Experiment> foreign_;
+  Fields foreignFields_;
+  std::map<std::string, FieldValue> foreignDefaults_;
   std::vector<std::string> fresh_;
   std::vector<std::string> rejected_;
   Problems problems_;
@@ -219,13 +241,15 @@ std::string toToml(const Experiment& experiment, const Path& folder) {
   std::string text = fmt::format("format = {}\n", experimentFormat);
   std::string table;
   for (const Field& field : describe(copy)) {
-    if (!field.applies && !field.needs.empty()) continue;
+    if ((!field.applies && !field.needs.empty()) || experiment.automatic.contains(field.about.key)) continue;
     if ((field.kind == Field::Kind::File || field.kind == Field::Kind::Pixels) && toString(field.get()).empty())
       continue;
     const std::string& key = field.about.key;
     const size_t dot = key.find('.');
-    if (dot != std::string::npos && std::exchange(table, key.substr(0, dot)) != key.substr(0, dot))
+    if (dot != std::string::npos && key.substr(0, dot) != table) {
+      table = key.substr(0, dot);
       text += fmt::format("\n[{}]\n", table);
+    }
     text += fmt::format("{} = {}\n", key.substr(dot + 1), tomlValue(field, folder));
   }
   return text;

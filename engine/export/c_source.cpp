@@ -71,7 +71,7 @@ std::string toC(const Circuit& circuit) {
         "#define KILN_WORDS(width) (((width) + 63) / 64)\n\n"
         "// Input 9 c + j is channel c of neighbour j, counted row by row. These are the ones that matter.\nstatic "
         "const int kiln_reads[] = {{",
-        circuit.netlist.channels, rule->shownChannels, rule->steps, rule->boundary == Boundary::Periodic,
+        circuit.netlist.channels, rule->scoredChannels, rule->steps, rule->boundary == Boundary::Periodic,
         rule->fireRate);
     const std::vector<bool> read = circuit.netlist.readNodes();
     for (int input = 0, count = 0; input < circuit.inputCount(); ++input) {

@@ -6,87 +6,36 @@
 
 #include "engine/base/numbers.h"
 #include "engine/circuit/shrink.h"
-#include "engine/models/network/gate_graph.h"
-#include "engine/models/supervised/model.h"
+#include "engine/gates/gate_graph.h"
 
 namespace kiln {
 namespace {
 
 constexpr std::array directions{"nw", "n", "ne", "w", "c", "e", "sw", "s", "se"};
 
-void requireOnlyGates(const supervised::Model& model, const std::string& source) {
-  using Kind = network::Layer::Kind;
-  const auto* settings = std::get_if<network::Settings>(&model.architecture());
-  if (!settings) throw InputError(source, "is a LinOSS model, which has no gates; it exports as html");
-  const std::vector<network::Layer> layers = network::parseLayers(settings->layers);
-  const auto isOther = [](const network::Layer& layer) {
-    return layer.kind != Kind::Logic && layer.kind != Kind::GroupSum;
-  };
-  if (!model.hasGates() || settings->encoding == data::Encoding::Scaled || layers.back().kind != Kind::GroupSum ||
-      std::ranges::any_of(layers, isOther))
-    throw InputError(source,
-                     "is not a circuit: that takes thermometer or one-hot inputs, only logic layers, and a group sum");
-}
-
-void setNetlist(Circuit& circuit, const Netlist& wired, int wanted, const Effort& effort) {
-  Shrunk shrunk = shrink(wired, wanted, effort);
-  circuit.netlist = std::move(shrunk.netlist);
-  circuit.isShrunk = shrunk.isComplete;
-  circuit.liveOutputs = circuit.netlist.liveOutputs(wanted);
-}
-
-Circuit networkCircuit(const supervised::Model& model, Device& device, const Effort& effort) {
-  const data::Schema& schema = model.schema();
-  Circuit circuit;
-  for (int step = 0; step < schema.length; ++step) {
-    for (const std::string& name : schema.featureNames())
-      circuit.inputMeanings.push_back(schema.length == 1 ? name : fmt::format("step {}: {}", step, name));
-  }
-  circuit.groups = schema.classes;
-  for (int output = countOf(circuit.groups); output < schema.outputs(); ++output)
-    circuit.groups.push_back(schema.target);
-
-  const logic_ca::Rule gates = network::gatesOf(dynamic_cast<const network::Net&>(model.net()), device);
-  NetlistBuilder builder(static_cast<int>(ceilDiv(circuit.inputCount(), neighbourhood)));
-  std::vector<Signal> signals = builder.netlist().ownInputs();
-  for (const logic_ca::Wiring::Layer& layer : gates.wiring->update) {
-    const std::vector<Signal> inputs = std::exchange(signals, {});
-    for (const Wire& wire : layer.wires)
-      signals.push_back(
-          builder.add(gates.operations[layer.firstGate + signals.size()], inputs[wire.a], inputs[wire.b]));
-  }
-  signals.resize(signals.size() / circuit.groups.size() * circuit.groups.size());
-  setNetlist(circuit, builder.finish(std::move(signals), NetlistBuilder::noFeedback), NetlistBuilder::noFeedback,
-             effort);
-  circuit.totalGates = countOf(gates.operations);
-  circuit.activeGates = gates.activeGates();
-  circuit.neededGates = countOf(circuit.netlist.gates);
-  return circuit;
-}
-
 }  // namespace
 
-Circuit Circuit::of(const logic_ca::Rule& rule, bool neededOnly, const Effort& effort) {
-  const int wanted = neededOnly ? rule.shownChannels : rule.wiring->channels;
-  Circuit circuit;
-  setNetlist(circuit, rule.wiredNetlist(wanted), wanted, effort);
-  circuit.totalGates = rule.wiring->gateCount();
-  circuit.activeGates = rule.activeGates();
-  circuit.neededGates = countOf(circuit.netlist.gates);
-  if (wanted != rule.shownChannels) {
-    const Netlist needed = rule.wiredNetlist(rule.shownChannels);
-    circuit.neededGates =
-        countOf(circuit.isShrunk ? shrink(needed, rule.shownChannels, effort).netlist.gates : needed.gates);
-  }
-  circuit.rule = rule;
-  return circuit;
+void Circuit::setNetlist(const Netlist& wired, int wanted, const Effort& effort) {
+  Shrunk shrunk = shrink(wired, wanted, effort);
+  netlist = std::move(shrunk.netlist);
+  isShrunk = shrunk.isComplete;
+  liveOutputs = netlist.liveOutputs(wanted);
 }
 
-Circuit Circuit::of(const TensorFile& model, Device& device, bool neededOnly, const Effort& effort) {
-  if (!supervised::Model::isIn(model)) return of(logic_ca::Rule::fromFile(model), neededOnly, effort);
-  const auto loaded = supervised::Model::fromFile(model, device);
-  requireOnlyGates(loaded, model.source);
-  return networkCircuit(loaded, device, effort);
+Circuit Circuit::of(std::shared_ptr<const GateAutomaton> rule, bool neededOnly, const Effort& effort) {
+  const int scored = rule->scoredChannels;
+  const int wanted = neededOnly ? scored : rule->channels();
+  Circuit circuit;
+  circuit.setNetlist(rule->wiredNetlist(wanted), wanted, effort);
+  circuit.totalGates = countOf(rule->operations);
+  circuit.activeGates = kiln::activeGates(rule->operations);
+  circuit.neededGates = countOf(circuit.netlist.gates);
+  if (wanted != scored) {
+    const Netlist needed = rule->wiredNetlist(scored);
+    circuit.neededGates = countOf(circuit.isShrunk ? shrink(needed, scored, effort).netlist.gates : needed.gates);
+  }
+  circuit.rule = std::move(rule);
+  return circuit;
 }
 
 std::string Circuit::nodeName(uint32_t node) const {

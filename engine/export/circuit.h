@@ -5,16 +5,16 @@
 
 #include "engine/circuit/shrink.h"
 #include "engine/compile/device.h"
-#include "engine/models/logic_ca/model/rule.h"
+#include "engine/gates/gate_automaton.h"
 
 namespace kiln {
 
 /// The shrunk hard circuit of an automaton's cell or of a logic network.
 struct Circuit {
-  /// With `neededOnly`, channels that can never affect a shown one become 0.
-  static Circuit of(const logic_ca::Rule& rule, bool neededOnly, const Effort& effort = {});
-  /// Throws InputError, with the reason, if the model is not made of gates alone.
-  static Circuit of(const TensorFile& model, Device& device, bool neededOnly, const Effort& effort = {});
+  /// With `neededOnly`, channels that can never affect a scored one become 0.
+  static Circuit of(std::shared_ptr<const GateAutomaton> rule, bool neededOnly, const Effort& effort = {});
+  /// Takes the shrunk form of a netlist, as far as it can affect its first `wanted` outputs.
+  void setNetlist(const Netlist& wired, int wanted, const Effort& effort);
 
   Netlist netlist;
   std::vector<int> liveOutputs;
@@ -24,8 +24,8 @@ struct Circuit {
   int activeGates = 0;  ///< Those that do more than pass an input on.
   int neededGates = 0;  ///< Those left that can ever affect a scored output, with each kernel counted for each channel.
 
-  std::optional<logic_ca::Rule> rule;      ///< Of an automaton.
-  std::vector<std::string> inputMeanings;  ///< Of a network, such as "age > 40".
+  std::shared_ptr<const GateAutomaton> rule;  ///< Of an automaton.
+  std::vector<std::string> inputMeanings;     ///< Of a network, such as "age > 40".
   std::vector<std::string> groups;  ///< A network's outputs are summed in equal stretches, one for each of these.
 
   [[nodiscard]] int inputCount() const {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "engine/export/circuit.h"
-#include "engine/models/supervised/model.h"
 
 /// Each format describes its own use in its first lines; docs/circuits.md has the rest.
 namespace kiln {
@@ -25,9 +24,15 @@ struct Exported {
   std::string about;  ///< A line on what it holds.
 };
 
-/// A model in a format, for a file of this name. Throws InputError, with the reason, if the format cannot hold it.
-Exported exportModel(const TensorFile& model, Device& device, ModelFormat format, bool neededOnly, const Path& file,
-                     const Effort& effort = {});
+struct ExportRequest {
+  ModelFormat format;
+  std::string name;  ///< Of the file, without its suffix.
+  bool neededOnly;
+  Effort effort;
+};
+
+/// Throws InputError, with the reason, if the format cannot hold the circuit.
+std::string formatCircuit(const Circuit& circuit, ModelFormat format, const std::string& name);
 
 std::string toC(const Circuit& circuit);
 std::string toVerilog(const Circuit& circuit);
@@ -36,6 +41,5 @@ std::string toDot(const Circuit& circuit);
 /// Golly finds a rule by its file's name.
 std::string toGolly(const Circuit& circuit, const std::string& name);
 std::string toHtml(const Circuit& circuit, const std::string& title);
-std::string toHtml(const supervised::Model& model, Device& device, const std::string& title);
 
 }  // namespace kiln

@@ -73,7 +73,7 @@ class RuleTree {
 
 std::string toGolly(const Circuit& circuit, const std::string& name) {
   if (!circuit.rule) throw InputError("", "only an automaton can become a Golly rule");
-  const logic_ca::Rule& rule = *circuit.rule;
+  const GateAutomaton& rule = *circuit.rule;
   if (name.empty() ||
       name.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-") != std::string::npos)
     throw InputError(name, "Golly names a rule after its file, which may hold only letters, digits, - and _");
@@ -106,7 +106,7 @@ std::string toGolly(const Circuit& circuit, const std::string& name) {
     text += tree.text() + "\n@COLORS\n";
     for (int state = int{withOutside}; state < tree.states(); ++state) {
       const auto level = [&](int channel) {
-        return ((state - int{withOutside}) >> channel % rule.shownChannels & 1) * 255;
+        return ((state - int{withOutside}) >> channel % rule.scoredChannels & 1) * 255;
       };
       text += fmt::format("{} {} {} {}\n", state, level(0), level(1), level(2));
     }

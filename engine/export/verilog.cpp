@@ -76,7 +76,7 @@ std::string bench(const std::string& declarations, const std::string& statements
 }
 
 /// The expected states come from the rule as it was trained, not from the shrunk circuit.
-std::string gridBench(const Circuit& circuit, const logic_ca::Rule& rule) {
+std::string gridBench(const Circuit& circuit, const GateAutomaton& rule) {
   const Grid grid{1, 5, 7, rule.boundary};
   const int channels = circuit.netlist.channels;
   Random random(1);

@@ -6,19 +6,37 @@
 
 #include "engine/tensor/float_math.h"
 
-namespace kiln::logic_ca {
+namespace kiln {
 
-GateProbe::GateProbe(Rule probed) : rule(std::move(probed)), confidence(rule.operations.size()) {
+std::shared_ptr<const GradientProbe> GradientProbe::of(const WeightProbe& weights) {
+  const auto norm = [](std::span<const float> values) {
+    return std::sqrt(std::inner_product(values.begin(), values.end(), values.begin(), 0.0));
+  };
+  auto probe = std::make_shared<GradientProbe>();
+  std::vector<float> all;
+  for (const WeightProbe::Entry& entry : weights.entries) {
+    if (!entry.name.ends_with(".logits")) continue;
+    const std::span<const float> own = entry.gradient.floats();
+    all.insert(all.end(), own.begin(), own.end());
+    probe->byLayer.push_back(norm(own));
+    for (size_t at = 0; at < own.size(); at += gateOperations)
+      probe->byGate.push_back(static_cast<float>(norm(own.subspan(at, gateOperations))));
+  }
+  probe->logits = Array({std::ssize(probe->byGate), gateOperations}, all);
+  return probe;
+}
+
+GateProbe::GateProbe(GateGraph probed) : graph(std::move(probed)), confidence(graph.operations.size()) {
   for (int gate = 0; gate < gates(); ++gate) {
     confidence[gate] = static_cast<float>(std::ranges::max(probabilitiesOf(gate)));
-    ++operationCounts.at(rule.operations[gate]);
+    ++operationCounts.at(graph.operations[gate]);
   }
   changed = gates() - operationCounts[passA];
-  active = rule.activeGates();
+  active = activeGates(graph.operations);
 }
 
 std::span<const float> GateProbe::logitsOf(int gate) const {
-  return rule.logits.floats().subspan(static_cast<size_t>(gate) * gateOperations, gateOperations);
+  return graph.logits.floats().subspan(static_cast<size_t>(gate) * gateOperations, gateOperations);
 }
 
 std::array<double, gateOperations> GateProbe::probabilitiesOf(int gate) const {
@@ -31,4 +49,4 @@ std::array<double, gateOperations> GateProbe::probabilitiesOf(int gate) const {
   return weights;
 }
 
-}  // namespace kiln::logic_ca
+}  // namespace kiln

@@ -1,25 +1,16 @@
 #pragma once
 
-#include "engine/models/logic_ca/model/rule.h"
+#include "engine/gates/gate_graph.h"
+#include "engine/train/probes.h"
 #include "engine/train/task.h"
 
-namespace kiln::logic_ca {
-
-/// The soft and the hard automaton, from one fixed start.
-struct RolloutProbe final : Probe {
-  static constexpr const char* name = "rollout";
-
-  Array target;  ///< [scored channels, height, width]
-  Array soft;    ///< [steps + 1, scored channels, height, width]
-  Array hard;
-};
+namespace kiln {
 
 struct GateProbe final : Probe {
   static constexpr const char* name = "gates";
+  explicit GateProbe(GateGraph probed);
 
-  explicit GateProbe(Rule probed);
-
-  Rule rule;
+  GateGraph graph;
   std::vector<float> confidence;  ///< The probability of each gate's likeliest operation.
   std::array<int, gateOperations> operationCounts{};
   int changed = 0;  ///< Gates that no longer pass their first input, as all do at the start.
@@ -34,12 +25,15 @@ struct GateProbe final : Probe {
 struct GradientProbe final : Probe {
   static constexpr const char* name = "gradients";
 
+  /// From the gradients of the parameters that are a layer's logits.
+  static std::shared_ptr<const GradientProbe> of(const WeightProbe& weights);
+
   Array logits;                 ///< [gates, 16]
   std::vector<float> byGate;    ///< Norms.
-  std::vector<double> byLayer;  ///< The perception layers, then the update layers.
+  std::vector<double> byLayer;  ///< By the layers of the gate graph.
   std::vector<double> byStep;   ///< The norm of the gradient at each state.
   /// |Σ g| / Σ |g| over cells and steps, for the gates' coefficients. Near 0, the cells pull against each other.
   double agreement = 0;
 };
 
-}  // namespace kiln::logic_ca
+}  // namespace kiln

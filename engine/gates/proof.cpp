@@ -2,14 +2,14 @@
 
 #include <fmt/format.h>
 
-#include "engine/automata/goals/picture.h"
+#include "engine/automata/trials.h"
 #include "engine/base/numbers.h"
 #include "engine/base/stopwatch.h"
 #include "engine/base/text.h"
 #include "engine/circuit/life_rule.h"
 #include "engine/circuit/sat.h"
 
-namespace kiln::logic_ca {
+namespace kiln {
 namespace {
 
 constexpr size_t mostNodes = 12'000'000;
@@ -18,11 +18,12 @@ constexpr size_t mostNodes = 12'000'000;
 /// after each step the cells that are proved constant become constants, which keeps every question small.
 class Prover {
  public:
-  Prover(const Netlist& netlist, const TaskSettings& task, double seconds, std::stop_token stop)
+  Prover(const Netlist& netlist, const automata::Goal& goal, double seconds, std::stop_token stop)
       : netlist_(netlist),
-        task_(task),
-        grid_{1, task.height, task.width, task.boundary},
-        cells_(task.height * task.width),
+        goal_(goal),
+        task_(goal.task()),
+        grid_(goal.trainingGrid()),
+        cells_(task_.height * task_.width),
         seconds_(seconds),
         stop_(std::move(stop)),
         builder_(static_cast<int>(ceilDiv(int64_t{netlist.channels} * cells_, neighbourhood))),
@@ -37,7 +38,7 @@ class Prover {
   Proof run() {
     std::vector<Signal> state = builder_.netlist().ownInputs();
     std::vector<Signal> wanted(state.begin(), state.begin() + cells_);
-    const std::optional<LifeRule> life = task_.goal == Goal::Life ? LifeRule::parse(task_.rule) : std::nullopt;
+    const std::optional<LifeRule> life = goal_.trueRule();
     for (int step = 0; step < task_.steps; ++step) {
       if (stopped()) return undecided();
       if (builder_.netlist().nodeCount() + 2 * cells_ * netlist_.gates.size() > mostNodes)
@@ -46,10 +47,8 @@ class Prover {
       if (life) wanted = advanced(life->netlist(), wanted);
       if (step + 1 < task_.steps) settle(state);
     }
-    if (!life) {
-      const Array target = makeTarget(task_);
-      wanted.assign(target.floats().begin(), target.floats().end());
-    }
+    if (const std::optional<Array> pattern = goal_.patternOn(task_.height, task_.width))
+      wanted.assign(pattern->floats().begin(), pattern->floats().end());
     return compare(state, wanted);
   }
 
@@ -143,7 +142,8 @@ class Prover {
   }
 
   const Netlist& netlist_;
-  const TaskSettings& task_;
+  const automata::Goal& goal_;
+  const automata::TaskSettings& task_;
   Grid grid_;
   int cells_;
   double seconds_;
@@ -156,13 +156,15 @@ class Prover {
 
 }  // namespace
 
-bool canProve(const TaskSettings& task) { return task.start == Start::Random && !task.asynchronous(); }
-
-Proof prove(const Netlist& netlist, const TaskSettings& task, double seconds, const std::stop_token& stop) {
-  if (!canProve(task)) throw Error("only a synchronous task with a random start can be proved");
-  if (int64_t{netlist.channels} * task.width * task.height > int64_t{mostNodes})
-    return {Proof::Outcome::Undecided, "The grid is too large to decide."};
-  return Prover(netlist, task, seconds, stop).run();
+bool canProve(const automata::Goal& goal) {
+  return hasTrials(goal) && goal.task().start == automata::Start::Random && !goal.task().asynchronous();
 }
 
-}  // namespace kiln::logic_ca
+Proof prove(const Netlist& netlist, const automata::Goal& goal, double seconds, const std::stop_token& stop) {
+  if (!canProve(goal)) throw Error("only a synchronous task with a random start can be proved");
+  if (netlist.channels * goal.trainingGrid().cells() > int64_t{mostNodes})
+    return {Proof::Outcome::Undecided, "The grid is too large to decide."};
+  return Prover(netlist, goal, seconds, stop).run();
+}
+
+}  // namespace kiln

@@ -2,11 +2,10 @@
 
 #include <stop_token>
 
+#include "engine/automata/goal.h"
 #include "engine/circuit/bit_planes.h"
-#include "engine/models/logic_ca/model/rule.h"
-#include "engine/models/logic_ca/model/settings.h"
 
-namespace kiln::logic_ca {
+namespace kiln {
 
 struct Proof {
   enum class Outcome : uint8_t { Proved, Refuted, Undecided };
@@ -15,10 +14,10 @@ struct Proof {
   BitPlanes start{0, 0};  ///< If refuted: a start of the task's grid on which the rule fails.
 };
 
-/// Only a synchronous task with a random start has anything to prove.
-bool canProve(const TaskSettings& task);
+/// Only a synchronous goal with a target for every random start has anything to prove.
+bool canProve(const automata::Goal& goal);
 
 /// Decides whether the hard circuit is at the target after the task's steps, from every start on the task's grid.
-Proof prove(const Netlist& netlist, const TaskSettings& task, double seconds, const std::stop_token& stop = {});
+Proof prove(const Netlist& netlist, const automata::Goal& goal, double seconds, const std::stop_token& stop = {});
 
-}  // namespace kiln::logic_ca
+}  // namespace kiln

@@ -7,6 +7,14 @@
 
 namespace kiln {
 
+std::vector<std::string> gridSuffixes() { return {".png", ".jpg", ".jpeg", ".bmp", ".gif", ".rle", ".cells"}; }
+
+std::vector<std::string> learnableSuffixes() {
+  std::vector<std::string> suffixes = gridSuffixes();
+  suffixes.insert(suffixes.end(), {".wav", ".flac"});
+  return suffixes;
+}
+
 std::vector<Path> filesBelow(const Path& path, const std::vector<std::string>& suffixes) {
   std::error_code code;
   if (!std::filesystem::is_directory(path, code)) return {path};

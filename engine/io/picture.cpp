@@ -5,9 +5,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <memory>
 
 #include "engine/base/error.h"
+#include "engine/base/text.h"
 
 namespace kiln {
 namespace {
@@ -96,6 +98,36 @@ Array readPicture(const Path& path) {
     }
   }
   return picture;
+}
+
+PixelFrames readFrames(const Path& path) {
+  const Array first = readPicture(path);
+  PixelFrames frames{static_cast<int>(first.shape()[0]), static_cast<int>(first.shape()[1])};
+  if (lowerCase(path.extension().string()) != ".gif") {
+    frames.pixels.resize(first.size() / 4);
+    for (int64_t at = 0; at < first.size(); ++at)
+      frames.pixels[at / 4] |= static_cast<uint32_t>(std::lround(255 * first.floats()[at])) << 8 * (at % 4);
+    return frames;
+  }
+
+  const std::string file = readFile(path, 512 << 20);
+  if (!file.ends_with(';')) throw InputError(path.string(), "is cut short");
+  // Each frame of a film begins with these bytes, so the limit is known before any is decoded.
+  int64_t stated = 0;
+  for (size_t at = file.find("\x21\xf9\x04"); at != std::string::npos; at = file.find("\x21\xf9\x04", at + 1)) ++stated;
+  if (stated * frames.height * frames.width > maxPixels)
+    throw InputError(path.string(), fmt::format("has {} frames of {}×{}; the limit is 64 million pixels in all", stated,
+                                                frames.width, frames.height));
+  int count = 0;
+  int channels = 0;
+  const std::unique_ptr<stbi_uc, void (*)(void*)> bytes(
+      stbi_load_gif_from_memory(reinterpret_cast<const stbi_uc*>(file.data()), static_cast<int>(file.size()), nullptr,
+                                &frames.width, &frames.height, &count, &channels, 4),
+      stbi_image_free);
+  if (!bytes || count == 0) throw InputError(path.string(), "is damaged, or is not a GIF");
+  frames.pixels.resize(int64_t{count} * frames.height * frames.width);
+  std::memcpy(frames.pixels.data(), bytes.get(), 4 * frames.pixels.size());
+  return frames;
 }
 
 Array fitPicture(const Array& rgba, int height, int width) {

@@ -9,6 +9,18 @@ namespace kiln {
 /// Throws InputError for anything else, and past 64 million pixels.
 Array readPicture(const Path& path);
 
+/// Frames of one size, with a pixel's red, green, blue and alpha in the bytes of a word, red being the lowest.
+struct PixelFrames {
+  int height = 0;
+  int width = 0;
+  std::vector<uint32_t> pixels{};
+
+  [[nodiscard]] int count() const { return static_cast<int>(std::ssize(pixels) / height / width); }
+};
+
+/// Every frame of a GIF, or the one of another picture. Throws InputError as `readPicture` does.
+PixelFrames readFrames(const Path& path);
+
 /// Scales RGBA to fit a grid, keeping its proportions, and centres it. Gives [3, height, width] colours on a black
 /// ground. Dark ink on a transparent ground would vanish there, so it becomes white.
 Array fitPicture(const Array& rgba, int height, int width);

@@ -25,7 +25,7 @@ struct Recording {
 /// A sound that libsndfile reads, or a text table (.csv, .tsv, .txt, .dat). Throws InputError, naming the cause.
 Recording readRecording(const Path& path);
 
-/// Columns may be parted by commas, semicolons, tabs or spaces. The first column that rises evenly is the time.
+/// Columns may be separated by commas, semicolons, tabs or spaces. The first column that rises evenly is the time.
 Recording parseTable(std::string text, const std::string& source);
 
 }  // namespace kiln

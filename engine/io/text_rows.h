@@ -18,7 +18,7 @@ struct TextRow {
   [[nodiscard]] std::string_view at(size_t column) const { return column < cells.size() ? trimmed(cells[column]) : ""; }
 };
 
-/// Cells may be parted by commas, semicolons, tabs or spaces. Empty rows and # comments are left out.
+/// Cells may be separated by commas, semicolons, tabs or spaces. Empty rows and # comments are left out.
 std::vector<TextRow> rowsOf(std::string_view text, const std::string& source);
 
 /// With a decimal point or comma.

@@ -9,38 +9,19 @@
 #include "engine/base/log.h"
 #include "engine/base/system.h"
 #include "engine/base/text.h"
-#include "engine/models/supervised/task.h"
 #include "engine/runs/inputs.h"
 #include "engine/train/timing.h"
 
 namespace kiln {
 namespace {
 
-// The constants here are fitted to the benchmarks on two cores and an H200. More cores add little to jobs this small.
 constexpr double gpuOpeningSeconds = 0.5;
 
-Workload ofAutomaton(const Experiment& experiment) {
-  const logic_ca::Settings& settings = experiment.automaton;
-  const double steps = settings.longestRollout();
-  const double cells = static_cast<double>(settings.task.width) * settings.task.height * experiment.train.batch;
-  const double evaluations =
-      cells * steps * settings.task.fireRate * static_cast<double>(settings.model.gatesPerCell());
-  return {2e-7 * static_cast<double>(settings.model.gateCount()) + evaluations / 3e9, 1e-4 + 1.5e-5 * steps,
-          static_cast<double>(trainingBytes(settings, experiment.train.batch))};
-}
-
-Workload ofDataModel(const Experiment& experiment) {
+/// Such data is not read just to find that it is much work.
+bool hasLargeData(const Experiment& experiment) {
   constexpr uintmax_t largeBytes = 8 << 20;
-  if (const Path file = experiment.data.train;
-      is_directory(file) || (is_regular_file(file) && file_size(file) > largeBytes))
-    return {};
-  const data::Form form = supervised::formOf(experiment.architecture());
-  const data::Dataset dataset = loadDataset(experiment.data, form);
-  const double parameters = supervised::parametersFor(experiment.architecture(), dataset.schema);
-  const double uses = static_cast<double>(std::min(experiment.train.batch, dataset.train.count())) *
-                      (form.sequential ? dataset.schema.length : 1);
-  return {2e-5 + 1e-8 * parameters + 1.5e-10 * parameters * uses, form.sequential ? 4e-4 : 2e-4,
-          supervised::trainingBytes(experiment.architecture(), dataset, experiment.train.batch)};
+  const Path file = experiment.data.train;
+  return experiment.learnsFromData() && (is_directory(file) || (is_regular_file(file) && file_size(file) > largeBytes));
 }
 
 /// How many times as fast as the CPU a GPU takes a step of the default experiment.
@@ -92,7 +73,8 @@ DeviceChoice gpuUnless(const DeviceAccess& access, int threads, double bytes,
 }  // namespace
 
 Workload workloadOf(const Experiment& experiment) {
-  const Workload step = experiment.learnsFromData() ? ofDataModel(experiment) : ofAutomaton(experiment);
+  if (hasLargeData(experiment)) return {};
+  const Workload step = experiment.family->stepCost(experiment, experiment.family->read(experiment));
   return {step.cpuSeconds * experiment.train.iterations, step.gpuFloorSeconds * experiment.train.iterations,
           step.bytes};
 }

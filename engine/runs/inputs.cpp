@@ -34,7 +34,7 @@ void addContent(Checksum& sum, const Path& file) {
 /// Of a folder, it covers the names and the content of the files that Kiln can learn from.
 std::string inputChecksum(const Path& input) {
   Checksum sum;
-  for (const Path& file : filesBelow(input, {".wav", ".flac"})) {
+  for (const Path& file : filesBelow(input, learnableSuffixes())) {
     if (file != input) sum.add(file.lexically_relative(input).string());
     addContent(sum, file);
   }
@@ -80,6 +80,7 @@ std::map<std::string, Path> inputsOf(const Experiment& experiment) {
 void storeExperiment(const Experiment& experiment, const Folder& folder) {
   const Path place = std::filesystem::absolute(folder.path()).lexically_normal();
   Experiment stored = experiment;
+  stored.automatic.clear();
   const Fields fields = describe(stored);
   nlohmann::json records = nlohmann::json::object();
   for (const auto& [key, input] : inputsOf(experiment)) {

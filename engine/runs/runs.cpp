@@ -7,8 +7,6 @@
 
 #include "engine/base/memory.h"
 #include "engine/base/text.h"
-#include "engine/models/logic_ca/training/task.h"
-#include "engine/models/supervised/task.h"
 #include "engine/runs/inputs.h"
 #include "engine/train/follower.h"
 
@@ -21,16 +19,10 @@ void throwIfAny(Problems problems) {
 
 std::unique_ptr<Task> makeTaskToTrain(const Experiment& experiment, Device device, const TensorFile* stored = nullptr) {
   throwIfAny(check(experiment));
-  if (!experiment.learnsFromData()) {
-    const auto bytes = static_cast<double>(trainingBytes(experiment.automaton, experiment.train.batch));
-    throwIfAny(checkMemory(experiment, bytes, device.info()));
-    return makeTask(experiment, std::move(device), stored);
-  }
-  const supervised::Architecture architecture = experiment.architecture();
-  data::Dataset dataset = loadDataset(experiment.data, supervised::formOf(architecture));
-  throwIfAny(
-      checkMemory(experiment, supervised::trainingBytes(architecture, dataset, experiment.train.batch), device.info()));
-  return supervised::makeTask(std::move(device), architecture, std::move(dataset), experiment.train, stored);
+  const ModelFamily& family = *experiment.family;
+  const Material material = family.read(experiment);
+  throwIfAny(checkMemory(experiment, family.stepCost(experiment, material).bytes, device.info()));
+  return family.makeTask(experiment, material, std::move(device), stored);
 }
 
 Trainer::Storage storageOf(RunWriter writer) {
@@ -150,13 +142,7 @@ Problems checkMemory(const Experiment& experiment, double bytes, const std::opti
 }
 
 std::unique_ptr<Task> makeTask(const Experiment& experiment, Device device, const TensorFile* stored) {
-  if (experiment.learnsFromData()) {
-    const supervised::Architecture architecture = experiment.architecture();
-    return supervised::makeTask(std::move(device), architecture,
-                                loadDataset(experiment.data, supervised::formOf(architecture)), experiment.train,
-                                stored);
-  }
-  return logic_ca::makeTask(std::move(device), experiment.automaton, experiment.train, stored);
+  return experiment.family->makeTask(experiment, experiment.family->read(experiment), std::move(device), stored);
 }
 
 std::unique_ptr<Trainer> startRun(const Experiment& experiment, Device device, const Path& folder) {

@@ -5,7 +5,7 @@
 namespace kiln {
 
 Fields describe(TrainSettings& settings, bool automaton) {
-  const std::string needsAutomaton = "model.kind = \"logic_ca\"";
+  const std::string needsAutomaton = "an automaton";
   return {
       Field::integer({"train.iterations", "Iterations", "How many optimizer steps to take at most."},
                      settings.iterations, 1, 100'000'000)
@@ -43,7 +43,7 @@ Fields describe(TrainSettings& settings, bool automaton) {
           settings.hardenIterations, 1, 1'000'000)
           .live()
           .when(settings.harden),
-      Field::flag({"train.rescue", "Rescue",
+      Field::flag({"train.rescue", "Restart",
                    "When an attempt gets nowhere, start again with new wiring. The best model is always kept."},
                   settings.rescue)
           .live()

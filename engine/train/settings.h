@@ -26,7 +26,7 @@ struct TrainSettings {
   bool operator==(const TrainSettings&) const = default;
 };
 
-/// Hardening, rescue and being solved are for automata alone.
+/// Hardening, restarts and being solved are for automata alone.
 Fields describe(TrainSettings& settings, bool automaton);
 
 }  // namespace kiln

@@ -23,6 +23,7 @@ struct TaskInfo {
   std::string scoreName{};           ///< Empty if all models score the same, so that the last one is kept.
   std::vector<std::string> notes{};  ///< What a user should know before it trains.
   double trainingBytes = 0;          ///< Roughly the memory that a step takes.
+  std::string caseName = "start";    ///< What an automaton's score counts wrong values per.
 };
 
 struct Evaluation {

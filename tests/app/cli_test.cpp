@@ -98,7 +98,7 @@ class CliTest : public QObject {
     std::string table = "kind;a;b\n";
     for (int i = 0; i < 40; ++i) table += (i % 2 == 0 ? "Große Zahl;9," : "=klein;1,") + std::to_string(i) + ";7\n";
     const Path run = scratchFolder();
-    Cli train({"train", presetFiles()[8].c_str(), "--out", run.c_str(), "--set", "train.iterations=200", "--set",
+    Cli train({"train", presetFile("network").c_str(), "--out", run.c_str(), "--set", "train.iterations=200", "--set",
                "data.target=kind", "--set", ("data.train=" + writeScratchFile("numbers.csv", table).string()).c_str()});
     QCOMPARE(train.status(), 0);
     VERIFY_CONTAINS(train.out, "test_accuracy 1\n");

@@ -16,6 +16,8 @@
 #include "app/library/devices.h"
 #include "engine/base/stopwatch.h"
 #include "engine/experiment/presets.h"
+#include "engine/models/logic_ca/model/rule.h"
+#include "engine/models/logic_ca/model/settings.h"
 #include "ui/plots/chart.h"
 #include "ui/plots/figure_view.h"
 #include "ui/window/main_window.h"
@@ -58,7 +60,8 @@ void measurePlay(TimedApplication& application, ui::MainWindow& window) {
   for (const char* side : {"playWidth", "playHeight"}) window.findChild<QSpinBox*>(side)->setValue(2048);
   window.findChild<QComboBox*>("playSpeed")->setCurrentIndex(4);
   window.findChild<QPushButton*>("playRun")->click();
-  runUntil([&] { return window.play().world()->hard.cells() == 2048 * 2048 && window.play().world()->step > 0; });
+  runUntil(
+      [&] { return window.play().world()->state.bits().cells() == 2048 * 2048 && window.play().world()->step > 0; });
   int frames = 0;
   QObject context;
   QObject::connect(&window.play(), &ui::PlayController::changed, &context, [&] {
@@ -76,7 +79,7 @@ void measurePlay(TimedApplication& application, ui::MainWindow& window) {
 
 void measureWatching(TimedApplication& application, const Path& scratch) {
   const Experiment experiment =
-      loadExperiment(presetFiles()[0], {"train.iterations=400", "train.stop_when_solved=false"});
+      loadExperiment(presetFile("checkerboard"), {"train.iterations=400", "train.stop_when_solved=false"});
   saveExperiment(experiment, scratch / "bench.toml");
   ui::MainWindow window({[] { return surveyDevices(); }, [](const std::string&, int) { return openDevice("cpu"); }});
   window.show();
@@ -147,7 +150,7 @@ void measureSchematic() {
   Circuit circuit;
   circuit.netlist = rule.wiredNetlist(8);
   circuit.liveOutputs = circuit.netlist.liveOutputs(8);
-  circuit.rule = rule;
+  circuit.rule = std::make_shared<logic_ca::Rule>(rule);
   view.showCircuit(std::make_shared<ui::SchematicLayout>(circuit), {});
   const Stopwatch settling;
   while (settling.seconds() < 0.3) QApplication::processEvents();

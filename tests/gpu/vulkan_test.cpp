@@ -1,5 +1,7 @@
 #include "engine/base/system.h"
+#include "engine/models/logic_ca/model/settings.h"
 #include "engine/tensor/ops.h"
+#include "gpu/models/logic_ca/rollout_shader.h"
 #include "tests/support/devices.h"
 #include "tests/support/plain.h"
 #include "tests/support/suite.h"
@@ -12,6 +14,18 @@ class VulkanTest : public QObject {
  private Q_SLOTS:
   void init() {
     if (!KILN_WITH_VULKAN) QSKIP("built without Vulkan");
+  }
+
+  void theSampleOfTheRolloutShaderIsCurrent() {
+#if KILN_WITH_VULKAN
+    using Pass = gpu::RolloutLayout::Pass;
+    const logic_ca::ModelSettings tiny{.channels = 1, .kernels = 2, .perceive = {8, 4}, .update = {8, 4, 2, 1}};
+    const logic_ca::RolloutShape shape{std::make_shared<logic_ca::Wiring>(makeWiring(tiny, 1)), {1, 4, 4}, 1, false};
+    std::string source;
+    for (const Pass pass : {Pass::Forward, Pass::Backward})
+      source += rolloutShader(gpu::RolloutLayout(shape, {49152, 256, 1 << 30}, pass)).source;
+    QVERIFY2(source == readFile(KILN_SOURCE_DIR "/tests/gpu/rollout_sample.glsl"), source.c_str());
+#endif
   }
 
   void autoNeverTakesASoftwareDriver() {

@@ -5,14 +5,30 @@
 namespace kiln::test {
 
 Experiment smallCheckerboard() {
-  Experiment experiment;
-  experiment.name = "Small";
-  experiment.automaton.task = {
-      .square = 1, .rule = "B3/S23", .target = "", .pixels = "", .width = 6, .height = 6, .steps = 8};
-  experiment.automaton.model = {.channels = 4, .kernels = 4, .perceive = {8, 4, 2}, .update = {64, 64, 32, 16, 8, 4}};
-  experiment.automaton.scoredSteps = 2;
-  experiment.train.iterations = 3000;
-  return experiment;
+  return overridden(
+      Experiment(),
+      {"name=Small", "task.square=1", "task.width=6", "task.height=6", "task.steps=8", "model.channels=4",
+       "model.kernels=4", "model.update=[64,64,32,16,8,4]", "train.scored_steps=2", "train.iterations=3000"},
+      "");
+}
+
+std::string settingOf(Experiment experiment, const std::string& key) {
+  const Fields fields = describe(experiment);
+  const Field* field = findField(fields, key);
+  return field ? toString(field->get()) : "no key " + key;
+}
+
+const logic_ca::ModelSettings& logicModelOf(const Experiment& experiment) {
+  return experiment.model.as<logic_ca::ModelSettings>();
+}
+
+Array patternOf(const Experiment& experiment) {
+  const automata::TaskSettings& task = experiment.automaton.task;
+  return makeGoal(experiment.automaton)->patternOn(task.height, task.width).value_or(Array());
+}
+
+std::shared_ptr<const automata::Goal> goalWith(const std::vector<std::string>& overrides) {
+  return makeGoal(overridden(Experiment(), overrides, "").automaton);
 }
 
 QString smallFile(const std::vector<std::string>& overrides) {

@@ -7,11 +7,13 @@
 #include "app/library/devices.h"
 #include "engine/base/text.h"
 #include "engine/data/dataset.h"
+#include "engine/io/grid_files.h"
 #include "engine/io/pattern.h"
 #include "engine/io/picture.h"
 #include "engine/io/recording.h"
 #include "engine/models/logic_ca/model/rule.h"
 #include "engine/models/model_file.h"
+#include "engine/models/supervised/model.h"
 #include "engine/runs/run_records.h"
 #include "engine/runs/sweep.h"
 
@@ -62,7 +64,7 @@ void readTable(const Path& file) {
 
 void readAnyModel(const Path& file) {
   const TensorFile stored = readModel(file);
-  if (!supervised::Model::isIn(stored)) {
+  if (familyOf(stored).about().isAutomaton) {
     std::ignore = logic_ca::Rule::fromFile(stored).netlist(1);
     return;
   }
@@ -76,7 +78,7 @@ void readExperiment(const Path& file) {
   if (!succeeds([&] { loadExperiment(file); })) throw std::logic_error("an experiment cannot be read back");
 }
 
-/// The files of a run or a sweep, parted by form feeds.
+/// The files of a run or a sweep, separated by form feeds.
 void readRecords(const Path& file) {
   const std::string content = readFile(file);
   std::vector<std::string_view> parts = split(content, '\f');

@@ -41,11 +41,11 @@ class CircuitWorkbenchTest : public QObject {
       driver.click("playStep");
       AWAIT(driver.window.play().world()->step > step);
       const QPoint cell = driver.window.play().probedCell().value_or(QPoint());
-      QCOMPARE(driver.window.play().world()->hard.get(0, 64 * cell.y() + cell.x()), lit);
+      QCOMPARE(driver.window.play().world()->state.bits().get(0, 64 * cell.y() + cell.x()), lit);
     }
 
     driver.showTab(MainWindow::CircuitTab);
-    const Circuit circuit = Circuit::of(rule, true);
+    const Circuit circuit = Circuit::of(std::make_shared<logic_ca::Rule>(rule), true);
     QCOMPARE(driver.find<Tile>("gateCounts")->headline(), QString("%1 gates needed").arg(circuit.neededGates));
     QVERIFY(!driver.find<QPushButton>("prove")->isEnabled());
     const QByteArray svg =

@@ -75,14 +75,14 @@ class DataWorkbenchTest : public QObject {
     driver.find<QDoubleSpinBox>("stackNumber")->setValue(40);
     driver.click("stackEarlier");
     driver.trigger("add.relu");
-    QCOMPARE(driver.experiment().network.layers, "logic 40, relu, logic 1000, logic 1000, groupsum 10");
+    QCOMPARE(settingOf(driver.experiment(), "model.layers"), "logic 40, relu, logic 1000, logic 1000, groupsum 10");
     AWAIT(driver.find<Tile>("readiness")->detail().contains("Layer 3 is of logic gates"));
     driver.trigger("undo");
     AWAIT(driver.reviewed());
     driver.trigger("stepOnce");
     driver.showTab(MainWindow::InspectTab);
     auto* picker = driver.find<GatePicker>("gateMap");
-    AWAIT(picker->map() && driver.run().snapshot().find<logic_ca::GradientProbe>());
+    AWAIT(picker->map() && driver.run().snapshot().find<GradientProbe>());
     QTest::mouseClick(picker, Qt::LeftButton, {}, picker->map()->placeOf(picker->body(), 7).center().toPoint());
     VERIFY_CONTAINS(driver.figure<Figure>("gate")->title(), "L1, gate 7");
     driver.find<QTabBar>("inspectTabs")->setCurrentIndex(2);
@@ -99,13 +99,13 @@ class DataWorkbenchTest : public QObject {
     AWAIT(driver.figure<Scatter>("fit") && driver.figure<Chart>("dataLoss"));
     QCOMPARE(driver.figure<Chart>("measure")->data().level.value_or(ChartData::Note{}).label, "last value repeated");
     driver.showTab(MainWindow::InspectTab);
-    AWAIT(driver.figure<Scatter>("eigenvalues"));
-    const std::vector<Series> before = driver.figure<Scatter>("eigenvalues")->data().series;
+    AWAIT(driver.figure<Scatter>("firstPlot"));
+    const std::vector<Series> before = driver.figure<Scatter>("firstPlot")->data().series;
     QCOMPARE(before.size(), 3);
     for (size_t i = 0; i < before[0].x.size(); ++i) QVERIFY(std::hypot(before[0].x[i], before[0].y[i]) <= 1.0001);
     driver.trigger("stepOnce");
-    AWAIT(driver.figure<Scatter>("eigenvalues")->data().series[0].x != before[0].x);
-    QCOMPARE(driver.figure<Chart>("response")->data().series.back().name, "data");
+    AWAIT(driver.figure<Scatter>("firstPlot")->data().series[0].x != before[0].x);
+    QCOMPARE(driver.figure<Chart>("thirdPlot")->data().series.back().name, "data");
   }
 };
 

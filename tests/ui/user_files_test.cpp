@@ -109,7 +109,7 @@ QString importInto(Driver& driver, const Path& file) {
 Outcome imported(const Path& file) {
   Driver driver;
   if (const QString refusal = importInto(driver, file); !refusal.isEmpty()) return {"", refusal};
-  const data::Dataset& dataset = *driver.window.document().review().data;
+  const data::Dataset& dataset = *driver.window.document().review().material.data;
   return {dataset.schema.toJson() + bytesOf(dataset.train.encoded.values) + bytesOf(dataset.train.encoded.targets), ""};
 }
 
@@ -144,7 +144,7 @@ class UserFilesTest : public QObject {
     verifySamples(samplePatterns(),
                   command({"simulate", model.c_str(), "--start", "FILE", "--steps", "0"}, "out.cells"));
     const auto cells = [](Driver& driver) {
-      const BitPlanes& state = driver.window.play().world()->hard;
+      const BitPlanes& state = driver.window.play().world()->state.bits();
       return state.differences(BitPlanes(1, state.cells())) > 0 ? bytesOf(state.toFloats(1)) : "";
     };
     verifySamples(samplePatterns(), dropped(cells, [&](Driver& driver) {
@@ -198,7 +198,7 @@ class UserFilesTest : public QObject {
     replaceFile(folder / "a_TEST.ts", "@classLabel true down up\n@data\n1,3:up\n");
     Driver driver;
     QVERIFY(importInto(driver, folder / "a_TRAIN.ts").isEmpty());
-    const data::Dataset& dataset = *driver.window.document().review().data;
+    const data::Dataset& dataset = *driver.window.document().review().material.data;
     QCOMPARE(dataset.schema.classes.at(static_cast<size_t>(dataset.test.encoded.targets.at(0))), "up");
 
     const Reading train = training(
@@ -218,7 +218,7 @@ class UserFilesTest : public QObject {
     }
     Driver driver;
     QCOMPARE(importInto(driver, folder / "X_train.npy"), "");
-    QCOMPARE(driver.window.document().review().data->test.count(), 10);
+    QCOMPARE(driver.window.document().review().material.data->test.count(), 10);
   }
 
   void whatWouldNotFitInMemoryIsRefused() {
@@ -261,8 +261,8 @@ class UserFilesTest : public QObject {
   void models() {
     verifySamples(sampleModels(), command({"export", "FILE", "--format", "blif"}, "out.blif"));
     verifySamples(sampleModels(), dropped([](Driver& driver) {
-                    return driver.window.play().world() ? bytesOf(driver.window.play().world()->rule->logits.floats())
-                                                        : "";
+                    const auto& world = driver.window.play().world();
+                    return world ? bytesOf(dynamic_cast<const logic_ca::Rule&>(*world->rule).logits.floats()) : "";
                   }));
   }
 };

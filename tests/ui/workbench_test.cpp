@@ -10,7 +10,9 @@
 
 #include "engine/base/system.h"
 #include "engine/experiment/presets.h"
+#include "engine/io/npy.h"
 #include "tests/support/devices.h"
+#include "tests/support/example_rules.h"
 #include "tests/support/experiments.h"
 #include "tests/support/suite.h"
 #include "tests/ui/driver.h"
@@ -113,7 +115,7 @@ class WorkbenchTest : public QObject {
     Driver driver;
     driver.click("train.checkerboard");
     AWAIT(driver.figure<Chart>("loss") && driver.figure<GateMap>("gates"));
-    QVERIFY(driver.run().experiment() == loadExperiment(presetFiles()[0]));
+    QVERIFY(driver.run().experiment() == loadExperiment(presetFile("checkerboard")));
     driver.trigger("stop");
     AWAIT(driver.run().state() == State::Ended);
     VERIFY_CONTAINS(driver.find<QLabel>("status")->text(), "Interrupted after");
@@ -161,10 +163,35 @@ class WorkbenchTest : public QObject {
     QCOMPARE(shownOnes(), 144 - ones);
 
     Driver::answer(QMessageBox::Discard);
-    QVERIFY(driver.window.open(presetFiles()[1].c_str()));
+    QVERIFY(driver.window.open(presetFile("life").c_str()));
     AWAIT(driver.reviewed());
     driver.click("rule6");
-    QCOMPARE(driver.experiment().automaton.task.rule, "B36/S23");
+    QCOMPARE(settingOf(driver.experiment(), "task.rule"), "B36/S23");
+  }
+
+  void droppedExamplesAreLearned() {
+    const ExampleRule rule = exampleRule("two");
+    const Array starts = rule.randomGrids(20, 12);
+    const Path targets = writeScratchArray("Targets.npy", rule.step(starts));
+    writeNpy(targets.parent_path() / "starts.npy", StoredTensor::of(starts));
+    Driver driver;
+    driver.drop(targets);
+    AWAIT(settingOf(driver.experiment(), "task.targets") == targets && driver.reviewed());
+    QCOMPARE(settingOf(driver.experiment(), "model.channels"), "2");
+    QCOMPARE(settingOf(driver.experiment(), "task.boundary"), "periodic");
+    driver.trigger("train");
+    AWAIT(driver.run().summary().solved && driver.figure<GridFigure>("grids"));
+    QStringList names;
+    for (const GridFigure::Panel& panel : driver.figure<GridFigure>("grids")->panels()) names << panel.name;
+    QCOMPARE(names, (QStringList{"Start", "Target", "Soft", "Hard"}));
+    AWAIT(driver.figure<GridFigure>("grids")->panels().back().note == "0 wrong");
+
+    // What the user sets no longer follows the examples.
+    driver.showTab(MainWindow::DesignTab);
+    driver.type("model.channels", "3");
+    AWAIT(driver.reviewed());
+    QCOMPARE(logicModelOf(driver.experiment()).channels, 3);
+    QCOMPARE(logicModelOf(driver.experiment()).update.back(), 3);
   }
 
   void devicesAreTimedAndCompared() {
@@ -239,13 +266,13 @@ class WorkbenchTest : public QObject {
     drag(target, centreOfCell(*target, 3, 2), centreOfCell(*target, 3, 4));
     QTest::keyClick(target, Qt::Key_Space);  // Erases the last cell again.
     const std::string tee = ".......\n.#####.\n...#...\n...#...\n.......\n";
-    QCOMPARE(driver.experiment().automaton.task.pixels, tee);
+    QCOMPARE(settingOf(driver.experiment(), "task.pixels"), tee);
     drag(target, centreOfCell(*target, 0, 4), centreOfCell(*target, 6, 4));
     driver.trigger("undo");
-    QCOMPARE(driver.experiment().automaton.task.pixels, tee);
+    QCOMPARE(settingOf(driver.experiment(), "task.pixels"), tee);
 
     auto* model = driver.find<ModelEditor>("model");
-    const auto layers = [&] { return driver.experiment().automaton.model.update; };
+    const auto layers = [&] { return logicModelOf(driver.experiment()).update; };
     const auto centreOfLayer = [&](int layer) {
       return model->diagram().columnOf(model->body(), layer).center().toPoint();
     };
@@ -265,7 +292,7 @@ class WorkbenchTest : public QObject {
     QCOMPARE(layers()[1], 384);
     AWAIT(driver.find<QFrame>("time")->accessibleName().startsWith("About"));
     QCOMPARE(driver.find<QFrame>("size")->accessibleName(),
-             shortNumber(static_cast<double>(driver.experiment().automaton.model.gateCount())) + " gates");
+             shortNumber(static_cast<double>(logicModelOf(driver.experiment()).gateCount())) + " gates");
 
     driver.showTab(MainWindow::TrainTab);
     driver.type("train.iterations", "10000000");

@@ -30,11 +30,7 @@ class Document::Edit final : public QUndoCommand {
   int gesture_;
 };
 
-Document::Document()
-    : reviewer_([this](Review review) {
-        review_ = std::move(review);
-        Q_EMIT reviewed();
-      }) {
+Document::Document() : reviewer_([this](Review review) { take(std::move(review)); }) {
   experiment_.name = "Checkerboard";
   experiment_.automaton.scoredSteps = 4;
   assign(experiment_);
@@ -44,8 +40,18 @@ void Document::assign(const Experiment& experiment) {
   // Without any change, as when a file is opened again, the data is read afresh.
   const bool known = reviewIsCurrent() && experiment != experiment_ && readsAlike(experiment_, experiment);
   experiment_ = experiment;
-  reviewer_.request([experiment, data = known ? review_.data : nullptr] { return reviewExperiment(experiment, data); });
+  reviewer_.request(
+      [experiment, data = known ? review_.material.data : nullptr] { return reviewExperiment(experiment, data); });
   Q_EMIT changed();
+}
+
+void Document::take(Review review) {
+  review_ = std::move(review);
+  if (reviewIsCurrent() && review_.followed != experiment_) {
+    experiment_ = review_.followed;
+    Q_EMIT changed();
+  }
+  Q_EMIT reviewed();
 }
 
 void Document::reset(const Experiment& experiment, const QString& file) {
@@ -65,18 +71,15 @@ void Document::saveAs(const QString& file) {
 void Document::edit(const QString& name, const std::function<void(Experiment&)>& change, int gesture) {
   Experiment after = experiment_;
   change(after);
-  // The last layer is the next state, so it follows the channels.
-  logic_ca::ModelSettings& model = after.automaton.model;
-  if (model.channels != experiment_.automaton.model.channels) model.update.back() = model.channels;
-  // Each kind of model trains in its own way, unless the change says how.
-  if (after.kind != experiment_.kind && after.train == experiment_.train)
-    after.train = defaultExperiment(after.kind).train;
+  trackAutomaticKeys(experiment_, after);
+  if (after.family == experiment_.family) after.family->keepConsistent(experiment_, after);
   if (after != experiment_) history_.push(new Edit(*this, name, std::move(after), gesture));
 }
 
 std::optional<std::string> Document::setText(const std::string& key, const std::string& text) {
   Experiment after = experiment_;
   const Fields fields = describe(after);
+  if (!findField(fields, key)) return "this needs " + kindNeededFor(key);
   const Field& field = *findField(fields, key);
   const bool isFile = field.kind == Field::Kind::File && !text.empty();
   if (auto fault = field.assignText(isFile ? std::filesystem::absolute(text).string() : text)) return fault;
@@ -85,13 +88,36 @@ std::optional<std::string> Document::setText(const std::string& key, const std::
   return std::nullopt;
 }
 
+std::optional<FieldValue> Document::valueOf(const std::string& key) const {
+  Experiment experiment = experiment_;
+  const Fields fields = describe(experiment);
+  const Field* field = findField(fields, key);
+  return field ? std::optional(field->get()) : std::nullopt;
+}
+
+void Document::setTask(const QString& name, const std::vector<std::pair<std::string, FieldValue>>& values,
+                       int gesture) {
+  const auto change = [&](Experiment& experiment) {
+    experiment.automaton.task.setKind(*automata::goalKindWith(values.front().first));
+    const Fields fields = describe(experiment);
+    for (const auto& [key, value] : values) findField(fields, key)->put(value);
+  };
+  edit(name, change, gesture);
+}
+
 void Document::usePicture(const QString& file) {
-  edit(tr("Choose picture"), [&](Experiment& experiment) {
-    experiment.automaton.task.goal = logic_ca::Goal::Picture;
-    experiment.automaton.task.target = QFileInfo(file).absoluteFilePath().toStdString();
-    experiment.automaton.task.pixels.clear();
-    if (experiment.name == Experiment().name) experiment.name = QFileInfo(file).completeBaseName().toStdString();
-  });
+  const QFileInfo info(file);
+  const std::string name =
+      experiment_.name == Experiment().name ? info.completeBaseName().toStdString() : experiment_.name;
+  setTask(tr("Choose picture"),
+          {{"task.target", info.absoluteFilePath().toStdString()}, {"task.pixels", std::string()}, {"name", name}});
+}
+
+void Document::useExamples(const ExampleFiles& files) {
+  setTask(tr("Choose examples"), {{"task.starts", files.starts.toStdString()},
+                                  {"task.targets", files.targets.toStdString()},
+                                  {"name", files.name.toStdString()},
+                                  {"description", std::string()}});
 }
 
 }  // namespace kiln::ui

@@ -4,6 +4,7 @@
 
 #include "engine/bench/review.h"
 #include "ui/document/background.h"
+#include "ui/document/example_files.h"
 
 namespace kiln::ui {
 
@@ -31,7 +32,12 @@ class Document final : public QObject {
   [[nodiscard]] int newGesture() { return ++gestures_; }
   /// Returns what is wrong with the text, if it was not taken.
   std::optional<std::string> setText(const std::string& key, const std::string& text);
+  /// One undoable change of a task's own keys, which selects the task that has the first of them.
+  void setTask(const QString& name, const std::vector<std::pair<std::string, FieldValue>>& values, int gesture = 0);
   void usePicture(const QString& file);
+  void useExamples(const ExampleFiles& files);
+  /// Nothing if the experiment's family and task have no such key.
+  [[nodiscard]] std::optional<FieldValue> valueOf(const std::string& key) const;
 
  Q_SIGNALS:
   /// Before `changed`, when it has become another experiment altogether.
@@ -42,6 +48,7 @@ class Document final : public QObject {
  private:
   class Edit;
   void assign(const Experiment& experiment);
+  void take(Review review);
 
   Experiment experiment_;
   QString file_;

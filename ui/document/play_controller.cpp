@@ -3,6 +3,7 @@
 #include <QRect>
 
 #include "engine/automata/trials.h"
+#include "engine/gates/gate_automaton.h"
 #include "engine/io/cell_pictures.h"
 #include "engine/io/pattern.h"
 #include "engine/models/model_file.h"
@@ -10,7 +11,7 @@
 
 namespace kiln::ui {
 
-using namespace logic_ca;
+using namespace automata;
 
 PlayController::PlayController(const RunController& run, const Devices& devices)
     : run_(run), openCpu_([open = devices.access().open] { return open("cpu", 0); }), worker_(openCpu_) {
@@ -42,14 +43,14 @@ void PlayController::probe(QPoint cell) {
 }
 
 void PlayController::followRun() {
-  const auto gates = run_.snapshot().find<GateProbe>();
-  if (!follows_ || !gates || gates == followed_ || run_.experiment().learnsFromData()) return;
-  const bool sameRun = std::exchange(followedRun_, run_.folder()) == run_.folder() && followed_;
-  followed_ = gates;
+  const auto probe = run_.snapshot().find<AutomatonProbe>();
+  if (!follows_ || !probe || probe == followed_) return;
+  const bool sameRun = followed_ && followedRun_ == run_.folder();
+  followedRun_ = run_.folder();
+  followed_ = probe;
   subject_ = {run_.snapshot().model, QString::fromStdString(run_.snapshot().name.text())};
-  task_ = run_.experiment().automaton.task;
-  worker_.send([rule = std::shared_ptr<const Rule>(gates, &gates->rule), sameRun,
-                setup = playSetupOf(*task_)](Playground& playground) {
+  goal_ = probe->goal;
+  worker_.send([rule = probe->automaton, sameRun, setup = playSetupOf(*goal_)](Playground& playground) {
     if (sameRun && playground.world().rule)
       playground.change(rule, PlaySetup(playground.world().setup));
     else if (!sameRun)
@@ -76,9 +77,9 @@ void PlayController::configure(const std::function<void(PlaySetup&)>& change, bo
 void PlayController::loadModel(const Path& file) {
   loader_.request([file]() -> Loaded {
     const auto model = std::make_shared<const TensorFile>(readModel(file));
-    if (supervised::Model::isIn(*model))
+    if (!familyOf(*model).about().isAutomaton)
       throw Error("this model learns from data, so it cannot be played. Open its run folder instead");
-    const auto rule = std::make_shared<const Rule>(Rule::fromFile(*model));
+    const auto rule = automatonIn(*model);
     const QString name = tr("model in %1").arg(QString::fromStdString(file.filename()));
     return {rule, {model, rule->mending.gates > 0 ? tr("%1, mended").arg(name) : name}};
   });
@@ -88,10 +89,11 @@ void PlayController::adopt(const Loaded& loaded) {
   subject_ = loaded.second;
   follows_ = false;
   followed_.reset();
-  task_.reset();
+  goal_.reset();
   worker_.send([rule = loaded.first](Playground& playground) {
     // A pattern starts as it was trained to.
-    const Rule::Scene scene = rule->scene && !rule->scene->start.empty() ? *rule->scene : Rule::Scene{64, 64, "random"};
+    const Automaton::Scene scene =
+        rule->scene && !rule->scene->start.empty() ? *rule->scene : Automaton::Scene{64, 64, "random"};
     playground.restart(rule, {.grid = {1, scene.height, scene.width, rule->boundary},
                               .fireRate = rule->fireRate,
                               .start = scene.start == "seed"   ? Start::Seed
@@ -102,7 +104,7 @@ void PlayController::adopt(const Loaded& loaded) {
 
 void PlayController::loadStart(const Path& file) {
   send([file](Playground& playground) {
-    const Array cells = readCells(file, playground.world().rule->shownChannels);
+    const Array cells = readCells(file, playground.world().rule->colours());
     PlaySetup setup = playground.world().setup;
     setup.grid.height = std::max(setup.grid.height, static_cast<int>(cells.shape()[1]));
     setup.grid.width = std::max(setup.grid.width, static_cast<int>(cells.shape()[2]));
@@ -115,9 +117,10 @@ void PlayController::loadStart(const Path& file) {
 void PlayController::savePattern(const Path& file) {
   send([file](Playground& playground) {
     const World& world = playground.world();
-    const std::optional<LifeRule> life = LifeRule::of(world.rule->netlist(1));
-    const Pattern pattern{Array({1, world.setup.grid.height, world.setup.grid.width}, world.hard.toFloats(1)),
-                          life ? life->text() : "", world.setup.grid.boundary};
+
+    const Pattern pattern{
+        Array({1, world.setup.grid.height, world.setup.grid.width}, world.state.rounded(1).toFloats(1)),
+        lifeRuleText(*world.rule), world.setup.grid.boundary};
     writePattern(file, pattern);
   });
 }

@@ -2,6 +2,7 @@
 
 #include <QPoint>
 
+#include "engine/automata/goal.h"
 #include "engine/automata/play_worker.h"
 #include "ui/document/run_controller.h"
 #include "ui/plots/text.h"
@@ -24,9 +25,9 @@ class PlayController final : public QObject {
   [[nodiscard]] Subject subject() const;
 
   /// Null until there is a rule.
-  [[nodiscard]] const std::shared_ptr<const logic_ca::World>& world() const { return world_; }
-  /// The task that the rule was trained on; unknown for a model file.
-  [[nodiscard]] const std::optional<logic_ca::TaskSettings>& task() const { return task_; }
+  [[nodiscard]] const std::shared_ptr<const automata::World>& world() const { return world_; }
+  /// What the rule was trained to do; null for a model file.
+  [[nodiscard]] const std::shared_ptr<const automata::Goal>& goal() const { return goal_; }
   [[nodiscard]] const std::function<Device()>& openCpu() const { return openCpu_; }
   [[nodiscard]] bool follows() const { return follows_; }
   void setFollows(bool follows);
@@ -40,8 +41,8 @@ class PlayController final : public QObject {
   void setSpeed(double speed) { worker_.setSpeed(speed); }
 
   /// Without a rule, it does nothing but say so.
-  void send(const logic_ca::PlayWorker::Command& command);
-  void configure(const std::function<void(logic_ca::PlaySetup&)>& change, bool restart = false);
+  void send(const automata::PlayWorker::Command& command);
+  void configure(const std::function<void(automata::PlaySetup&)>& change, bool restart = false);
   void loadModel(const Path& file);
   /// A pattern or a picture, by itself on a grid that is enlarged to hold it.
   void loadStart(const Path& file);
@@ -55,22 +56,22 @@ class PlayController final : public QObject {
  private:
   void followRun();
   void poll();
-  using Loaded = std::pair<std::shared_ptr<const logic_ca::Rule>, Subject>;
+  using Loaded = std::pair<std::shared_ptr<const automata::Automaton>, Subject>;
   void adopt(const Loaded& loaded);
 
   const RunController& run_;
   std::function<Device()> openCpu_;
-  logic_ca::PlayWorker worker_;
+  automata::PlayWorker worker_;
   Background<Loaded> loader_{[this](const Loaded& loaded) { adopt(loaded); },
                              [this](const std::string& failure) { Q_EMIT failed(sentence(failure)); }};
   Subject subject_;
   QTimer timer_;
   bool follows_ = true;
-  std::shared_ptr<const logic_ca::GateProbe> followed_;
+  std::shared_ptr<const automata::AutomatonProbe> followed_;
   Path followedRun_;
   QPoint probed_{-1, -1};
-  std::optional<logic_ca::TaskSettings> task_;
-  std::shared_ptr<const logic_ca::World> world_;
+  std::shared_ptr<const automata::Goal> goal_;
+  std::shared_ptr<const automata::World> world_;
 };
 
 }  // namespace kiln::ui

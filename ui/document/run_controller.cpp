@@ -58,7 +58,7 @@ void RunController::train(bool paused) {
   inputPlaces_.clear();
   folder_ = freshRunFolder(userDataFolder() / "runs", experiment_);
   launch([experiment = experiment_, folder = folder_,
-          device = devices_.opener(experiment_)] { return startRun(experiment, device(), folder); },
+          device = devices_.opener(experiment_)] { return startRun(followed(experiment), device(), folder); },
          false, paused);
   if (paused) worker_->step();
 }
@@ -79,7 +79,7 @@ void RunController::follow() {
 
 bool RunController::followsDocument() const {
   const Experiment& edited = document_.experiment();
-  return belongsToDocument_ && edited.kind == experiment_.kind && edited.data.train == experiment_.data.train;
+  return belongsToDocument_ && edited.family == experiment_.family && edited.data.train == experiment_.data.train;
 }
 
 bool RunController::canResume() const {
@@ -104,7 +104,7 @@ void RunController::fork() {
       [from = before.first, saved = worker_ ? worker_->exit() : std::shared_future<void>(), experiment = experiment_,
        folder = folder_, device = devices_.opener(experiment_)] {
         if (saved.valid()) saved.wait();
-        return forkRun(from, experiment, device(), folder);
+        return forkRun(from, followed(experiment), device(), folder);
       },
       false, false);
   beforeLaunch_ = before;
@@ -141,6 +141,7 @@ void RunController::stop() {
 
 void RunController::watch(std::set<std::string> probes) {
   watched_ = std::move(probes);
+  watched_.insert(automata::AutomatonProbe::name);  // Play follows the run whatever is shown.
   if (worker_) worker_->watch(watched_);
 }
 
@@ -168,12 +169,12 @@ std::vector<std::string> RunController::fixedDifferences() const {
 }
 
 void RunController::recordGates() {
-  const auto gates = snapshot_->find<logic_ca::GateProbe>();
+  const auto gates = snapshot_->find<GateProbe>();
   const int iteration = snapshot_->name.iteration;
   if (!gates || (!gateHistory_.empty() && gateHistory_.back().iteration >= iteration)) return;
   gateHistory_.push_back({iteration, gates});
   constexpr int64_t budget = 24 << 20;
-  if (std::ssize(gateHistory_) <= std::clamp<int64_t>(budget / gates->rule.logits.type().bytes(), 3, 200)) return;
+  if (std::ssize(gateHistory_) <= std::clamp<int64_t>(budget / gates->graph.logits.type().bytes(), 3, 200)) return;
   // The record that is missed least is the one whose neighbours are closest together.
   const auto span = [&](size_t i) { return gateHistory_[i + 1].iteration - gateHistory_[i - 1].iteration; };
   size_t closest = 1;

@@ -28,7 +28,7 @@ class RunController final : public QObject {
   /// The gates as they were after an iteration.
   struct GateRecord {
     int iteration;
-    std::shared_ptr<const logic_ca::GateProbe> gates;
+    std::shared_ptr<const GateProbe> gates;
   };
 
   /// Live settings that change in the document reach its run at once.
@@ -105,7 +105,7 @@ class RunController final : public QObject {
   std::vector<std::unique_ptr<Worker>> leaving_;  // Still writing their last checkpoint.
   QTimer timer_;
   QElapsedTimer sinceProgress_;
-  std::set<std::string> watched_{logic_ca::GateProbe::name};
+  std::set<std::string> watched_{GateProbe::name, automata::AutomatonProbe::name};
   State state_ = State::None;
   bool following_ = false;
   bool belongsToDocument_ = false;

@@ -147,7 +147,7 @@ FigurePtr fitDetail(const data::Schema& schema, const supervised::Fit& fit) {
       found[std::lround(fit.truth[i])] += fit.truth[i] == fit.predicted[i] ? 100 : 0;
     }
     for (size_t i = 0; i < found.size(); ++i) found[i] /= std::max(cases[i], 1.0);
-    return std::make_shared<Chart>(ChartData{.title = QObject::tr("Found of each class, %1").arg(part),
+    return std::make_shared<Chart>(ChartData{.title = QObject::tr("Recall by class, %1").arg(part),
                                              .xLabel = QObject::tr("class"),
                                              .yLabel = "%",
                                              .series = {{QObject::tr("found"), Hue::Blue, found}},

@@ -16,6 +16,7 @@ constexpr int64_t mostShapes = 96 * 96;
 
 QRgb colourAt(const Array& cells, int64_t cell) {
   const int64_t channels = cells.shape()[0];
+  if (std::isnan(cells.floats()[cell])) return qRgb(0x5b, 0x7f, 0xa6);
   const auto level = [&](int64_t channel) {
     const float value = cells.floats()[channel % channels * cells.shape()[1] * cells.shape()[2] + cell];
     return std::isnan(value) ? 0 : qRound(255 * std::clamp(value, 0.F, 1.F));
@@ -23,7 +24,25 @@ QRgb colourAt(const Array& cells, int64_t cell) {
   return qRgb(level(0), level(1), level(2));
 }
 
-bool differs(float value, float target) { return !(std::abs(value - target) <= 0.5F); }
+bool differs(float value, float target) { return !std::isnan(target) && !(std::abs(value - target) <= 0.5F); }
+
+void paintErrors(const Canvas& canvas, const QRectF& place, const Array& cells, const Array& target) {
+  const int64_t width = cells.shape()[2];
+  const int64_t count = cells.shape()[1] * width;
+  const double side = place.width() / static_cast<double>(width);
+  const int64_t stride = std::max<int64_t>(1, static_cast<int64_t>(2 / side));  // No finer than the eye can follow.
+  for (int64_t y = 0; y < cells.shape()[1]; y += stride) {
+    for (int64_t x = 0; x < width; x += stride) {
+      bool wrong = false;
+      for (int64_t at = y * width + x; at < cells.size(); at += count)
+        wrong = wrong || differs(cells.floats()[at], target.floats()[at]);
+      const double dot = std::max(side / 2, 1.0);
+      const QPointF corner =
+          place.topLeft() + side * QPointF(static_cast<double>(x) + 0.25, static_cast<double>(y) + 0.25);
+      if (wrong) canvas.painter.fillRect(QRectF(corner, QSizeF(dot, dot)), colourOf(Hue::Vermilion, canvas.colours));
+    }
+  }
+}
 
 }  // namespace
 
@@ -63,7 +82,7 @@ FigurePtr filmStrip(const QString& title, const std::vector<int>& steps, std::ve
     if (std::exchange(previous, index) != index)
       panels.push_back({QObject::tr("step %1").arg(steps[index]), frames[index]});
   }
-  return std::make_shared<GridFigure>(title, std::move(panels), false, std::move(frames));
+  return std::make_shared<GridFigure>(title, std::move(panels), std::nullopt, std::move(frames));
 }
 
 int64_t countErrors(const Array& cells, const Array& target) {
@@ -94,31 +113,13 @@ QPoint GridFigure::cellAt(const QRectF& body, size_t panel, QPointF at) const {
   return {static_cast<int>(std::floor(cell.x())), static_cast<int>(std::floor(cell.y()))};
 }
 
-void GridFigure::paintErrors(const Canvas& canvas, const QRectF& place, const Array& cells) const {
-  const int64_t width = cells.shape()[2];
-  const int64_t count = cells.shape()[1] * width;
-  const double side = place.width() / static_cast<double>(width);
-  const int64_t stride = std::max<int64_t>(1, static_cast<int64_t>(2 / side));  // No finer than the eye can follow.
-  for (int64_t y = 0; y < cells.shape()[1]; y += stride) {
-    for (int64_t x = 0; x < width; x += stride) {
-      bool wrong = false;
-      for (int64_t at = y * width + x; at < cells.size(); at += count)
-        wrong = wrong || differs(cells.floats()[at], panels_[0].cells.floats()[at]);
-      const double dot = std::max(side / 2, 1.0);
-      const QPointF corner =
-          place.topLeft() + side * QPointF(static_cast<double>(x) + 0.25, static_cast<double>(y) + 0.25);
-      if (wrong) canvas.painter.fillRect(QRectF(corner, QSizeF(dot, dot)), colourOf(Hue::Vermilion, canvas.colours));
-    }
-  }
-}
-
 void GridFigure::paintBody(const Canvas& canvas, const QRectF& body) const {
   for (size_t i = 0; i < panels_.size(); ++i) {
     const QRectF place = placeOf(body, i);
     if (place.isEmpty()) return;
     canvas.painter.fillRect(place.adjusted(-1, -1, 1, 1), canvas.colours.muted);
     paintCells(canvas.painter, place, panels_[i].cells);
-    if (markErrors_ && i > 0) paintErrors(canvas, place, panels_[i].cells);
+    if (targetPanel_ && i > *targetPanel_) paintErrors(canvas, place, panels_[i].cells, panels_[*targetPanel_].cells);
     const double width = std::max(place.width() + gap, panels_.size() == 1 ? body.width() : 0);
     const QRectF caption(place.center().x() - width / 2, place.bottom() + 3, width, 15);
     canvas.text(caption, Qt::AlignCenter, panels_[i].name, canvas.colours.text);

@@ -14,9 +14,10 @@ class GridFigure final : public Figure {
     QString note{};
   };
 
-  /// With `markErrors`, cells that differ from the first panel's by more than ½ are marked.
-  GridFigure(QString title, std::vector<Panel> panels, bool markErrors = false, std::vector<Array> frames = {})
-      : Figure(std::move(title)), panels_(std::move(panels)), markErrors_(markErrors), frames_(std::move(frames)) {}
+  /// With a target panel, cells of later panels that differ from it by more than ½ are marked. Its NaNs are not scored.
+  GridFigure(QString title, std::vector<Panel> panels, std::optional<size_t> targetPanel = {},
+             std::vector<Array> frames = {})
+      : Figure(std::move(title)), panels_(std::move(panels)), targetPanel_(targetPanel), frames_(std::move(frames)) {}
 
   [[nodiscard]] std::span<const Array> frames() const override { return frames_; }
 
@@ -30,10 +31,9 @@ class GridFigure final : public Figure {
 
  private:
   void paintBody(const Canvas& canvas, const QRectF& body) const override;
-  void paintErrors(const Canvas& canvas, const QRectF& place, const Array& cells) const;
 
   std::vector<Panel> panels_;
-  bool markErrors_;
+  std::optional<size_t> targetPanel_;
   std::vector<Array> frames_;
 };
 

@@ -11,8 +11,8 @@ namespace {
 constexpr double panelCaption = 16;
 constexpr double panelGap = 6;
 
-QString worldTitle(const logic_ca::World& world, const QString& model) {
-  const auto alive = static_cast<double>(world.hard.differences(BitPlanes(1, world.hard.cells())));
+QString worldTitle(const automata::World& world, const QString& model) {
+  const auto alive = static_cast<double>(world.state.rounded(1).differences(BitPlanes(1, world.state.cells())));
   const QString state =
       QObject::tr("Step %1  ·  %2 alive on channel 0").arg(shortNumber(world.step), shortNumber(alive));
   return model.isEmpty() ? state : state + "  ·  " + model;
@@ -20,9 +20,9 @@ QString worldTitle(const logic_ca::World& world, const QString& model) {
 
 }  // namespace
 
-WorldFigure::WorldFigure(std::shared_ptr<const logic_ca::World> world, const View& view)
+WorldFigure::WorldFigure(std::shared_ptr<const automata::World> world, const View& view)
     : Figure(worldTitle(*world, view.model)), world_(std::move(world)), view_(view) {
-  const int channels = world_->hard.planes();
+  const int channels = world_->state.channels();
   if (view.channel == allChannels) {
     for (int channel = 0; channel < channels; ++channel)
       panels_.push_back({QString::number(channel), Form::Hard, channel});
@@ -30,12 +30,12 @@ WorldFigure::WorldFigure(std::shared_ptr<const logic_ca::World> world, const Vie
   }
   const int channel = view.channel >= channels || (view.channel == colour && channels < 3) ? 0 : view.channel;
   const QString origin = world_->rule->mending.gates > 0 ? QObject::tr("Mended") : QObject::tr("Learned");
-  panels_.push_back({QObject::tr("%1, hard").arg(origin), Form::Hard, channel});
-  if (world_->setup.withSoft) panels_.push_back({QObject::tr("%1, soft").arg(origin), Form::Soft, channel});
+  panels_.push_back({world_->state.isBits() ? QObject::tr("%1, hard").arg(origin) : origin, Form::Hard, channel});
+  if (world_->soft) panels_.push_back({QObject::tr("%1, soft").arg(origin), Form::Soft, channel});
   if (const auto& truth = world_->setup.truth) {
     panels_.push_back({QObject::tr("True %1: %2 differ")
                            .arg(QString::fromStdString(truth->text()))
-                           .arg(world_->hard.differences(world_->truth)),
+                           .arg(world_->state.rounded(1).differences(world_->truth)),
                        Form::Truth, 0});
   }
 }
@@ -71,13 +71,13 @@ std::optional<QPointF> WorldFigure::cellAt(const QRectF& body, QPointF at) const
 
 QRgb WorldFigure::colourAt(const Panel& panel, int64_t cell) const {
   if (world_->dead.get(0, cell)) return qRgb(0xd5, 0x5e, 0);
-  const auto level = [&](int channel) {
-    if (panel.form == Form::Soft)
-      return qRound(255 * std::clamp(world_->soft.floats()[channel * world_->hard.cells() + cell], 0.F, 1.F));
-    return (panel.form == Form::Hard ? world_->hard : world_->truth).get(channel, cell) ? 255 : 0;
-  };
-  return panel.channel == colour ? qRgb(level(0), level(1), level(2))
-                                 : qRgb(0, 0, 0) | 0x010101U * level(panel.channel);
+  const auto level = [](float value) { return qRound(255 * std::clamp(value, 0.F, 1.F)); };
+  const auto grey = [&](float value) { return qRgb(level(value), level(value), level(value)); };
+  if (panel.form == Form::Truth) return grey(world_->truth.get(0, cell) ? 1 : 0);
+  const automata::State& state = panel.form == Form::Soft && world_->soft ? *world_->soft : world_->state;
+  if (panel.channel != colour) return grey(state.at(panel.channel, cell));
+  const auto [red, green, blue] = world_->rule->colourOf(state, cell);
+  return qRgb(level(red), level(green), level(blue));
 }
 
 void WorldFigure::paintBody(const Canvas& canvas, const QRectF& body) const {
@@ -117,17 +117,18 @@ QString WorldFigure::readOut(const QRectF& body, QPointF at) const {
   const Grid& grid = world_->setup.grid;
   if (cell.x() < 0 || cell.y() < 0 || cell.x() >= grid.width || cell.y() >= grid.height) return {};
   const QPoint whole(static_cast<int>(cell.x()), static_cast<int>(cell.y()));
-  QString bits;
-  for (int channel = 0; channel < std::min(world_->hard.planes(), 64); ++channel)
-    bits += world_->hard.get(channel, int64_t{whole.y()} * grid.width + whole.x()) ? '1' : '0';
-  return QString("x %1, y %2: %3").arg(whole.x()).arg(whole.y()).arg(bits);
+  const bool bits = world_->state.isBits();
+  QStringList values;
+  for (int channel = 0; channel < std::min(world_->state.channels(), bits ? 64 : 4); ++channel)
+    values << QString::number(world_->state.at(channel, int64_t{whole.y()} * grid.width + whole.x()), 'g', 2);
+  return QString("x %1, y %2: %3").arg(whole.x()).arg(whole.y()).arg(values.join(bits ? "" : " "));
 }
 
 // The hard state of the first panel's channel, with a line for each row.
 std::string WorldFigure::csv() const {
   std::string text;
-  for (int64_t cell = 0; cell < world_->hard.cells(); ++cell) {
-    text += world_->hard.get(std::max(panels_[0].channel, 0), cell) ? '1' : '0';
+  for (int64_t cell = 0; cell < world_->state.cells(); ++cell) {
+    text += QString::number(world_->state.at(std::max(panels_[0].channel, 0), cell)).toStdString();
     text += (cell + 1) % world_->setup.grid.width == 0 ? '\n' : ',';
   }
   return text;

@@ -19,7 +19,7 @@ class WorldFigure final : public Figure {
     QString model{};  ///< Its name, for the title.
   };
 
-  WorldFigure(std::shared_ptr<const logic_ca::World> world, const View& view);
+  WorldFigure(std::shared_ptr<const automata::World> world, const View& view);
 
   /// Where a point is in the grid, in cells; nothing outside the panels.
   [[nodiscard]] std::optional<QPointF> cellAt(const QRectF& body, QPointF at) const;
@@ -41,7 +41,7 @@ class WorldFigure final : public Figure {
   [[nodiscard]] QRectF gridIn(const QRectF& place) const;
   [[nodiscard]] QRgb colourAt(const Panel& panel, int64_t cell) const;
 
-  std::shared_ptr<const logic_ca::World> world_;
+  std::shared_ptr<const automata::World> world_;
   View view_;
   std::vector<Panel> panels_;
 };

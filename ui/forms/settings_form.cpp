@@ -9,6 +9,26 @@
 namespace kiln::ui {
 namespace {
 
+/// Each key once. One that only some experiments have stays behind the key that comes before it in those.
+Fields everyKeyOf(std::vector<Experiment>& experiments) {
+  Fields all;
+  for (Experiment& experiment : experiments) {
+    auto place = all.begin();
+    for (const Field& field : describe(experiment)) {
+      const auto known =
+          std::ranges::find_if(all, [&](const Field& other) { return other.about.key == field.about.key; });
+      place = std::next(known == all.end() ? all.insert(place, field) : known);
+    }
+  }
+  return all;
+}
+
+QString tipOf(const Field& field) {
+  return QString("<p>%1%2</p><p><code>%3</code>: %4</p>")
+      .arg(QString::fromStdString(field.about.help), field.isLive ? SettingsForm::tr(" It can change in mid-run.") : "",
+           QString::fromStdString(field.about.key), QString::fromStdString(field.expectation()));
+}
+
 QString tableOf(const std::string& key) { return QString::fromStdString(key).section('.', 0, -2); }
 
 }  // namespace
@@ -20,8 +40,8 @@ SettingsForm::SettingsForm(Document& document, const RunController& run) : docum
   setFrameShape(NoFrame);
   setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   setMinimumWidth(250);
-  Experiment blank;
-  const Fields fields = describe(blank);
+  std::vector<Experiment> kinds = everyKindOfExperiment();
+  const Fields fields = everyKeyOf(kinds);
   auto* content = new QWidget;
   content->setLayout(column({addSection("", tr("Experiment"), fields), addSection("task", tr("Task"), fields),
                              addSection("data", tr("Data"), fields), addSection("model", tr("Model"), fields),
@@ -52,12 +72,7 @@ QWidget* SettingsForm::addSection(const QString& table, const QString& title, co
                                               named(styledLabel("problem"), editor.widget->objectName() + ".note"),
                                               {}});
     added.label->setBuddy(editor.widget);
-    const QString tip =
-        QString("<p>%1%2</p><p><code>%3</code>: %4</p>")
-            .arg(QString::fromStdString(field.about.help), field.isLive ? tr(" It can change in mid-run.") : "",
-                 editor.widget->objectName(), QString::fromStdString(field.expectation()));
-    added.label->setToolTip(tip);
-    editor.widget->setToolTip(tip);
+
     const int line = grid->rowCount();
     grid->addWidget(added.label, line, 0);
     grid->addWidget(editor.widget, line, 1);
@@ -102,10 +117,16 @@ void SettingsForm::showValues() {
   Experiment experiment = document_.experiment();
   const Fields fields = describe(experiment);
   for (Row& row : rows_) {
-    const Field& field = *findField(fields, row.key);
-    row.editor.show(QString::fromStdString(toString(field.get())));
-    row.editor.widget->setVisible(field.applies);
-    row.label->setVisible(field.applies);
+    const Field* field = findField(fields, row.key);
+    const bool applies = field != nullptr && field->applies;
+    if (field) {
+      row.editor.show(QString::fromStdString(toString(field->get())));
+      row.label->setText(QString::fromStdString(field->about.label));
+      row.label->setToolTip(tipOf(*field));
+      row.editor.widget->setToolTip(tipOf(*field));
+    }
+    row.editor.widget->setVisible(applies);
+    row.label->setVisible(applies);
     row.refusal.clear();
   }
   sections_.at("task").whole->setVisible(!experiment.learnsFromData());
@@ -127,7 +148,7 @@ void SettingsForm::showNotes() {
       return messages;
     };
     const QStringList faults = row.refusal.empty() ? messagesIn(review.problems) : QStringList{sentence(row.refusal)};
-    QStringList notes = faults + messagesIn(review.advice);
+    QStringList notes = faults + messagesIn(review.assessment.advice);
     if (notes.isEmpty() && std::ranges::count(pending, row.key) > 0) notes << tr("Takes effect in the next run.");
     setRole(row.note, faults.isEmpty() ? "advice" : "problem");
     row.note->setText(notes.join('\n'));

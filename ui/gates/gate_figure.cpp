@@ -12,9 +12,8 @@ int truth(int operation, int row) { return operation >> (3 - row) & 1; }
 
 }  // namespace
 
-GateFigure::GateFigure(std::shared_ptr<const logic_ca::GateProbe> gates, int gate,
-                       std::shared_ptr<const logic_ca::GradientProbe> gradients)
-    : Figure(GatePlace(*gates->rule.wiring, gate).name + ": " + operationName(gates->rule.operations[gate])),
+GateFigure::GateFigure(std::shared_ptr<const GateProbe> gates, int gate, std::shared_ptr<const GradientProbe> gradients)
+    : Figure(GatePlace(gates->graph, gate).name + ": " + operationName(gates->graph.operations[gate])),
       gates_(std::move(gates)),
       gradients_(std::move(gradients)),
       gate_(gate),
@@ -37,7 +36,7 @@ void GateFigure::paintTruthTable(const Canvas& canvas, const QRectF& box) const 
       soft += probabilities_.at(operation) * truth(operation, row);
     canvas.text(cell(row + 1, 0), right, QString("%1 %2").arg(row / 2).arg(row % 2), canvas.colours.muted);
     canvas.text(cell(row + 1, 1), right, QString::number(soft, 'f', 2), canvas.colours.text);
-    canvas.text(cell(row + 1, 2), right, QString::number(truth(gates_->rule.operations[gate_], row)),
+    canvas.text(cell(row + 1, 2), right, QString::number(truth(gates_->graph.operations[gate_], row)),
                 canvas.colours.text);
   }
 }
@@ -53,7 +52,7 @@ void GateFigure::paintOperations(const Canvas& canvas, const QRectF& box) const 
   canvas.text(cell(0.74, 1, 0), right, QObject::tr("gradient"), canvas.colours.muted, pixels);
   for (int operation = 0; operation < gateOperations; ++operation) {
     const int line = operation + 1;
-    const bool chosen = operation == gates_->rule.operations[gate_];
+    const bool chosen = operation == gates_->graph.operations[gate_];
     const QColor colour = chosen ? canvas.colours.text : canvas.colours.muted;
     const double probability = probabilities_.at(operation);
     canvas.text(cell(0, 0.2, line), Qt::AlignVCenter, operationName(operation), colour, pixels, chosen);
@@ -70,7 +69,7 @@ void GateFigure::paintOperations(const Canvas& canvas, const QRectF& box) const 
 }
 
 void GateFigure::paintBody(const Canvas& canvas, const QRectF& body) const {
-  const GatePlace place(*gates_->rule.wiring, gate_);
+  const GatePlace place(gates_->graph, gate_);
   for (int side = 0; side < 2; ++side) {
     canvas.text({body.left(), body.top() + side * lineHeight, body.width(), lineHeight}, Qt::AlignVCenter,
                 QObject::tr("%1 reads %2").arg(side == 0 ? "A" : "B", place.inputs.at(side)), canvas.colours.text);

@@ -9,8 +9,7 @@ namespace kiln::ui {
 /// One gate: its wires, its truth table, and the logit and probability of each operation.
 class GateFigure final : public Figure {
  public:
-  GateFigure(std::shared_ptr<const logic_ca::GateProbe> gates, int gate,
-             std::shared_ptr<const logic_ca::GradientProbe> gradients);
+  GateFigure(std::shared_ptr<const GateProbe> gates, int gate, std::shared_ptr<const GradientProbe> gradients);
 
   [[nodiscard]] std::string csv() const override;
 
@@ -20,8 +19,8 @@ class GateFigure final : public Figure {
   void paintOperations(const Canvas& canvas, const QRectF& box) const;
   [[nodiscard]] double gradientOf(int operation) const;
 
-  std::shared_ptr<const logic_ca::GateProbe> gates_;
-  std::shared_ptr<const logic_ca::GradientProbe> gradients_;
+  std::shared_ptr<const GateProbe> gates_;
+  std::shared_ptr<const GradientProbe> gradients_;
   int gate_;
   std::array<double, gateOperations> probabilities_;
 };

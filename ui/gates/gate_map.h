@@ -15,9 +15,8 @@ class GateMap final : public Figure {
   enum class Mode : uint8_t { Operation, Confidence, Gradient };
 
   /// Without gradients, that mode shows none.
-  GateMap(std::shared_ptr<const logic_ca::GateProbe> gates, Mode mode = Mode::Operation,
-          std::shared_ptr<const logic_ca::GradientProbe> gradients = nullptr,
-          std::optional<int> selected = std::nullopt);
+  GateMap(std::shared_ptr<const GateProbe> gates, Mode mode = Mode::Operation,
+          std::shared_ptr<const GradientProbe> gradients = nullptr, std::optional<int> selected = std::nullopt);
 
   [[nodiscard]] QRectF placeOf(const QRectF& body, int gate) const;
   [[nodiscard]] std::optional<int> gateAt(const QRectF& body, QPointF at) const;
@@ -30,11 +29,11 @@ class GateMap final : public Figure {
   [[nodiscard]] QRectF rowOf(const QRectF& body, size_t layer) const;
   [[nodiscard]] QColor colourOfGate(int gate, const Colours& colours) const;
 
-  std::shared_ptr<const logic_ca::GateProbe> gates_;
-  std::shared_ptr<const logic_ca::GradientProbe> gradients_;
+  std::shared_ptr<const GateProbe> gates_;
+  std::shared_ptr<const GradientProbe> gradients_;
   Mode mode_;
   std::optional<int> selected_;
-  std::vector<NamedLayer> layers_;
+  std::vector<GateGraph::Layer> layers_;
   double topDecade_ = 0;
 };
 

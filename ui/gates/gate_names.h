@@ -2,28 +2,17 @@
 
 #include <QStringList>
 
-#include "engine/models/logic_ca/model/wiring.h"
+#include "engine/gates/gate_graph.h"
 
 namespace kiln::ui {
 
 QString operationName(int operation);
 
-/// The perception layers and then the update layers, with their short names: P1, P2, ..., U1, ...
-struct NamedLayer {
-  QString name;
-  const logic_ca::Wiring::Layer* layer;
-  bool perceives;
-
-  [[nodiscard]] int gates() const { return static_cast<int>(layer->wires.size()); }
-};
-
-std::vector<NamedLayer> namedLayers(const logic_ca::Wiring& wiring);
-
 /// Where a gate is.
 struct GatePlace {
-  GatePlace(const logic_ca::Wiring& wiring, int gate);
+  GatePlace(const GateGraph& graph, int gate);
 
-  int layer = 0;  ///< Among `namedLayers`.
+  int layer = 0;
   int index = 0;  ///< Within it, across all kernels.
   QString name;
   std::array<QString, 2> inputs;  ///< What its wires read, in words.

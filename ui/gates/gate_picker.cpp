@@ -17,8 +17,7 @@ GatePicker::GatePicker()
   connect(mode_, &QComboBox::currentIndexChanged, this, &GatePicker::refresh);
 }
 
-void GatePicker::showProbes(std::shared_ptr<const logic_ca::GateProbe> gates,
-                            std::shared_ptr<const logic_ca::GradientProbe> gradients) {
+void GatePicker::showProbes(std::shared_ptr<const GateProbe> gates, std::shared_ptr<const GradientProbe> gradients) {
   gates_ = std::move(gates);
   gradients_ = std::move(gradients);
   if (!gates_ || selected_ >= gates_->gates()) selected_.reset();
@@ -50,11 +49,11 @@ void GatePicker::keyPressEvent(QKeyEvent* event) {
   } else if (key == Qt::Key_Left || key == Qt::Key_Right) {
     pick(*selected_ + (key == Qt::Key_Left ? -1 : 1));
   } else {
-    const std::vector<NamedLayer> layers = namedLayers(*gates_->rule.wiring);
-    const GatePlace place(*gates_->rule.wiring, *selected_);
-    const NamedLayer& next =
+    const std::vector<GateGraph::Layer> layers = gates_->graph.layers;
+    const GatePlace place(gates_->graph, *selected_);
+    const GateGraph::Layer& next =
         layers[std::clamp<ptrdiff_t>(place.layer + (key == Qt::Key_Up ? -1 : 1), 0, std::ssize(layers) - 1)];
-    pick(next.layer->firstGate + static_cast<int>(int64_t{place.index} * next.gates() / layers[place.layer].gates()));
+    pick(next.firstGate + static_cast<int>(int64_t{place.index} * next.gates / layers[place.layer].gates));
   }
 }
 

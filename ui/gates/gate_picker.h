@@ -15,8 +15,7 @@ class GatePicker final : public FigureView {
   GatePicker();
 
   /// Either may be null.
-  void showProbes(std::shared_ptr<const logic_ca::GateProbe> gates,
-                  std::shared_ptr<const logic_ca::GradientProbe> gradients);
+  void showProbes(std::shared_ptr<const GateProbe> gates, std::shared_ptr<const GradientProbe> gradients);
   [[nodiscard]] std::optional<int> selected() const { return selected_; }
   [[nodiscard]] const GateMap* map() const { return static_cast<const GateMap*>(figure().get()); }
 
@@ -32,8 +31,8 @@ class GatePicker final : public FigureView {
   void refresh();
 
   QComboBox* mode_;
-  std::shared_ptr<const logic_ca::GateProbe> gates_;
-  std::shared_ptr<const logic_ca::GradientProbe> gradients_;
+  std::shared_ptr<const GateProbe> gates_;
+  std::shared_ptr<const GradientProbe> gradients_;
   std::optional<int> selected_;
 };
 

@@ -5,7 +5,7 @@
 
 namespace kiln::ui {
 
-GateUse::GateUse(std::shared_ptr<const logic_ca::GateProbe> gates)
+GateUse::GateUse(std::shared_ptr<const GateProbe> gates)
     : Figure(QObject::tr("Gate use: %1 of %2 active").arg(shortNumber(gates->active), shortNumber(gates->gates()))),
       gates_(std::move(gates)) {}
 

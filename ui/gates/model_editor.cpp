@@ -13,7 +13,7 @@ namespace kiln::ui {
 ModelEditor::ModelEditor(Document& document)
     : FigureView("model", tr("Model"), {}),
       document_(document),
-      selected_(countOf(document.experiment().automaton.model.perceive)),
+      selected_(countOf(document.experiment().model.as<logic_ca::ModelSettings>().perceive)),
       width_(named(new QSpinBox, "layerWidth")),
       remove_(named(button(tr("Remove"), this, [this] { removeLayer(); }), "removeLayer")),
       earlier_(named(button("←", this, [this] { moveLayer(-1); }), "moveEarlier")),
@@ -21,7 +21,7 @@ ModelEditor::ModelEditor(Document& document)
       repair_(named(primary(button(tr("Repair layers"), this,
                                    [this] {
                                      document_.edit(tr("Repair layers"), [](Experiment& experiment) {
-                                       repairLayers(experiment.automaton.model);
+                                       fitLayerWidths(experiment.model.as<logic_ca::ModelSettings>());
                                      });
                                    })),
                     "repairLayers")) {
@@ -53,7 +53,7 @@ ModelEditor::ModelEditor(Document& document)
 bool ModelEditor::isFree(int layer) const { return layer > 0 && layer < diagram().layerCount() - 1; }
 
 bool ModelEditor::mayMove(int by) const {
-  const int perceiving = countOf(document_.experiment().automaton.model.perceive);
+  const int perceiving = countOf(document_.experiment().model.as<logic_ca::ModelSettings>().perceive);
   return isFree(selected_) && isFree(selected_ + by) && (selected_ < perceiving) == (selected_ + by < perceiving);
 }
 
@@ -63,7 +63,7 @@ void ModelEditor::editLayer(const QString& name, const LayerChange& change, int 
   document_.edit(
       name,
       [&, layer = selected_](Experiment& experiment) {
-        logic_ca::ModelSettings& model = experiment.automaton.model;
+        logic_ca::ModelSettings& model = experiment.model.as<logic_ca::ModelSettings>();
         const int perceiving = countOf(model.perceive);
         if (layer < perceiving)
           change(model.perceive, layer);
@@ -105,9 +105,14 @@ void ModelEditor::removeLayer() {
     editLayer(tr("Remove layer"), [](std::vector<int>& widths, int index) { widths.erase(widths.begin() + index); });
 }
 
+bool ModelEditor::edits(const Experiment& experiment) {
+  return experiment.model.find<logic_ca::ModelSettings>() != nullptr;
+}
+
 void ModelEditor::refresh() {
   Experiment experiment = document_.experiment();
-  const logic_ca::ModelSettings& model = experiment.automaton.model;
+  if (!edits(experiment)) return;
+  const logic_ca::ModelSettings& model = experiment.model.as<logic_ca::ModelSettings>();
   const Problems& problems = document_.review().problems;
   selected_ = std::clamp(selected_, 0, countOf(model.perceive) + countOf(model.update) - 1);
   setFigure(std::make_shared<ModelDiagram>(model, problems, selected_));

@@ -15,6 +15,7 @@ class ModelEditor final : public FigureView {
 
  public:
   explicit ModelEditor(Document& document);
+  static bool edits(const Experiment& experiment);
 
   [[nodiscard]] const ModelDiagram& diagram() const { return static_cast<const ModelDiagram&>(*figure()); }
 

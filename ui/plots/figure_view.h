@@ -13,6 +13,7 @@ class FigureView : public QWidget {
  public:
   /// Without a figure, it shows its name and a hint at how to fill it.
   FigureView(const char* id, const QString& name, QString hint);
+  void setHint(QString hint) { hint_ = std::move(hint); }
 
   void setFigure(FigurePtr figure);
   [[nodiscard]] const FigurePtr& figure() const { return figure_; }

@@ -10,7 +10,7 @@
 
 namespace kiln::ui {
 
-using logic_ca::Playground;
+using automata::Playground;
 
 WorldView::WorldView(PlayController& play, const char* id)
     : FigureView(id, tr("World"), tr("Train an experiment, or open a run or a model file, to play with its rule.")),
@@ -69,7 +69,7 @@ void WorldView::stroke(QPointF from, QPointF to) {
   const double side = shown()->pixelsPerCell(body());
   const QPointF path = (to - from) / side;
   const int size = std::max(1, qRound((tool_ == Tool::Paint ? 3 : 16) / side));  // It can be seen at any zoom.
-  play_.send([end = *end, path, size, brush = static_cast<logic_ca::Brush>(tool_)](Playground& playground) {
+  play_.send([end = *end, path, size, brush = static_cast<automata::Brush>(tool_)](Playground& playground) {
     const int dabs = 1 + static_cast<int>(2 * path.manhattanLength() / size);
     for (int dab = 0; dab < dabs; ++dab) {
       const QPointF at = end - path * dab / dabs;

@@ -112,7 +112,12 @@ bool FileCommands::open(const QString& path) {
       Q_EMIT runsOpened(folder);
       return true;
     }
-    if (info.isDir()) return holdsSounds(info) ? importData(path) : openRun(info.absoluteFilePath());
+    if (info.isDir() && holdsSounds(info)) return importData(path);
+    // Where the model learns from data, an array is data.
+    const bool isData = is(FileKind::Series) && document_.experiment().learnsFromData();
+    const bool isRun = QDir(path).exists("summary.json") || QDir(info.absolutePath()).exists("summary.json");
+    if (!isData && !isRun && holdsExamples(path)) return useExamples(path);
+    if (info.isDir()) return openRun(info.absoluteFilePath());
     if (!info.exists()) throw InputError(path.toStdString(), "does not exist");
     const auto route = [&](FileKind kind, void (FileCommands::*announce)(const QString&)) {
       if (is(kind)) Q_EMIT(this->*announce)(path);
@@ -143,10 +148,20 @@ void FileCommands::usePictureAsTarget(const QString& file) {
   const bool untouched = document_.history().isClean() && document_.file().isEmpty();
   const bool data = document_.experiment().learnsFromData();
   if (data && !mayDiscard()) return;
-  if (data || (untouched && document_.experiment().automaton.task.goal != logic_ca::Goal::Picture))
-    document_.reset(blankExperiment());
+  if (data || (untouched && !document_.valueOf("task.target"))) document_.reset(blankExperiment());
   document_.usePicture(file);
   Q_EMIT experimentOpened();
+}
+
+bool FileCommands::useExamples(const QString& path) {
+  if (!document_.valueOf("task.starts")) {
+    const Experiment preset = loadExperiment(presetFile("examples"), {}, false);
+    if (!mayDiscard()) return false;
+    document_.reset(preset);
+  }
+  document_.useExamples(examplesAround(path));
+  Q_EMIT experimentOpened();
+  return true;
 }
 
 bool FileCommands::recover(const Experiment& experiment, const QString& file) {
@@ -162,7 +177,7 @@ bool FileCommands::importData(const QString& path) {
   if (dialog.exec() != QDialog::Accepted) return false;
   if (!document_.experiment().learnsFromData()) {
     if (!mayDiscard()) return false;
-    document_.reset(defaultExperiment(ModelKind::Network));
+    document_.reset(Experiment(*dialog.experiment().family));
   }
   document_.edit(tr("Import data"), [&](Experiment& experiment) { experiment = dialog.experiment(); });
   Q_EMIT experimentOpened();

@@ -17,6 +17,7 @@ class FileCommands final : public QObject {
   bool open(const QString& path);
   void browse(Recent::Kind kind);
   void usePictureAsTarget(const QString& file);
+  bool useExamples(const QString& path);
   /// Returns whether the user took the data.
   bool importData(const QString& path);
   void browseForData(bool folder);

@@ -2,6 +2,7 @@
 
 #include "engine/base/text.h"
 #include "engine/export/formats.h"
+#include "engine/models/model_file.h"
 #include "ui/plots/text.h"
 #include "ui/widgets/save_dialog.h"
 
@@ -22,14 +23,10 @@ void ModelExport::ask(bool neededOnly) {
                     false);
     return;
   }
-  std::vector<ModelFormat> formats;
+  const std::vector<ModelFormat> formats = familyOf(*subject.model).formats();
   std::vector<SaveFormat> offered;
-  for (const ModelFormatInfo& info : modelFormats) {
-    const auto format = static_cast<ModelFormat>(&info - modelFormats.data());
-    if (play_.yieldsToRun() &&
-        (run_.experiment().kind == ModelKind::Linoss ? format != ModelFormat::Html : format >= ModelFormat::Golly))
-      continue;
-    formats.push_back(format);
+  for (const ModelFormat format : formats) {
+    const ModelFormatInfo& info = modelFormats.at(static_cast<size_t>(format));
     offered.push_back({info.label, info.suffix});
   }
   const QString name = QString::fromStdString(slug(play_.follows() ? run_.experiment().name : "", "model"));

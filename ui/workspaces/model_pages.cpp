@@ -33,7 +33,7 @@ QWidget* makeInspectPage(const Document& document, RunController& run) {
   auto* pages = new QStackedWidget;
   for (const auto& [name, page] :
        std::initializer_list<std::pair<QString, QWidget*>>{{QObject::tr("Gates"), new InspectWorkspace(run)},
-                                                           {QObject::tr("Oscillators"), new OscillatorsWorkspace(run)},
+                                                           {QString(), new PlotsWorkspace(run)},
                                                            {QObject::tr("Weights"), new WeightsWorkspace(run)}}) {
     tabs->addTab(name);
     pages->addWidget(page);
@@ -42,7 +42,9 @@ QWidget* makeInspectPage(const Document& document, RunController& run) {
   const auto adapt = [&, tabs] {
     const Experiment& experiment = shownExperiment(document, run);
 
-    const std::array wanted{experiment.hasGates(), experiment.kind == ModelKind::Linoss, experiment.learnsFromData()};
+    const std::string& plotsTitle = experiment.family->about().plotsTitle;
+    tabs->setTabText(1, QString::fromStdString(plotsTitle));
+    const std::array wanted{experiment.hasGates(), !plotsTitle.empty(), experiment.learnsFromData()};
     tabs->setVisible(std::ranges::count(wanted, true) > 1);
     if (wanted == std::array{tabs->isTabVisible(0), tabs->isTabVisible(1), tabs->isTabVisible(2)}) return;
     for (int tab = 0; tab < tabs->count(); ++tab) tabs->setTabVisible(tab, wanted.at(tab));

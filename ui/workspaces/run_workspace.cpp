@@ -14,6 +14,6 @@ void RunWorkspace::showEvent(QShowEvent* /*event*/) {
 }
 
 // The gates are cheap to probe, and their history should have no holes.
-void RunWorkspace::hideEvent(QHideEvent* /*event*/) { run_.watch({logic_ca::GateProbe::name}); }
+void RunWorkspace::hideEvent(QHideEvent* /*event*/) { run_.watch({GateProbe::name}); }
 
 }  // namespace kiln::ui

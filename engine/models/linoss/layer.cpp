@@ -26,8 +26,9 @@ Variable uniformFor(int64_t inputs, const Shape& shape, Random& random) {
 
 }  // namespace
 
-struct Layer::Springs {
-  Springs(Method method, int count, Random& random) : a({DType::F32, {count}}), dt(a), g(a) {
+/// The first values of the parameters A, dt and G.
+struct Layer::Initial {
+  Initial(Method method, int count, Random& random) : a({DType::F32, {count}}), dt(a), g(a) {
     for (int i = 0; i < count; ++i) {
       a.floats()[i] = random.uniform();
       dt.floats()[i] = method == Method::Damped ? normal(random) / 2 : random.uniform();
@@ -44,33 +45,37 @@ struct Layer::Springs {
 };
 
 Layer::Layer(Method method, int hidden, int oscillators, Random& random)
-    : Layer(method, hidden, Springs(method, oscillators, random), random) {}
+    : Layer(method, hidden, Initial(method, oscillators, random), random) {}
 
-Layer::Layer(Method method, int hidden, const Springs& springs, Random& random)
+Layer::Layer(Method method, int hidden, const Initial& initial, Random& random)
     : method_(method),
-      a_(springs.a),
-      dt_(springs.dt),
+      a_(initial.a),
+      dt_(initial.dt),
       b_(uniformFor(hidden, {a_.size(), hidden, 2}, random)),
       c_(uniformFor(a_.size(), {hidden, a_.size(), 2}, random)),
       d_(drawn({hidden}, [&] { return normal(random); })) {
-  if (method == Method::Damped) g_.emplace(springs.g);
+  if (method == Method::Damped) g_.emplace(initial.g);
 }
 
+// With the paper's step Δ, stiffness A and damping G, an oscillator's velocity z and position y follow
+//   zₙ = (zₙ₋₁ + Δ·(B·uₙ − A·yₙ₋₁)) / S      yₙ = yₙ₋₁ + Δ·zₙ
+// where S is 1 + Δ²A for the implicit method, 1 for IMEX, and 1 + ΔG for the damped one.
 Layer::Discrete Layer::discretise() const {
-  const Tensor step = sigmoid(dt_);
-  Tensor pull = square(step) * relu(a_);  // Δ²a
-  Tensor slowing = 1 + pull;
+  const Tensor delta = sigmoid(dt_);
+  Tensor deltaSquaredA = square(delta) * relu(a_);
+  Tensor s = 1 + deltaSquaredA;
   if (g_) {
-    slowing = 1 + step * relu(*g_);
-    pull = clip(square(step) * a_, square(sqrt(slowing) - 1), square(sqrt(slowing) + 1));
+    s = 1 + delta * relu(*g_);
+    // Within these bounds the eigenvalues stay a conjugate pair inside the unit circle.
+    deltaSquaredA = clip(square(delta) * a_, square(sqrt(s) - 1), square(sqrt(s) + 1));
   } else if (method_ == Method::Imex) {
-    slowing = ones(a_.shape());
-    pull = minimum(pull, 3.99);  // It diverges from 4 on.
+    s = ones(a_.shape());
+    deltaSquaredA = minimum(deltaSquaredA, 3.99);  // It diverges from 4 on.
   }
+  // The real and the imaginary parts are two real recurrences with the same coefficients.
   const auto twice = [](const Tensor& x) { return reshape(broadcastTo(x, {2, x.size()}), {-1}); };
   const int64_t hidden = d_.size();
-  return {twice(1 / slowing), twice(pull / slowing),
-          reshape(transpose(b_, {1, 2, 0}) * (square(step) / slowing), {hidden, -1}),
+  return {twice(1 / s), twice(deltaSquaredA / s), reshape(transpose(b_, {1, 2, 0}) * (square(delta) / s), {hidden, -1}),
           reshape(transpose(c_ * constant(Array({2}, {1, -1})), {2, 1, 0}), {-1, hidden})};
 }
 

@@ -25,8 +25,8 @@ class Layer final : public Module {
   void visit(const Visitor& visitor) const override;
 
  private:
-  struct Springs;
-  Layer(Method method, int hidden, const Springs& springs, Random& random);
+  struct Initial;
+  Layer(Method method, int hidden, const Initial& initial, Random& random);
 
   Method method_;
   Variable a_, dt_, b_, c_, d_;

@@ -1,5 +1,7 @@
 #include "engine/models/linoss/net.h"
 
+#include "engine/models/linoss/oscillator_probe.h"
+
 namespace kiln::linoss {
 namespace {
 
@@ -67,6 +69,10 @@ void Net::visit(const Module::Visitor& visitor) const {
     blocks_[i].glu.visitAs(name, visitor);
   }
   head_.visitAs("head", visitor);
+}
+
+Net::Plotter Net::plotter(Device& device, const data::Cases& encoded) const {
+  return [watch = std::make_shared<OscillatorWatch>(device, *this, encoded)] { return (*watch)(); };
 }
 
 std::vector<Layer::Discrete> Net::systems() const {

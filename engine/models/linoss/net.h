@@ -14,6 +14,7 @@ class Net final : public supervised::Net {
 
   Tensor operator()(const supervised::Feed& feed, Pass& pass) const override;
   void visit(const Module::Visitor& visitor) const override;
+  [[nodiscard]] Plotter plotter(Device& device, const data::Cases& encoded) const override;
   [[nodiscard]] std::vector<Layer::Discrete> systems() const;
 
  private:

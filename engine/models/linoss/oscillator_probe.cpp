@@ -1,5 +1,7 @@
 #include "engine/models/linoss/oscillator_probe.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -52,6 +54,41 @@ std::vector<Tensor> outputsOf(const Net& net, const std::vector<double>& frequen
   return outputs;
 }
 
+std::vector<PlotProbe::Plot> plotsOf(const OscillatorProbe& probe) {
+  using Plot = PlotProbe::Plot;
+  constexpr double longest = 1e6;  // One that never fades is drawn at the top, so that its frequency still shows.
+  const bool timed = probe.rate > 0;
+  const double rate = timed ? probe.rate : 1;
+  const std::string frequency = timed ? "frequency (Hz)" : "frequency (cycles a step)";
+  std::vector<double> frequencies = probe.frequencies;
+  for (double& value : frequencies) value *= rate;
+
+  Plot disc{Plot::Kind::PointsOnUnitDisc, "Eigenvalues on the unit disc", "real", "imaginary"};
+  Plot lives{Plot::Kind::Points, "Frequency and half-life", frequency, timed ? "half-life (s)" : "half-life (steps)",
+             true};
+  Plot response{Plot::Kind::Lines, "Frequency response, over the data's spectrum", frequency, "gain, or amplitude",
+                true};
+  int lasting = 0;
+  for (const OscillatorProbe::Block& block : probe.blocks) {
+    const std::string name = fmt::format("block {}", disc.series.size() + 1);
+    PlotProbe::Series roots{name};
+    PlotProbe::Series life{name};
+    for (const std::complex<double> root : block.eigenvalues) {
+      roots.x.insert(roots.x.end(), 2, root.real());
+      roots.y.insert(roots.y.end(), {root.imag(), -root.imag()});
+      life.x.push_back(frequencyOf(root) * rate);
+      life.y.push_back(std::min(halfLifeOf(root), longest) / rate);
+      if (halfLifeOf(root) >= longest) ++lasting;
+    }
+    disc.series.push_back(std::move(roots));
+    lives.series.push_back(std::move(life));
+    response.series.push_back({name, frequencies, block.response});
+  }
+  if (lasting > 0) lives.title += fmt::format(" ({} at the top never fade)", lasting);
+  response.series.push_back({"data", frequencies, probe.dataAmplitude});
+  return {disc, lives, response};
+}
+
 }  // namespace
 
 double frequencyOf(std::complex<double> eigenvalue) { return std::abs(std::arg(eigenvalue)) / turn; }
@@ -79,6 +116,7 @@ std::shared_ptr<const OscillatorProbe> OscillatorWatch::operator()() {
       own.eigenvalues.push_back(half < 0 && root.imag() == 0 ? half - root : half + root);
     }
   }
+  probe->plots = plotsOf(*probe);
   return probe;
 }
 

@@ -9,8 +9,7 @@
 namespace kiln::linoss {
 
 /// Frequencies are in cycles a step, and times in steps.
-struct OscillatorProbe final : Probe {
-  static constexpr const char* name = "oscillators";
+struct OscillatorProbe final : PlotProbe {
   struct Block {
     /// Of each oscillator: the one above the real axis, or the larger of two real ones.
     std::vector<std::complex<double>> eigenvalues;

@@ -47,15 +47,60 @@ Net::Net(const Settings& settings, const data::Schema& schema, Random& random) {
       throw InputError(
           {Problem{"model.layers", "the network would have more than the limit of 200 million parameters"}});
     if (layer.kind == Layer::Kind::Linear) {
-      stack_.add(std::make_shared<Linear>(std::exchange(width, size), size, random));
+      stack_.add(std::make_shared<Linear>(width, size, random));
+      width = size;
     } else if (layer.kind == Layer::Kind::Logic) {
-      const auto inputs = static_cast<int>(std::exchange(width, size));
-      stack_.add(logic_.emplace_back(Logic{inputs, std::make_shared<LogicLayer>(inputs, size, random)}).layer);
+      const auto inputs = static_cast<int>(width);
+      logic_.push_back({inputs, std::make_shared<LogicLayer>(inputs, size, random)});
+      stack_.add(logic_.back().layer);
+      width = size;
     } else {
       stack_.add(layer.kind == Layer::Kind::GroupSum ? groupSum(width, schema, layer.number)
                                                      : widthKeeping(layer, width));
     }
   }
+}
+
+std::vector<Wire> Net::Logic::readWires(Device& device) const {
+  const Array stored = device.read(layer->wires);
+  const int64_t gates = stored.size() / 2;
+  std::vector<Wire> wires(gates);
+  for (int64_t gate = 0; gate < gates; ++gate) wires[gate] = {stored.ints()[gate], stored.ints()[gates + gate]};
+  return wires;
+}
+
+void Net::checkLoaded(Device& device, const std::string& source) const {
+  for (const Logic& logic : logic_) {
+    const Array wires = device.read(logic.layer->wires);
+    if (std::ranges::min(wires.ints()) < 0 || std::ranges::max(wires.ints()) >= logic.inputs)
+      throw InputError(source, fmt::format("a layer's wires name inputs beyond the {} that it has", logic.inputs));
+  }
+}
+
+GateGraph Net::gates(Device& device) const {
+  GateGraph graph;
+  std::vector<float> logits;
+  std::vector<std::vector<Wire>> wires;
+  std::vector<bool> readsGates;  // Other kinds of layer may lie between two of gates.
+  for (const Logic& logic : logic_) {
+    const Array own = device.read(logic.layer->logits);
+    readsGates.push_back(!graph.layers.empty() && logic.inputs == graph.layers.back().gates);
+    graph.layers.push_back({fmt::format("L{}", graph.layers.size() + 1),
+                            static_cast<int>(logits.size() / gateOperations), static_cast<int>(own.shape()[0])});
+    wires.push_back(logic.readWires(device));
+    logits.insert(logits.end(), own.floats().begin(), own.floats().end());
+  }
+  graph.logits = Array({std::ssize(logits) / gateOperations, gateOperations}, logits);
+  graph.operations = hardOperations(graph.logits);
+  graph.sourcesOf = [layers = graph.layers, wires = std::move(wires), readsGates](int layer, int index) {
+    const auto sourceOf = [&](int input) -> GateGraph::Source {
+      if (!readsGates[layer]) return {fmt::format("input {}", input)};
+      const GateGraph::Layer& before = layers[layer - 1];
+      return {fmt::format("{}, gate {}", before.name, input), before.firstGate + input};
+    };
+    return std::array{sourceOf(wires[layer][index].a), sourceOf(wires[layer][index].b)};
+  };
+  return graph;
 }
 
 Tensor Net::operator()(const supervised::Feed& feed, Pass& pass) const {

@@ -16,9 +16,15 @@ class Net final : public supervised::Net {
   Tensor operator()(const supervised::Feed& feed, Pass& pass) const override;
   void visit(const Module::Visitor& visitor) const override { stack_.visitAs("layers", visitor); }
 
+  void checkLoaded(Device& device, const std::string& source) const override;
+  [[nodiscard]] bool hasGates() const override { return !logic_.empty(); }
+  [[nodiscard]] GateGraph gates(Device& device) const override;
+
   struct Logic {
     int inputs;
     std::shared_ptr<const LogicLayer> layer;
+
+    [[nodiscard]] std::vector<Wire> readWires(Device& device) const;
   };
   [[nodiscard]] const std::vector<Logic>& logic() const { return logic_; }
 

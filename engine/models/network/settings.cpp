@@ -71,11 +71,12 @@ std::string toString(const std::vector<Layer>& layers) {
 
 Fields describe(Settings& settings) {
   return {
-      Field::text({"model.layers", "Layers",
-                   "Any of linear WIDTH, relu, gelu, tanh, sigmoid, layernorm, batchnorm, dropout SHARE, logic GATES "
-                   "and groupsum TEMPERATURE, parted by commas. Unless the last is a group sum, a linear layer to the "
-                   "outputs follows."},
-                  settings.layers),
+      Field::text(
+          {"model.layers", "Layers",
+           "Any of linear WIDTH, relu, gelu, tanh, sigmoid, layernorm, batchnorm, dropout SHARE, logic GATES "
+           "and groupsum TEMPERATURE, separated by commas. Unless the last is a group sum, a linear layer to the "
+           "outputs follows."},
+          settings.layers),
       Field::choice({"model.inputs", "Inputs",
                      "Numbers are standardised, or become bits: one for each threshold that they pass, or one for the "
                      "level that they lie in."},

@@ -13,7 +13,7 @@ namespace {
 
 /// A network has inputs for just as many steps as it was trained on.
 int stepsFor(const Model& model, const data::Cases& cases) {
-  if (formOf(model.architecture()).sequential) return cases.longest();
+  if (model.architecture().form().sequential) return cases.longest();
   if (cases.longest() > model.schema().length) {
     throw InputError("", fmt::format("a series has {} steps, but a network takes no more than the {} of its longest "
                                      "training case; LinOSS takes any",
@@ -25,7 +25,7 @@ int stepsFor(const Model& model, const data::Cases& cases) {
 /// Even batches whose activations stay near the caches.
 int batchFor(const Model& model, const data::Cases& cases) {
   const int64_t most = std::max<int64_t>(
-      1, (int64_t{1} << 22) / activationsFor(model.architecture(), model.schema(), stepsFor(model, cases)));
+      1, (int64_t{1} << 22) / model.architecture().activations(model.schema(), stepsFor(model, cases)));
   return static_cast<int>(ceilDiv(cases.count(), ceilDiv(cases.count(), most)));
 }
 

@@ -5,20 +5,11 @@
 #include "engine/compile/device.h"
 #include "engine/data/schema.h"
 #include "engine/io/safetensors.h"
-#include "engine/models/linoss/settings.h"
-#include "engine/models/network/settings.h"
+#include "engine/models/supervised/family.h"
 #include "engine/models/supervised/net.h"
 #include "engine/nn/optimizers.h"
 
 namespace kiln::supervised {
-
-using Architecture = std::variant<linoss::Settings, network::Settings>;
-data::Form formOf(const Architecture& architecture);
-
-/// Roughly the parameters of a model, without making it.
-double parametersFor(const Architecture& architecture, const data::Schema& schema);
-/// Roughly the floats that one case takes on its way through.
-int64_t activationsFor(const Architecture& architecture, const data::Schema& schema, int length);
 
 /// A net and the schema of its data. The values of its variables live on a device.
 class Model {
@@ -27,14 +18,13 @@ class Model {
   Model(Architecture architecture, data::Schema schema, uint32_t seed);
   /// Also loads its values. Throws InputError, naming what is wrong, unless the file holds a sound model.
   static Model fromFile(const TensorFile& file, Device& device);
-  static bool isIn(const TensorFile& file);
 
   [[nodiscard]] const Architecture& architecture() const { return architecture_; }
   [[nodiscard]] const data::Schema& schema() const { return schema_; }
   [[nodiscard]] const Net& net() const { return *net_; }
   [[nodiscard]] const std::vector<Optimizer::Named>& parameters() const { return parameters_; }
   [[nodiscard]] int64_t parameterCount() const;
-  [[nodiscard]] bool hasGates() const;
+  [[nodiscard]] bool hasGates() const { return net_->hasGates(); }
 
   [[nodiscard]] TensorFile toFile(Device& device) const;
   void load(const TensorFile& file, Device& device) const;

@@ -25,17 +25,6 @@ struct FitProbe final : Probe {
   std::vector<Fit> parts;  ///< Those that are scored.
 };
 
-/// Every parameter, with its gradient on the next iteration's batch.
-struct WeightProbe final : Probe {
-  static constexpr const char* name = "weights";
-  struct Entry {
-    std::string name;
-    Array values;
-    Array gradient;
-  };
-  std::vector<Entry> entries;
-};
-
 /// The training loss of the baseline.
 double baselineLoss(const data::Dataset& dataset);
 

@@ -5,8 +5,7 @@
 #include <numeric>
 
 #include "engine/base/memory.h"
-#include "engine/models/linoss/oscillator_probe.h"
-#include "engine/models/network/gate_graph.h"
+#include "engine/gates/gate_probes.h"
 #include "engine/models/supervised/feeder.h"
 #include "engine/models/supervised/probes.h"
 #include "engine/nn/losses.h"
@@ -26,9 +25,11 @@ std::vector<Variable> variablesOf(const std::vector<Optimizer::Named>& named) {
 
 class DataTask final : public Task {
  public:
-  DataTask(Device device, const Architecture& architecture, data::Dataset dataset, const TrainSettings& train)
+  DataTask(Device device, const Architecture& architecture, std::shared_ptr<const data::Dataset> dataset,
+           const TrainSettings& train)
       : device_(std::move(device)),
-        dataset_(std::move(dataset)),
+        ownDataset_(std::move(dataset)),
+        dataset_(*ownDataset_),
         train_(train),
         model_(architecture, dataset_.schema, train.seed),
         feeder_(model_, dataset_.train.encoded, std::min(train.batch, dataset_.train.count())),
@@ -110,16 +111,13 @@ class DataTask final : public Task {
       probe->parts = fits();
       return probe;
     }
-    if (const auto* net = dynamic_cast<const linoss::Net*>(&model_.net());
-        net && name == linoss::OscillatorProbe::name) {
-      if (!oscillators_) oscillators_.emplace(device_, *net, dataset_.train.encoded);
-      return (*oscillators_)();
+    if (name == PlotProbe::name) {
+      if (!plotter_) plotter_ = model_.net().plotter(device_, dataset_.train.encoded);
+      return plotter_ ? plotter_() : nullptr;
     }
     if (!model_.hasGates()) return nullptr;
-    const auto& net = dynamic_cast<const network::Net&>(model_.net());
-    if (name == logic_ca::GateProbe::name) return std::make_shared<logic_ca::GateProbe>(network::gatesOf(net, device_));
-    return name == logic_ca::GradientProbe::name && gradientFits ? network::gateGradients(*probeWeights(iteration + 1))
-                                                                 : nullptr;
+    if (name == GateProbe::name) return std::make_shared<GateProbe>(model_.net().gates(device_));
+    return name == GradientProbe::name && gradientFits ? GradientProbe::of(*probeWeights(iteration + 1)) : nullptr;
   }
 
   std::pair<double, Array> lossAndGradient(int iteration) override {
@@ -153,7 +151,8 @@ class DataTask final : public Task {
   /// Each pass through the cases has an order of its own, and leaves out those that do not fill a last batch.
   void run(Program& program, int iteration) {
     const int batches = dataset_.train.count() / feeder_.batch();
-    if (const int pass = (iteration - 1) / batches; std::exchange(pass_, pass) != pass) {
+    if (const int pass = (iteration - 1) / batches; pass != pass_) {
+      pass_ = pass;
       std::iota(order_.begin(), order_.end(), 0);
       Random(train_.seed, orderStream, pass).shuffle(order_);
     }
@@ -195,7 +194,8 @@ class DataTask final : public Task {
   }
 
   Device device_;
-  data::Dataset dataset_;
+  std::shared_ptr<const data::Dataset> ownDataset_;
+  const data::Dataset& dataset_;
   TrainSettings train_;
   Model model_;
   Feeder feeder_;
@@ -214,7 +214,7 @@ class DataTask final : public Task {
   // Each is compiled when it is first needed.
   std::optional<Program> step_;
   std::optional<Program> gradients_;
-  std::optional<linoss::OscillatorWatch> oscillators_;
+  Net::Plotter plotter_;
 };
 
 }  // namespace
@@ -223,17 +223,23 @@ double trainingBytes(const Architecture& architecture, const data::Dataset& data
   // A parameter is held with its first value, its gradient, two moments, and their copies in a checkpoint.
   constexpr double copies = 14;
   const data::Schema& schema = dataset.schema;
-  const double activations = static_cast<double>(activationsFor(architecture, schema, schema.length));
-  return 4 * (copies * parametersFor(architecture, schema) + std::min(batch, dataset.train.count()) * activations);
+  const double activations = static_cast<double>(architecture.activations(schema, schema.length));
+  const double parameters = architecture.family->parametersFor(architecture.settings, schema);
+  return 4 * (copies * parameters + std::min(batch, dataset.train.count()) * activations);
 }
 
-std::unique_ptr<Task> makeTask(Device device, const Architecture& architecture, data::Dataset dataset,
-                               const TrainSettings& train, const TensorFile* stored) {
+std::unique_ptr<Task> makeTask(Device device, const Architecture& architecture,
+                               std::shared_ptr<const data::Dataset> dataset, const TrainSettings& train,
+                               const TensorFile* stored) {
   // An earlier release rounded values that lie far from 0 before it scaled them. Its models keep their scaling.
-  const data::Cases& raw = dataset.train.raw;
+  const data::Cases& raw = dataset->train.raw;
   if (stored && (raw.targetOrigin != 0 || std::ranges::count(raw.origins, 0.0) < std::ssize(raw.origins))) {
     data::Schema schema = data::Schema::fromJson(stored->text("schema"), stored->source);
-    if (schema.hasLayoutOf(dataset.schema)) dataset.encodeWith(std::move(schema));
+    if (schema.hasLayoutOf(dataset->schema)) {
+      auto rescaled = std::make_shared<data::Dataset>(*dataset);
+      rescaled->encodeWith(std::move(schema));
+      dataset = std::move(rescaled);
+    }
   }
   auto task = std::make_unique<DataTask>(std::move(device), architecture, std::move(dataset), train);
   if (stored) task->loadModel(*stored);

@@ -10,7 +10,8 @@ namespace kiln::supervised {
 double trainingBytes(const Architecture& architecture, const data::Dataset& dataset, int batch);
 
 /// With a stored model or checkpoint, the parameters come from it, and the data must be what it was trained on.
-std::unique_ptr<Task> makeTask(Device device, const Architecture& architecture, data::Dataset dataset,
-                               const TrainSettings& train, const TensorFile* stored = nullptr);
+std::unique_ptr<Task> makeTask(Device device, const Architecture& architecture,
+                               std::shared_ptr<const data::Dataset> dataset, const TrainSettings& train,
+                               const TensorFile* stored = nullptr);
 
 }  // namespace kiln::supervised

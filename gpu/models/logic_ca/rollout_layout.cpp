@@ -68,7 +68,10 @@ void RolloutLayout::chooseSizes(int64_t cells, const GpuLimits& limits) {
     }
     return false;
   };
-  for (lanes = most; lanes >= 1 && !(inSharedMemory = fitChunk());) lanes /= 2;
+  for (lanes = most; lanes >= 1; lanes /= 2) {
+    inSharedMemory = fitChunk();
+    if (inSharedMemory) break;
+  }
   if (!inSharedMemory) {
     lanes = most;
     chunk = 1;
@@ -113,7 +116,8 @@ void RolloutLayout::placeGates() {
     slotOf = place(perceive[index], from.firstGate, own, index == 0);
   }
 
-  const std::vector<int> seen = std::exchange(slotOf, std::vector<int>(wiring->updateInputs()));
+  const std::vector<int> seen = slotOf;
+  slotOf.assign(wiring->updateInputs(), 0);
   for (int channel = 0; channel < wiring->channels; ++channel) {
     slotOf[channel] = channel;
     for (int gate = 0, outputs = wiring->kernelOutputs(); gate < countOf(seen); ++gate)

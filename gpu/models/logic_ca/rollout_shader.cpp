@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <set>
 #include <utility>
 
@@ -13,6 +14,7 @@
 namespace kiln::gpu {
 namespace {
 
+using fmt::literals::operator""_a;
 using Layer = RolloutLayout::Layer;
 using SlotLists = std::vector<std::vector<int>>;
 
@@ -38,6 +40,10 @@ struct Part {
 
 int longestOf(const SlotLists& lists) { return countOf(*std::ranges::max_element(lists, {}, &std::vector<int>::size)); }
 
+/// Makes an expression for the gradient at a layer's output, from one for the output's index.
+using GradientAt = std::function<std::string(const std::string& index)>;
+
+/// tests/gpu/rollout_sample.glsl is what this writes for a tiny model.
 /// Variables are named by a letter, a pass and a row. Pass P perceives, U updates, and Q reads again on the way back.
 class Writer {
  public:
@@ -89,8 +95,8 @@ class Writer {
 
   std::string fetchCoefficients(char pass, int row) {
     // Reading them again is cheaper than keeping them in registers.
-    return once(
-        fmt::format("vec4 c{0}{1} = arranged[{1}u * THREADS + {2}];\n", pass, row, pass == 'Q' ? "again" : "mine"));
+    return once(fmt::format("vec4 c{pass}{row} = arranged[{row}u * THREADS + {thread}];\n", "pass"_a = pass,
+                            "row"_a = row, "thread"_a = pass == 'Q' ? "again" : "mine"));
   }
 
   static std::string fetchSums(int row) { return fmt::format("vec4 s{0} = sumSoFar(group, {0}u, thread);\n", row); }
@@ -105,12 +111,15 @@ class Writer {
       reads.fetch +=
           once(fmt::format("Pair w{} = links[{}u * THREADS + {}];\n", name, part.row, pass == 'Q' ? "again" : "mine"));
       reads.fetch += fetchCoefficients(pass, part.row);
-      reads.work += once(fmt::format("Cells a{0}[{1}], b{0}[{1}];\n", name, layer.turns));
       reads.work +=
-          fmt::format("{1} {{ a{0}[turn] = SLOT({2} + firstOf(w{0})); b{0}[turn] = SLOT({2} + secondOf(w{0})); }}\n",
-                      name, part.each, fmt::format("{} + turn * {}u", from, layer.across * layer.inputs));
-      writes +=
-          fmt::format("{1} SLOT({2} + {3}) = gate(c{0}, a{0}[turn], b{0}[turn]);\n", name, part.each, to, part.index);
+          once(fmt::format("Cells a{name}[{turns}], b{name}[{turns}];\n", "name"_a = name, "turns"_a = layer.turns));
+      const std::string inputs = fmt::format("{} + turn * {}u", from, layer.across * layer.inputs);
+      reads.work += fmt::format(
+          "{each} {{ a{name}[turn] = SLOT({inputs} + firstOf(w{name})); "
+          "b{name}[turn] = SLOT({inputs} + secondOf(w{name})); }}\n",
+          "each"_a = part.each, "name"_a = name, "inputs"_a = inputs);
+      writes += fmt::format("{each} SLOT({to} + {index}) = gate(c{name}, a{name}[turn], b{name}[turn]);\n",
+                            "each"_a = part.each, "to"_a = to, "index"_a = part.index, "name"_a = name);
     }
     if (!to.empty()) reads.work += writes + "SYNC;\n";
     return reads;
@@ -135,13 +144,14 @@ class Writer {
         constexpr int64_t mostFetched = 32;
         if (ceilDiv(layer.positions(), layout_.threads) * longest <= mostFetched) {
           const std::string variable = fmt::format("f{}", linkCount_);
-          stage.fetch += fmt::format("Pair {} = {};\n", variable, std::exchange(pair, variable));
+          stage.fetch += fmt::format("Pair {} = {};\n", variable, pair);
+          pair = variable;
         }
         sum += fmt::format("{}GATHER(firstOf({}), {}u)", column == 0 ? "" : " + ", pair, turnStride);
         if (column + 1 < longest) sum += fmt::format(" + GATHER(secondOf({}), {}u)", pair, turnStride);
       }
-      stage.work +=
-          fmt::format("Cells {0}_{1}[{2}]; {3} {0}_{1}[turn] = {4};\n", name, part.row, layer.turns, part.each, sum);
+      stage.work += fmt::format("Cells {name}_{row}[{turns}]; {each} {name}_{row}[turn] = {sum};\n", "name"_a = name,
+                                "row"_a = part.row, "turns"_a = layer.turns, "each"_a = part.each, "sum"_a = sum);
       first += layout_.threads;
     }
     return stage;
@@ -152,8 +162,9 @@ class Writer {
                                          const std::string& statement) const {
     std::string code;
     for (const Part& part : partsOf(layer)) {
-      code += fmt::format("{} {{ uint index = {}; Cells value = {}_{}[turn]; {}; }}\n", part.each, part.index, name,
-                          part.row, statement);
+      code += fmt::format("{each} {{ uint index = {index}; Cells value = {name}_{row}[turn]; {statement}; }}\n",
+                          "each"_a = part.each, "index"_a = part.index, "name"_a = name, "row"_a = part.row,
+                          "statement"_a = statement);
     }
     return code + "SYNC;\n";
   }
@@ -181,7 +192,8 @@ class Writer {
     SlotLists readers = readersFor(layer.across * layer.turns);
     SlotLists pieces;
     for (std::vector<int>& list : readers) {
-      const std::vector<int> whole = std::exchange(list, {});
+      const std::vector<int> whole = list;
+      list.clear();
       for (int at = 0; at < countOf(whole); at += piece) {
         list.push_back(from + countOf(pieces));
         pieces.emplace_back(whole.begin() + at, whole.begin() + std::min(at + piece, countOf(whole)));
@@ -191,7 +203,8 @@ class Writer {
     Stage stage = sumLists(name + "Piece", inPieces, pieces);
     stage.work += "SYNC;\n" + forEachValue(name + "Piece", inPieces, fmt::format("SLOT({}u + index) = value", from));
     readers.resize(sources.positions());
-    return stage += sumLists(name, sources, readers, countOf(pieces) / sources.turns);
+    stage += sumLists(name, sources, readers, countOf(pieces) / sources.turns);
+    return stage;
   }
 
   /// Where a layer leaves the gradients at its inputs. Layers take the two ends of the exchange in turns.
@@ -201,7 +214,7 @@ class Writer {
 
   /// Takes the gradient at a layer's outputs from the layer after it, or by the function `last`, and leaves that at
   /// its inputs in the exchange. `kept` names the pass that read its inputs.
-  Stage backwardLayer(char kept, const std::vector<Layer>& layers, int index, const std::string& last) {
+  Stage backwardLayer(char kept, const std::vector<Layer>& layers, int index, const GradientAt& last) {
     const Layer& layer = layers[index];
     const std::string gradient = fmt::format("g{}", layer.first);
     const bool isLast = index + 1 == countOf(layers);
@@ -210,10 +223,13 @@ class Writer {
       stage.work += "SYNC;\n";
     for (const Part& part : partsOf(layer)) {
       stage.fetch += fetchCoefficients('Q', part.row) + (layout_.visits == 1 ? once(fetchSums(part.row)) : "");
+      const std::string atOutput = isLast ? last(part.index) : fmt::format("{}_{}[turn]", gradient, part.row);
+      const std::string destination = fmt::format("{}u + {}", gradientsOf(layers, index), part.index);
       stage.work += fmt::format(
-          "{2} backward(s{1}, cQ{1}, {3}, a{0}{1}[turn], b{0}{1}[turn], group, {4}u + {5}, {6}u);\n", kept, part.row,
-          part.each, isLast ? fmt::format("{}{})", last, part.index) : fmt::format("{}_{}[turn]", gradient, part.row),
-          gradientsOf(layers, index), part.index, layer.outputs());
+          "{each} backward(s{row}, cQ{row}, {gradient}, a{kept}{row}[turn], b{kept}{row}[turn], group, {to}, "
+          "{outputs}u);\n",
+          "each"_a = part.each, "row"_a = part.row, "gradient"_a = atOutput, "kept"_a = kept, "to"_a = destination,
+          "outputs"_a = layer.outputs());
     }
     stage.work += "SYNC;\n";
     return stage;
@@ -245,7 +261,10 @@ class Writer {
     return loop;
   }
 
-  void perceive() { stages_.push_back(perceptionLoop('P', true) += {"", "}\n"}); }
+  void perceive() {
+    stages_.push_back(perceptionLoop('P', true));
+    stages_.back().work += "}\n";
+  }
 
   /// Runs the update layers, of which the first `computed` write their outputs. Returns the last slot written to.
   int update(int computed) {
@@ -260,8 +279,9 @@ class Writer {
   }
 
   void updateBackward() {
+    const auto fired = [](const std::string& output) { return fmt::format("firedGradient(group, {})", output); };
     for (int index = countOf(layout_.update) - 1; index >= 0; --index) {
-      stages_.push_back(backwardLayer('U', layout_.update, index, "firedGradient(group, "));
+      stages_.push_back(backwardLayer('U', layout_.update, index, fired));
       stages_.back().work += finishRows(layout_.update[index]);
     }
     const Layer inputs{0, layout_.update[0].inputs, 0};
@@ -270,9 +290,12 @@ class Writer {
   }
 
   void perceiveBackward() {
+    const auto gathered = [this](const std::string& output) {
+      return fmt::format("SLOT({} + {})", perceptionOutputs(), output);
+    };
     Stage loop = perceptionLoop('Q', false);
     for (int index = countOf(layout_.perceive) - 1; index >= 0; --index)
-      loop += backwardLayer('Q', layout_.perceive, index, "SLOT(" + perceptionOutputs() + " + ");
+      loop += backwardLayer('Q', layout_.perceive, index, gathered);
     const Layer neighbours{0, layout_.chunk * neighbourhood, 0};
     loop += gatherGradient("gNeighbours", neighbours, layout_.perceive[0], layout_.exchange());
     loop.work += forEachValue("gNeighbours", neighbours, "sendBack(group, channel * 9 + index, value)") + "}\n";
@@ -290,7 +313,9 @@ class Writer {
       after += storeSums(row);
     }
     for (Stage& stage : stages_) {
-      if (layout_.visits > 1 && !layout_.backward) before += std::exchange(stage.fetch, {});
+      if (layout_.visits == 1 || layout_.backward) break;
+      before += stage.fetch;
+      stage.fetch.clear();
     }
     const int ahead = layout_.visits > 1 ? 4 : 3;
     std::string body;

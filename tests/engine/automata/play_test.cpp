@@ -1,6 +1,7 @@
 #include "engine/automata/goals/picture.h"
 #include "engine/automata/trials.h"
 #include "engine/io/cell_pictures.h"
+#include "engine/io/painting.h"
 #include "engine/io/pattern.h"
 #include "engine/tensor/ops.h"
 #include "tests/support/devices.h"
@@ -11,20 +12,21 @@
 namespace kiln::test {
 namespace {
 
+using namespace automata;
 using namespace logic_ca;
 
 /// A public pattern after some steps, on a torus of this side, or with 0 on the pattern's own.
 Array evolved(const Rule& rule, const char* name, int side, int steps) {
   Array cells = readCells(referenceFolder() / "data/patterns" / name, 1);
   if (side > 0) cells = centredOn(cells, side, side);
-  return simulate(sharedDevice(deviceNames().back()), rule,
+  return rule.run(sharedDevice(deviceNames().back()),
                   Array({1, 1, cells.shape()[1], cells.shape()[2]}, {cells.floats().begin(), cells.floats().end()}),
                   {steps});
 }
 
 Array moved(const Array& state, int by) { return sharedDevice("cpu").eval(roll(roll(constant(state), by, 2), by, 3)); }
 
-QString drawn(std::string_view text) { return QString::fromStdString(toPixels(parsePattern(text, "text").cells)); }
+QString drawn(std::string_view text) { return QString::fromStdString(toPainting(parsePattern(text, "text").cells)); }
 
 }  // namespace
 
@@ -88,7 +90,7 @@ class PlayTest : public QObject {
     }
     for (int step = 599; step >= 600 - Playground::stepsBack; --step) {
       QVERIFY(playground.back());
-      QVERIFY(playground.world().step == step && playground.world().hard == seen[step].hard &&
+      QVERIFY(playground.world().step == step && playground.world().state == seen[step].state &&
               playground.world().soft == seen[step].soft);
     }
     VERIFY_CONTAINS(
@@ -99,7 +101,7 @@ class PlayTest : public QObject {
 
   void trialsDoWhatTheySay() {
     const auto trial = [](Trial kind) {
-      return runTrial(kind, storedRule("checkerboard"), smallCheckerboard().automaton.task, newDevice("cpu"));
+      return runTrial(kind, storedRule("checkerboard"), *makeGoal(smallCheckerboard().automaton), newDevice("cpu"));
     };
     const TrialResult longer = trial(Trial::LongerRun);
     QVERIFY(longer.wrongShare.size() == 81 && longer.wrongShare[0] > 0.1 && longer.wrongShare[8] == 0);

@@ -1,15 +1,17 @@
 #include "engine/automata/goals/picture.h"
-#include "engine/automata/simulate.h"
 #include "engine/circuit/hard_steps.h"
 #include "engine/circuit/life_rule.h"
 #include "engine/circuit/resynthesis.h"
 #include "engine/circuit/simulator.h"
+#include "engine/models/logic_ca/model/rule.h"
+#include "engine/models/logic_ca/model/settings.h"
 #include "tests/support/devices.h"
 #include "tests/support/plain_rollout.h"
 #include "tests/support/suite.h"
 
 namespace kiln::test {
 
+using namespace automata;
 using namespace logic_ca;
 
 class CircuitTest : public QObject {

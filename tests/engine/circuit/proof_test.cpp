@@ -8,6 +8,8 @@
 #include "engine/circuit/simulator.h"
 #include "engine/export/circuit.h"
 #include "engine/models/model_file.h"
+#include "tests/support/devices.h"
+#include "tests/support/experiments.h"
 #include "tests/support/rules.h"
 #include "tests/support/suite.h"
 
@@ -23,11 +25,11 @@ Signal allOf(NetlistBuilder& builder, const std::vector<Signal>& signals) {
   return all;
 }
 
-int64_t wrongAfter(const Netlist& netlist, const TaskSettings& task, BitPlanes state) {
-  Simulator simulator({1, task.height, task.width, task.boundary});
+int64_t wrongAfter(const Netlist& netlist, const automata::Goal& goal, BitPlanes state) {
+  Simulator simulator(goal.trainingGrid());
   simulator.load(netlist);
-  for (int step = 0; step < task.steps; ++step) simulator.step(state);
-  return state.differences(BitPlanes(makeTarget(task)));
+  for (int step = 0; step < goal.task().steps; ++step) simulator.step(state);
+  return state.differences(BitPlanes(goal.patternOn(goal.task().height, goal.task().width).value_or(Array())));
 }
 
 /// Each cell becomes the opposite of the one above it, or in the top row of the one to its left. Channel 1 becomes 1,
@@ -95,40 +97,36 @@ class ProofTest : public QObject {
   }
 
   void aRightRuleIsProvedAndARareFlawFound() {
-    TaskSettings task;
-    task.square = 1;
-    task.steps = 32;
-    QCOMPARE(prove(checkerboardRule(false), task, 100).outcome, Outcome::Proved);
+    QCOMPARE(prove(checkerboardRule(false), *goalWith({"task.square=1", "task.steps=32"}), 100).outcome,
+             Outcome::Proved);
 
     // On 3×3, the flaw takes all 36 bits of four channels to be just so.
-    task.width = task.height = 3;
+    const auto tiny = goalWith({"task.square=1", "task.steps=32", "task.width=3", "task.height=3"});
     const Netlist flawed = checkerboardRule(true);
     Random random(1);
-    for (int i = 0; i < 200; ++i) QCOMPARE(wrongAfter(flawed, task, BitPlanes::random(6, 9, 0.5, random)), 0);
-    const Proof proof = prove(flawed, task, 100);
+    for (int i = 0; i < 200; ++i) QCOMPARE(wrongAfter(flawed, *tiny, BitPlanes::random(6, 9, 0.5, random)), 0);
+    const Proof proof = prove(flawed, *tiny, 100);
     QCOMPARE(proof.outcome, Outcome::Refuted);
-    QVERIFY(wrongAfter(flawed, task, proof.start) > 0);
+    QVERIFY(wrongAfter(flawed, *tiny, proof.start) > 0);
 
-    task.steps = 3;
-    QCOMPARE(prove(checkerboardRule(false), task, 100).outcome, Outcome::Refuted);
+    const auto hurried = goalWith({"task.square=1", "task.steps=3", "task.width=3", "task.height=3"});
+    QCOMPARE(prove(checkerboardRule(false), *hurried, 100).outcome, Outcome::Refuted);
   }
 
   void lifeIsProvedAgainstItsRule() {
-    TaskSettings task;
-    task.goal = Goal::Life;
-    task.width = task.height = 4;
-    task.steps = 2;
+    const auto follow = [](const std::string& rule) {
+      return goalWith({"task.kind=life", "task.width=4", "task.height=4", "task.steps=2", "task.rule=" + rule});
+    };
     const Netlist life = shrink(LifeRule::parse("B3/S23").value_or(LifeRule{}).netlist(), 1).netlist;
-    QCOMPARE(prove(life, task, 100).outcome, Outcome::Proved);
-    task.rule = "B38/S23";
-    QCOMPARE(prove(life, task, 100).outcome, Outcome::Refuted);
+    QCOMPARE(prove(life, *follow("B3/S23"), 100).outcome, Outcome::Proved);
+    QCOMPARE(prove(life, *follow("B38/S23"), 100).outcome, Outcome::Refuted);
   }
 
   void itSaysWhenItCannotDecide() {
     std::stop_source stop;
     stop.request_stop();
-    VERIFY_CONTAINS(prove(checkerboardRule(false), {}, 100, stop.get_token()).text.c_str(), "cancelled");
-    const Proof hurried = prove(checkerboardRule(false), {}, 0);
+    VERIFY_CONTAINS(prove(checkerboardRule(false), *goalWith({}), 100, stop.get_token()).text.c_str(), "cancelled");
+    const Proof hurried = prove(checkerboardRule(false), *goalWith({}), 0);
     QCOMPARE(hurried.outcome, Outcome::Undecided);
     VERIFY_CONTAINS(hurried.text.c_str(), "Neither a proof nor a failing start");
   }
@@ -138,11 +136,11 @@ class ProofTest : public QObject {
                     "is not a Logicars circuit");
     SKIP_WITHOUT_REFERENCE();
     const Circuit circuit =
-        Circuit::of(Rule::fromFile(readModel(referenceFolder() / "data/logicars/checkerboard_model.json")), true);
+        circuitIn(readModel(referenceFolder() / "data/logicars/checkerboard_model.json"), sharedDevice("cpu"), true);
     QCOMPARE(circuit.totalGates, 3040);
     QCOMPARE(circuit.activeGates, 145);
     Random random(1);
-    QCOMPARE(wrongAfter(circuit.netlist, {}, BitPlanes::random(8, 256, 0.5, random)), 0);
+    QCOMPARE(wrongAfter(circuit.netlist, *goalWith({}), BitPlanes::random(8, 256, 0.5, random)), 0);
   }
 };
 

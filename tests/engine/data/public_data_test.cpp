@@ -4,6 +4,7 @@
 #include "engine/data/dataset.h"
 #include "engine/io/picture.h"
 #include "engine/io/recording.h"
+#include "tests/support/experiments.h"
 #include "tests/support/suite.h"
 
 namespace kiln::test {
@@ -116,12 +117,10 @@ class PublicDataTest : public QObject {
   }
 
   void targets() {
-    logic_ca::TaskSettings task{.goal = logic_ca::Goal::Picture,
-                                .target = publicFile("targets/lizard_20.png"),
-                                .pixels = "",
-                                .width = 20,
-                                .height = 20};
-    QCOMPARE(std::ranges::count(makeTarget(task).floats(), 1), 120);
+    const std::string target = publicFile("targets/lizard_20.png");
+    const Array lizard = patternOf(overridden(
+        Experiment(), {"task.kind=picture", "task.target=" + target, "task.width=20", "task.height=20"}, ""));
+    QCOMPARE(std::ranges::count(lizard.floats(), 1), 120);
     const Array letter = readPicture(publicFile("targets/letter_g_16.png"));
     QCOMPARE(letter.shape(), (Shape{16, 16, 4}));
     QVERIFY(std::ranges::all_of(letter.floats(), [](float value) { return value == 0 || value == 1; }));

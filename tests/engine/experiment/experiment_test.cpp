@@ -1,6 +1,7 @@
 #include "engine/automata/goals/picture.h"
 #include "engine/experiment/presets.h"
 #include "engine/experiment/reference_page.h"
+#include "engine/io/painting.h"
 #include "tests/support/devices.h"
 #include "tests/support/experiments.h"
 #include "tests/support/suite.h"
@@ -19,10 +20,10 @@ class ExperimentTest : public QObject {
 
  private Q_SLOTS:
   void everyPresetTrainsAndSavesWhole() {
-    QCOMPARE(presetFiles().size(), 15);
+    QCOMPARE(presetFiles().size(), 16);
     for (const Path& file : presetFiles()) {
       Experiment experiment = loadExperiment(file);
-      QVERIFY(advise(experiment.automaton, makeTarget(experiment.automaton.task)).empty());
+      QVERIFY(advise(experiment.automaton, *makeGoal(experiment.automaton)).empty());
       const Path copy = scratchFolder() / "copy.toml";
       saveExperiment(experiment, copy);
       QVERIFY(loadExperiment(copy) == experiment);
@@ -43,7 +44,7 @@ class ExperimentTest : public QObject {
     QCOMPARE(read.automaton.task.boundary, Boundary::Periodic);
     QCOMPARE(read.automaton.task.steps, 12);
     QCOMPARE(read.train.rate, 1.0);
-    QCOMPARE(read.automaton.model.update.size(), 6);
+    QCOMPARE(logicModelOf(read).update.size(), 6);
     QVERIFY(!read.train.harden);
     QVERIFY(loadExperiment(writeScratchFile("again.toml", toToml(read, "."))) == read);
   }
@@ -78,17 +79,17 @@ class ExperimentTest : public QObject {
   void paintedTargetsAndAdvice() {
     const Experiment painted = loadExperiment(writeScratchFile(
         "e.toml", "[task]\nkind = \"picture\"\ncolour = true\nwidth = 4\nheight = 2\npixels = '''\nR#\n.C\n'''\n"));
-    QCOMPARE(logic_ca::toPixels(makeTarget(painted.automaton.task)), ".R#.\n..C.\n");
-    const Experiment hurried = loadExperiment(presetFiles()[3], {"task.steps=5"});
-    VERIFY_CONTAINS(advise(hurried.automaton, makeTarget(hurried.automaton.task)).at(0).message.c_str(),
+    QCOMPARE(toPainting(patternOf(painted)), ".R#.\n..C.\n");
+    const Experiment hurried = loadExperiment(presetFile("growth"), {"task.steps=5"});
+    VERIFY_CONTAINS(advise(hurried.automaton, *makeGoal(hurried.automaton)).at(0).message.c_str(),
                     "the seed cannot reach the far side of the target in 5 steps");
   }
 
   void anotherKindOfModelKeepsTheSettingsThatWereGiven() {
-    const Experiment base = overridden(defaultExperiment(ModelKind::Linoss), {"train.iterations=10"}, "");
+    const Experiment base = overridden(Experiment(*findFamily("linoss")), {"train.iterations=10"}, "");
     const TrainSettings train = overridden(base, {"train.seed=7", "train.batch=16", "model.kind=network"}, "").train;
     QCOMPARE(std::tuple(train.iterations, train.seed, train.batch), std::tuple(10, 7, 16));
-    QCOMPARE(train.rate, defaultExperiment(ModelKind::Network).train.rate);
+    QCOMPARE(train.rate, Experiment(*findFamily("network")).train.rate);
   }
 
   void theReferencePageIsCurrent() { QCOMPARE(readFile(KILN_SOURCE_DIR "/docs/experiments.md"), referencePage()); }

@@ -32,7 +32,7 @@ class SweepTest : public QObject {
     const auto variants = variantsOf(smallCheckerboard(), {"train.rate=0.1, 0.2", "model.perceive=[8,4,2],[8,4,2,1]"});
     QCOMPARE(variants.size(), 4);
     QCOMPARE(variants[3].label, "train.rate=0.2 model.perceive=[8,4,2,1]");
-    QCOMPARE(variants[3].experiment.automaton.model.perceive.size(), 4);
+    QCOMPARE(logicModelOf(variants[3].experiment).perceive.size(), 4);
     QCOMPARE(variants[1].experiment.train.rate, 0.1);
     VERIFY_CONTAINS(messageOf<InputError>([] { variantsOf(smallCheckerboard(), {"train.rat=1"}); }),
                     "did you mean train.rate");

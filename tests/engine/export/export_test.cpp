@@ -3,10 +3,10 @@
 
 #include <set>
 
-#include "engine/automata/simulate.h"
 #include "engine/circuit/simulator.h"
 #include "engine/experiment/presets.h"
 #include "engine/export/formats.h"
+#include "engine/models/model_file.h"
 #include "engine/models/supervised/feeder.h"
 #include "tests/engine/export/harness.h"
 #include "tests/support/devices.h"
@@ -137,7 +137,7 @@ class ExportTest : public QObject {
       const Path folder = exported(rule.toFile(), ModelFormat::C);
       replaceFile(folder / "main.c", automatonHarness);
       const Array start = noise({4, 1, 5, width});
-      const QString expected = digits(simulate(sharedDevice("cpu"), rule, start, {5}).floats());
+      const QString expected = digits(rule.run(sharedDevice("cpu"), start, {5}).floats());
       QVERIFY(expected.contains("01"));
       QCOMPARE(
           shell(folder,
@@ -171,7 +171,7 @@ class ExportTest : public QObject {
 
   void dotHasEveryGateAndWire() {
     const Rule rule = randomRule(3, Boundary::Zero, 2);
-    const size_t gates = Circuit::of(rule, false).netlist.gates.size();
+    const size_t gates = Circuit::of(std::make_shared<logic_ca::Rule>(rule), false).netlist.gates.size();
     const QString plain = shell(exported(rule.toFile(), ModelFormat::Dot), "dot -Tplain model.dot");
     QCOMPARE(plain.count("\nnode g"), gates);
     QCOMPARE(plain.count("\nedge "), 2 * gates + 3);
@@ -181,7 +181,7 @@ class ExportTest : public QObject {
     std::set<std::pair<bool, Boundary>> kinds;
     for (uint32_t seed = 1; seed <= 16; ++seed) {
       const Rule rule = randomRule(3, seed % 2 == 0 ? Boundary::Zero : Boundary::Periodic, seed);
-      const std::vector<int> channels = Circuit::of(rule, true).liveOutputs;
+      const std::vector<int> channels = Circuit::of(std::make_shared<logic_ca::Rule>(rule), true).liveOutputs;
       const Path folder = exported(rule.toFile(), ModelFormat::Golly);
       const bool outside = readFile(folder / "model.rule").find("outside") != std::string::npos;
       kinds.emplace(outside, rule.boundary);
@@ -192,7 +192,7 @@ class ExportTest : public QObject {
       const QString log = shell(folder, "bgolly -a RuleLoader -s ./ -m 3 -i 1 -q -q -o out.rle in.rle");
       QVERIFY2(!log.contains("[status"), qPrintable(log));
       QCOMPARE(cropped(statesOf(readFile(folder / "out.rle").c_str())),
-               cropped(statesOf(rleOf(simulate(sharedDevice("cpu"), rule, start, {3}), channels, int{outside}))));
+               cropped(statesOf(rleOf(rule.run(sharedDevice("cpu"), start, {3}), channels, int{outside}))));
     }
     QCOMPARE(kinds.size(), 4);
     VERIFY_CONTAINS(
@@ -231,7 +231,7 @@ class ExportTest : public QObject {
         "i/o = 9/ 30");
     QCOMPARE(shell(exported(file, ModelFormat::Dot), "dot -Tsvg -o model.svg model.dot"), "");
     VERIFY_CONTAINS(messageOf<InputError>([&] { exported(file, ModelFormat::Golly); }), "only an automaton");
-    const TensorFile plain = makeTask(defaultExperiment(ModelKind::Network), newDevice("cpu"))->model();
+    const TensorFile plain = makeTask(Experiment(*findFamily("network")), newDevice("cpu"))->model();
     VERIFY_CONTAINS(messageOf<InputError>([&] { exported(plain, ModelFormat::C); }), "is not a circuit");
   }
 

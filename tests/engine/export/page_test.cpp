@@ -1,9 +1,9 @@
 #include <QTest>
 
-#include "engine/automata/simulate.h"
 #include "engine/base/text.h"
 #include "engine/experiment/presets.h"
 #include "engine/export/formats.h"
+#include "engine/models/model_file.h"
 #include "engine/models/supervised/predict.h"
 #include "tests/support/browser.h"
 #include "tests/support/devices.h"
@@ -21,7 +21,7 @@ class PageTest : public QObject {
     for (const Boundary boundary : {Boundary::Zero, Boundary::Periodic}) {
       logic_ca::Rule rule = randomRule(4, boundary, 64);
       rule.scene = {9, 5, "zero"};
-      rule.shownChannels = 3;
+      rule.scoredChannels = 3;
       const Path page = scratchFolder() / "<i>a page.html";
       replaceFile(page, exportModel(rule.toFile(), sharedDevice("cpu"), ModelFormat::Html, false, page).content);
       QVERIFY(std::filesystem::file_size(page) < 300'000);
@@ -32,7 +32,7 @@ class PageTest : public QObject {
 
       Array start({DType::F32, {4, 1, 5, 9}});
       for (int channel = 0; channel < 4; ++channel) start.floats()[channel * 45 + 17] = 1;
-      const Array state = simulate(sharedDevice("cpu"), rule, start, {3});
+      const Array state = rule.run(sharedDevice("cpu"), start, {3});
       QStringList expected;
       for (int at = 0; at < 4 * 45; ++at) expected << (at % 4 == 3 || state.at(at % 4 * 45 + at / 4) > 0 ? "255" : "0");
       QCOMPARE(browser.evaluate("element('grid').getContext('2d').getImageData(0, 0, 9, 5).data.join()").toString(),

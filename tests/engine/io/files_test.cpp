@@ -3,10 +3,11 @@
 #include <cmath>
 #include <numeric>
 
-#include "engine/automata/goals/picture.h"
 #include "engine/io/npy.h"
+#include "engine/io/painting.h"
 #include "engine/io/picture.h"
 #include "engine/models/logic_ca/model/rule.h"
+#include "engine/models/logic_ca/model/settings.h"
 #include "tests/support/plain.h"
 #include "tests/support/process.h"
 #include "tests/support/suite.h"
@@ -127,8 +128,8 @@ class FilesTest : public QObject {
     // Black ink on the left half of a transparent 4×2 picture.
     Array ink({DType::F32, {2, 4, 4}});
     for (const int pixel : {0, 1, 4, 5}) ink.floats()[4 * pixel + 3] = 1;
-    QCOMPARE(logic_ca::toPixels(fitPicture(ink, 3, 2)), "..\n#.\n..\n");
-    QCOMPARE(logic_ca::toPixels(fitPicture(ink, 4, 8)), "####....\n####....\n####....\n####....\n");
+    QCOMPARE(toPainting(fitPicture(ink, 3, 2)), "..\n#.\n..\n");
+    QCOMPARE(toPainting(fitPicture(ink, 4, 8)), "####....\n####....\n####....\n####....\n");
     VERIFY_CONTAINS(messageOf<InputError>([] { readPicture(writeScratchFile("a.png", "not a picture")); }),
                     "a.png: is not a PNG");
   }

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "engine/experiment/experiment.h"
 #include "engine/models/linoss/oscillator.h"
 #include "engine/models/linoss/oscillator_probe.h"
 #include "engine/models/supervised/feeder.h"
@@ -100,7 +101,8 @@ class LinossTest : public QObject {
   }
 
   void paddingChangesNothing() {
-    const supervised::Model model(linoss::Settings{.dropout = 0}, twoClasses(), 1);
+    const Experiment experiment = overridden(Experiment(*findFamily("linoss")), {"model.dropout=0"}, "");
+    const supervised::Model model(supervised::Architecture(experiment), twoClasses(), 1);
     Random random(2);
     const Tensor values = constant(randomArray({12, 3, 1}, random));
     const supervised::Feed padded{pad(values, 0, 0, 8, 55), pad(ones({12, 3, 1}), 0, 0, 8)};

@@ -2,18 +2,19 @@
 
 #include <cmath>
 
-#include "engine/automata/goals/picture.h"
 #include "engine/automata/objective.h"
-#include "engine/automata/simulate.h"
+#include "engine/automata/preview.h"
 #include "engine/gates/gate_probes.h"
 #include "tests/support/devices.h"
 #include "tests/support/experiments.h"
 #include "tests/support/plain.h"
+#include "tests/support/rules.h"
 #include "tests/support/suite.h"
 
 namespace kiln::test {
 namespace {
 
+using namespace automata;
 using namespace logic_ca;
 
 /// The squared error of channel 0 of one start at one step.
@@ -96,16 +97,18 @@ class RecipesTest : public QObject {
   }
 
   void eachStartIsScoredAtAnEndOfItsOwnAndFeedsThePool() {
-    const Settings settings =
-        overridden(smallCheckerboard(), {"train.extra_steps=2", "train.batch=24", "train.pool=30", "train.damage=3"},
-                   "")
-            .automaton;
-    const auto wiring = std::make_shared<Wiring>(makeWiring(settings.model, 1));
-    const Array target = makeTarget(settings.task);
+    const Experiment experiment = overridden(
+        smallCheckerboard(), {"train.extra_steps=2", "train.batch=24", "train.pool=30", "train.damage=3"}, "");
+    const auto wiring = std::make_shared<Wiring>(makeWiring(logicModelOf(experiment), 1));
+    const Array target = patternOf(experiment);
     const Variable pool(sharedDevice("cpu").eval(ones({4, 30, 6, 6})));
     const auto outputs = [&](int size) {
       const Tensor gates = softCoefficients(constant(passThroughLogits(wiring->gateCount(), 7)));
-      const Objective goal = makeObjective(settings, target, wiring, gates, {size, 5, 1, pool});
+      const auto unroll = [&](const Tensor& start, int steps, const std::optional<Tensor>& fire) {
+        return rollout(wiring, Boundary::Zero, steps, gates, start, fire);
+      };
+      const automata::Objective goal =
+          makeObjective(*makeGoal(experiment.automaton), *storedRule("checkerboard"), unroll, {size, 5, 1, pool});
       Program program = sharedDevice("cpu").compile({goal.states, goal.loss, goal.lastLoss, goal.updates[0].value});
       program.run();
       return program;
@@ -146,15 +149,15 @@ class RecipesTest : public QObject {
     trainToEnd(trainer);
     QCOMPARE(trainer.summary().status, RunStatus::Solved);
     const Rule rule = Rule::fromFile(trainer.task().model());
-    const Array target = makeTarget(experiment.automaton.task);
+    const Array target = patternOf(experiment);
     Device& cpu = sharedDevice("cpu");
-    Array state = simulate(cpu, rule, cpu.eval(randomBernoulli({4, 20, 6, 6}, 0.5, {9})), {100});
+    Array state = rule.run(cpu, cpu.eval(randomBernoulli({4, 20, 6, 6}, 0.5, {9})), {100});
     QCOMPARE(wrongValues(state, target, 20), 0);
     for (int64_t at = 0; at < state.size(); ++at) {
       if (at % 6 >= 2 && at % 6 < 5 && at / 6 % 6 < 3) state.floats()[at] = 0;
     }
     QVERIFY(wrongValues(state, target, 20) > 0);
-    QCOMPARE(wrongValues(simulate(cpu, rule, state, {10}), target, 20), 0);
+    QCOMPARE(wrongValues(rule.run(cpu, state, {10}), target, 20), 0);
   }
 
   void aHopelessRunRestartsWithNewWiringAndKeepsItsBest() {
@@ -190,7 +193,7 @@ class RecipesTest : public QObject {
     VERIFY_CONTAINS(folder.readEvents().back().text.c_str(), "mended with");
     Rule rule = Rule::fromFile(TensorFile::read(folder.modelFile()));
     const Array zero({DType::F32, {8, 1, 6, 6}});
-    QCOMPARE(wrongValues(simulate(sharedDevice("cpu"), rule, zero, {8}), makeTarget(experiment.automaton.task), 1), 0);
+    QCOMPARE(wrongValues(rule.run(sharedDevice("cpu"), zero, {8}), patternOf(experiment), 1), 0);
     const std::vector<uint8_t> stored = rule.operations;
     rule.setLogits(rule.logits);
     QCOMPARE(rule.operations, stored);

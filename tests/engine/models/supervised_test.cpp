@@ -37,9 +37,8 @@ class SupervisedTest : public QObject {
  private Q_SLOTS:
   void residentAndStreamedBatchesAreTheSame() {
     const Experiment experiment = preset("linoss");
-    const supervised::Model model(
-        experiment.architecture(),
-        data::loadDataset(experiment.data, supervised::formOf(experiment.architecture())).schema, 0);
+    const supervised::Architecture architecture(experiment);
+    const supervised::Model model(architecture, data::loadDataset(experiment.data, architecture.form()).schema, 0);
     data::Cases cases;
     for (const std::vector<float>& series : {std::vector<float>{1, 2, 3}, {4}, {5, 6}}) cases.add(series);
     for (const QString& device : deviceNames()) {

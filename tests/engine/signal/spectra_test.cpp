@@ -6,6 +6,7 @@
 #include "engine/automata/goals/picture.h"
 #include "engine/io/recording.h"
 #include "tests/support/devices.h"
+#include "tests/support/experiments.h"
 #include "tests/support/suite.h"
 
 namespace kiln::test {
@@ -27,7 +28,7 @@ class SpectraTest : public QObject {
   }
 
   void theCheckerboardPeaksAtFourCycles() {
-    const Array spectrum = gridSpectrum(sharedDevice("cpu"), logic_ca::makeTarget({}));
+    const Array spectrum = gridSpectrum(sharedDevice("cpu"), patternOf(Experiment()));
     for (int at = 0; at < 256; ++at) {
       const bool peak = std::abs(at % 16 - 8) == 4 && std::abs(at / 16 - 8) == 4;
       QVERIFY(std::abs(spectrum.at(at) - (peak ? 0.25 : at == 8 * 16 + 8 ? 0.5 : 0)) < 1e-6);

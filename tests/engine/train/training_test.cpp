@@ -1,9 +1,10 @@
 #include "engine/automata/goals/picture.h"
-#include "engine/automata/simulate.h"
 #include "engine/base/folder.h"
 #include "engine/base/system.h"
 #include "engine/experiment/presets.h"
+#include "engine/models/logic_ca/model/rule.h"
 #include "engine/models/logic_ca/training/verdict.h"
+#include "engine/models/model_file.h"
 #include "tests/support/devices.h"
 #include "tests/support/experiments.h"
 #include "tests/support/plain.h"
@@ -47,8 +48,7 @@ class TrainingTest : public QObject {
 
     Random random(77);
     const Array start = sharedDevice("cpu").eval(round(constant(randomArray({4, 50, 6, 6}, random, 0, 1))));
-    const Plain last(
-        simulate(sharedDevice("cpu"), logic_ca::Rule::fromFile(TensorFile::read(folder.modelFile())), start, {8}));
+    const Plain last(automatonIn(TensorFile::read(folder.modelFile()))->run(sharedDevice("cpu"), start, {8}));
     const Plain wrong({50, 6, 6}, [&](const Index& i) {
       return last[{0, i[0], i[1], i[2]}] - static_cast<double>((i[1] + i[2]) % 2);
     });
@@ -104,10 +104,10 @@ class TrainingTest : public QObject {
 
   void devicesAgreeOnEveryKindOfTask() {
     for (const Experiment& experiment :
-         {lasting(1), loadExperiment(presetFiles()[1]),
-          loadExperiment(presetFiles()[4], {"task.steps=3", "model.update=[288,144,72,64]"}),
-          loadExperiment(presetFiles()[6]), loadExperiment(presetFiles()[7]), loadExperiment(presetFiles()[8]),
-          loadExperiment(presetFiles()[9])}) {
+         {lasting(1), loadExperiment(presetFile("life")),
+          loadExperiment(presetFile("colour"), {"task.steps=3", "model.update=[288,144,72,64]"}),
+          loadExperiment(presetFile("linoss")), loadExperiment(presetFile("forecast")),
+          loadExperiment(presetFile("network")), loadExperiment(presetFile("logic_network"))}) {
       const auto [loss, gradient] = makeTask(experiment, newDevice("cpu"))->lossAndGradient(5);
       const auto [otherLoss, otherGradient] = makeTask(experiment, newDevice(deviceNames().back()))->lossAndGradient(5);
       QVERIFY(std::abs(otherLoss / loss - 1) < 1e-4);
@@ -117,9 +117,7 @@ class TrainingTest : public QObject {
 
   void aRunFolderCanMove() {
     const Path picture = writeScratchFile("my boat.png", readFile(dataFolder() / "resources/targets/boat_16.png"));
-    Experiment experiment = lasting(2);
-    experiment.automaton.task.goal = logic_ca::Goal::Picture;
-    experiment.automaton.task.target = picture;
+    const Experiment experiment = overridden(lasting(2), {"task.kind=picture", "task.target=" + picture.string()}, "");
     const Path parent = scratchFolder();
     trainToEnd(*startRun(experiment, newDevice("cpu"), parent / "here"));
     std::filesystem::remove(picture);

@@ -1,14 +1,17 @@
 #include "engine/train/worker.h"
 
+#include "engine/automata/play_worker.h"
+#include "engine/automata/preview.h"
 #include "engine/gates/gate_probes.h"
 #include "tests/support/devices.h"
 #include "tests/support/experiments.h"
+#include "tests/support/rules.h"
 #include "tests/support/suite.h"
 
 namespace kiln::test {
 namespace {
 
-using namespace logic_ca;
+using namespace automata;
 
 /// Collects a worker's news, as a window would.
 struct Watcher {
@@ -47,6 +50,20 @@ class WorkerTest : public QObject {
   Q_OBJECT
 
  private Q_SLOTS:
+  void playRunsBesideItsCommands() {
+    PlayWorker worker([] { return newDevice("cpu"); });
+    worker.send([](Playground& playground) { playground.restart(storedRule("life"), {}); });
+    worker.setSpeed(std::numeric_limits<double>::infinity());
+    std::shared_ptr<const World> world;
+    const auto reaches = [&](const std::function<bool()>& state) {
+      if (auto newer = worker.poll().world) world = std::move(newer);
+      return world && state();
+    };
+    QTRY_VERIFY_WITH_TIMEOUT(reaches([&] { return world->step > 50; }), 60'000);
+    worker.send([](Playground& playground) { playground.brush(Brush::HoldDead, 0, 0, 64, 64); });
+    QTRY_VERIFY_WITH_TIMEOUT(reaches([&] { return world->state.bits() == BitPlanes(1, world->state.cells()); }),
+                             60'000);
+  }
   void watchingChangesNoLoss_data() { addDeviceRows(); }
   void watchingChangesNoLoss() {
     QFETCH(QString, device);

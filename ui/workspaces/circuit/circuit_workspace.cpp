@@ -6,6 +6,7 @@
 #include <QProgressBar>
 #include <QPushButton>
 
+#include "engine/models/model_file.h"
 #include "ui/plots/text.h"
 #include "ui/widgets/widgets.h"
 #include "ui/widgets/world_view.h"
@@ -52,7 +53,7 @@ CircuitWorkspace::CircuitWorkspace(const RunController& run, PlayController& pla
   inputs_ = card(column({styledLabel("heading", tr("Channels read from the 3×3")), grid}, 4));
   world_->setTool(WorldView::Tool::Probe);
   world_->setFooter(row(
-      {button(tr("Step"), this, [this] { play_.send([](logic_ca::Playground& playground) { playground.advance(); }); }),
+      {button(tr("Step"), this, [this] { play_.send([](automata::Playground& playground) { playground.advance(); }); }),
        {styledLabel("muted", tr("Click a cell to light its wires.")), 1}}));
   needed_->setChecked(true);
   const auto zoomer = [this](const QString& sign, const QString& name, double factor) {
@@ -100,7 +101,7 @@ void CircuitWorkspace::refresh() {
         Device cpu = open();
         const Effort effort{.stop = stop, .progress = [&](double share) { *timeUsed = share; }};
         try {
-          const auto circuit = std::make_shared<const Circuit>(Circuit::of(*wanted.first, cpu, wanted.second, effort));
+          const auto circuit = std::make_shared<const Circuit>(circuitIn(*wanted.first, cpu, wanted.second, effort));
           constexpr size_t mostDrawnGates = 50'000;
           if (circuit->netlist.gates.size() > mostDrawnGates) return {circuit};
           return {circuit, std::make_shared<SchematicLayout>(*circuit)};
@@ -146,14 +147,14 @@ void CircuitWorkspace::take(const Drawn& drawn) {
 
 void CircuitWorkspace::showValues() {
   std::vector<uint64_t> values;
-  const logic_ca::World* world = play_.world().get();
+  const automata::World* world = play_.world().get();
   if (const auto cell = play_.probedCell();
-      cell && layout_ && layout_->circuit.rule && layout_->circuit.netlist.channels == world->hard.planes()) {
+      cell && layout_ && layout_->circuit.rule && layout_->circuit.netlist.channels == world->state.channels()) {
     values.push_back(0);
     for (int input = 0; input < layout_->circuit.inputCount(); ++input) {
       const int from =
           world->setup.grid.neighbour(cell->y() * world->setup.grid.width + cell->x(), input % neighbourhood);
-      values.push_back(from >= 0 && world->hard.get(input / neighbourhood, from) ? ~uint64_t{0} : 0);
+      values.push_back(from >= 0 && world->state.bits().get(input / neighbourhood, from) ? ~uint64_t{0} : 0);
     }
     values = layout_->circuit.netlist.evaluate(std::move(values));
   }

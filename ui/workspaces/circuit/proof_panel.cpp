@@ -9,7 +9,7 @@
 
 namespace kiln::ui {
 
-using namespace logic_ca;
+using namespace automata;
 
 ProofPanel::ProofPanel(PlayController& play)
     : play_(play),
@@ -26,17 +26,21 @@ ProofPanel::ProofPanel(PlayController& play)
   refresh();
 }
 
+std::shared_ptr<const GateAutomaton> ProofPanel::gatesInPlay() const {
+  return play_.world() ? std::dynamic_pointer_cast<const GateAutomaton>(play_.world()->rule) : nullptr;
+}
+
 void ProofPanel::startOrCancel() {
   if (prover_.busy()) {
     prover_.cancel();
     return;
   }
-  rule_ = play_.world()->rule;
-  task_ = play_.task().value_or(TaskSettings{});
-  prover_.requestStoppable([rule = rule_, task = task_](const std::stop_token& stop) {
+  rule_ = gatesInPlay();
+  goal_ = play_.goal();
+  prover_.requestStoppable([rule = rule_, goal = goal_](const std::stop_token& stop) {
     constexpr double patience = 300;
-    const int scored = task.scoredChannels();
-    return prove(shrink(rule->wiredNetlist(scored), scored, {.stop = stop}).netlist, task, patience, stop);
+    const int scored = goal->channels();
+    return prove(shrink(rule->wiredNetlist(scored), scored, {.stop = stop}).netlist, *goal, patience, stop);
   });
   refresh();
 }
@@ -49,9 +53,9 @@ void ProofPanel::showProof(Proof proof) {
 void ProofPanel::openInPlay() {
   if (!proof_) return;
   play_.setFollows(false);
-  PlaySetup setup = playSetupOf(task_);
-  setup.grid = {1, task_.height, task_.width, task_.boundary};
-  const Array cells({proof_->start.planes(), task_.height, task_.width},
+  PlaySetup setup = playSetupOf(*goal_);
+  setup.grid = goal_->trainingGrid();
+  const Array cells({proof_->start.planes(), setup.grid.height, setup.grid.width},
                     proof_->start.toFloats(proof_->start.planes()));
   play_.send([rule = rule_, setup, cells](Playground& playground) {
     playground.restart(rule, setup);
@@ -62,9 +66,9 @@ void ProofPanel::openInPlay() {
 
 void ProofPanel::refresh() {
   const bool busy = prover_.busy();
-  const std::optional<TaskSettings>& task = play_.task();
-  const bool possible = play_.world() && task && canProve(*task);
-  const bool stale = proof_ && rule_->operations != play_.world()->rule->operations;
+  const std::shared_ptr<const GateAutomaton> rule = gatesInPlay();
+  const bool possible = rule && play_.goal() && canProve(*play_.goal());
+  const bool stale = proof_ && (!rule || rule_->operations != rule->operations);
   prove_->setText(busy ? tr("Cancel") : tr("Prove"));
   prove_->setEnabled(busy || possible);
   open_->setVisible(!busy && proof_ && proof_->outcome == Proof::Outcome::Refuted);

@@ -2,6 +2,7 @@
 
 #include <QFrame>
 
+#include "engine/gates/gate_automaton.h"
 #include "engine/gates/proof.h"
 #include "ui/document/play_controller.h"
 
@@ -21,8 +22,9 @@ class ProofPanel final : public QFrame {
   void playAsked();
 
  private:
+  [[nodiscard]] std::shared_ptr<const GateAutomaton> gatesInPlay() const;
   void startOrCancel();
-  void showProof(logic_ca::Proof proof);
+  void showProof(Proof proof);
   void openInPlay();
   void refresh();
 
@@ -31,10 +33,10 @@ class ProofPanel final : public QFrame {
   QLabel* text_;
   QPushButton* prove_;
   QPushButton* open_;
-  std::shared_ptr<const logic_ca::Rule> rule_;  // What the last proof was about.
-  logic_ca::TaskSettings task_;
-  std::optional<logic_ca::Proof> proof_;
-  Background<logic_ca::Proof> prover_;
+  std::shared_ptr<const GateAutomaton> rule_;  // What the last proof was about.
+  std::shared_ptr<const automata::Goal> goal_;
+  std::optional<Proof> proof_;
+  Background<Proof> prover_;
 };
 
 }  // namespace kiln::ui

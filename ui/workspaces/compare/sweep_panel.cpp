@@ -39,7 +39,7 @@ SweepPanel::SweepPanel(const Document& document, SweepQueue& queue)
             named(new QLineEdit, QString("sweepValues%1").arg(number))};
     axis.key->setAccessibleName(tr("Setting %1 to vary").arg(number));
     axis.key->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    axis.values->setAccessibleName(tr("Its values, parted by commas"));
+    axis.values->setAccessibleName(tr("Its values, separated by commas"));
     axis.values->setPlaceholderText("a, b, c");
     varied->addLayout(row({{axis.key, 1}, {axis.values, 1}}, 4));
     connect(axis.values, &QLineEdit::textChanged, this, &SweepPanel::preview);

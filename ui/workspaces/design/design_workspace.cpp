@@ -35,7 +35,8 @@ DesignWorkspace::DesignWorkspace(Document& document, const Devices& devices, con
                          {dataParts_[2], 5}}));
   const auto adapt = [this] {
     const bool data = document_.experiment().learnsFromData();
-    for (QWidget* part : automatonParts_) part->setVisible(!data);
+    automatonParts_[0]->setVisible(!data);
+    automatonParts_[1]->setVisible(ModelEditor::edits(document_.experiment()));
     for (QWidget* part : dataParts_) part->setVisible(data);
   };
   connect(&document, &Document::changed, this, adapt);
@@ -51,30 +52,36 @@ DesignWorkspace::DesignWorkspace(Document& document, const Devices& devices, con
 void DesignWorkspace::showEvent(QShowEvent* /*event*/) { refresh(); }
 
 void DesignWorkspace::showAutomatonFacts() {
-  const Experiment& experiment = document_.experiment();
-  readiness_->set(tr("Ready to train"),
-                  tr("The gates will learn to reach the target by step %1, each cell seeing only its neighbours. Press "
-                     "Train, or F5.")
-                      .arg(experiment.automaton.task.steps),
-                  "good");
-  const logic_ca::ModelSettings& shape = experiment.automaton.model;
-  size_->set(
-      tr("%1 gates").arg(shortNumber(static_cast<double>(shape.gateCount()))),
-      tr("Each cell evaluates %1 a step. Training takes about %2 of memory.")
-          .arg(shortNumber(static_cast<double>(shape.gatesPerCell())),
-               QString::fromStdString(formatBytes(trainingBytes(experiment.automaton, experiment.train.batch)))));
+  const auto& goal = document_.review().material.goal;
+  QStringList notes;
+  for (const std::string& note : goal ? goal->notes() : std::vector<std::string>()) notes << sentence(note);
+  if (notes.isEmpty()) {
+    notes
+        << tr("It will learn to reach the target by step %1, each cell seeing only its neighbours. Press Train, or F5.")
+               .arg(document_.experiment().automaton.task.steps);
+  }
+  readiness_->set(tr("Ready to train"), notes.join(' '), "good");
+}
+
+void DesignWorkspace::showSize() {
+  const Review& review = document_.review();
+  const Assessment& model = review.assessment;
+  if (model.size == 0) {
+    size_->set(tr("Size"), tr("It is known once nothing is left to fix."));
+    return;
+  }
+  const QString memory =
+      tr("Training takes about %1 of memory.").arg(QString::fromStdString(formatBytes(review.trainingBytes)));
+  size_->set(shortNumber(static_cast<double>(model.size)) + " " + QString::fromStdString(model.unit),
+             model.detail.empty() ? memory : sentence(model.detail) + " " + memory);
 }
 
 void DesignWorkspace::showDataFacts() {
   const Review& review = document_.review();
-  preview_->setFigure(review.data ? dataPreview(*review.data) : nullptr);
-  balance_->setFigure(review.data ? dataBalance(*review.data) : nullptr);
-  readiness_->set(tr("Ready to train"), review.data ? sentence(review.data->description()) : "", "good");
-  if (review.parameters == 0)
-    size_->set(tr("Size"), tr("It is known once nothing is left to fix."));
-  else
-    size_->set(tr("%1 parameters").arg(shortNumber(static_cast<double>(review.parameters))),
-               tr("Training takes about %1 of memory.").arg(QString::fromStdString(formatBytes(review.trainingBytes))));
+  preview_->setFigure(review.material.data ? dataPreview(*review.material.data) : nullptr);
+  balance_->setFigure(review.material.data ? dataBalance(*review.material.data) : nullptr);
+  readiness_->set(tr("Ready to train"), review.material.data ? sentence(review.material.data->description()) : "",
+                  "good");
 }
 
 void DesignWorkspace::refresh() {
@@ -84,12 +91,13 @@ void DesignWorkspace::refresh() {
     showDataFacts();
   else
     showAutomatonFacts();
+  showSize();
   if (!review.problems.empty()) {
     readiness_->set(
         review.problems.size() == 1 ? tr("One thing to fix") : tr("%1 things to fix").arg(review.problems.size()),
         sentence(review.problems[0].message), "bad");
-  } else if (!review.advice.empty()) {
-    readiness_->set(tr("Unlikely to work"), sentence(review.advice[0].message), "warn");
+  } else if (!review.assessment.advice.empty()) {
+    readiness_->set(tr("Unlikely to work"), sentence(review.assessment.advice[0].message), "warn");
   }
   const bool measurable = review.problems.empty() && !run_.isLive();
   time_->set(tr("Time"), measurable      ? tr("Measuring…")

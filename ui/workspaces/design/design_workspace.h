@@ -28,6 +28,7 @@ class DesignWorkspace final : public QWidget {
   void measure();
   void showAutomatonFacts();
   void showDataFacts();
+  void showSize();
 
   Document& document_;
   const Devices& devices_;

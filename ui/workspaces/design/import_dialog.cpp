@@ -23,12 +23,44 @@ namespace {
 
 constexpr int shownRows = 50;
 constexpr int shownColumns = 100;
-enum ModelChoice : uint8_t { Linoss, Network, Logic };
+struct ModelChoice {
+  const ModelFamily* family;
+  ModelFamily::Offer offer;
 
-ModelChoice choiceOf(const Experiment& experiment) {
-  return experiment.kind == ModelKind::Linoss                    ? Linoss
-         : experiment.network.encoding == data::Encoding::Scaled ? Network
-                                                                 : Logic;
+  /// Throws InputError if its preset is missing.
+  [[nodiscard]] Experiment experiment() const {
+    return offer.preset.empty() ? Experiment(*family) : loadExperiment(presetFile(offer.preset));
+  }
+};
+
+const std::vector<ModelChoice>& modelChoices() {
+  static const std::vector<ModelChoice> choices = [] {
+    std::vector<ModelChoice> all;
+    for (const ModelFamily* family : modelFamilies()) {
+      for (const ModelFamily::Offer& offer : family->about().offers) all.push_back({family, offer});
+    }
+    return all;
+  }();
+  return choices;
+}
+
+QStringList modelLabels() {
+  QStringList labels;
+  for (const ModelChoice& choice : modelChoices()) labels << QString::fromStdString(choice.offer.label);
+  return labels;
+}
+
+int firstChoiceFor(bool series) {
+  const auto found =
+      std::ranges::find(modelChoices(), series, [](const ModelChoice& choice) { return choice.offer.suitsSeries; });
+  return static_cast<int>(found - modelChoices().begin());
+}
+
+int choiceOf(const Experiment& experiment) {
+  const auto found = std::ranges::find_if(modelChoices(), [&](const ModelChoice& choice) {
+    return choice.family == experiment.family && choice.offer.hasGates == experiment.hasGates();
+  });
+  return static_cast<int>(found - modelChoices().begin());
 }
 
 /// NumPy's users name their files X_train and y_train.
@@ -62,12 +94,12 @@ QString ImportDialog::askForData(QWidget* parent, bool folder) {
 
 ImportDialog::ImportDialog(const Experiment& experiment, const QString& file, QWidget* parent)
     : QDialog(parent),
-      base_(experiment.learnsFromData() ? experiment : defaultExperiment(ModelKind::Network)),
+      base_(experiment.learnsFromData() ? experiment : Experiment(*modelChoices().at(firstChoiceFor(false)).family)),
       keepsModel_(experiment.learnsFromData()),
       reader_([this](const Reading& reading) { showReading(reading); }),
       table_(named(new QTableWidget, "importTable")),
       columns_(named(new QListWidget, "importColumns")),
-      model_(choiceBox("importModel", tr("Model"), {tr("LinOSS"), tr("Network"), tr("Logic network")})),
+      model_(choiceBox("importModel", tr("Model"), modelLabels())),
       goal_(choiceBox("importGoal", tr("Goal"),
                       {tr("Go by the data"), tr("Classify"), tr("Estimate a number"), tr("Forecast")})),
       target_(choiceBox("importTarget", tr("Target"), {tr("Go by the data")})),
@@ -153,8 +185,7 @@ QLayout* ImportDialog::makeForm() {
 Experiment ImportDialog::experiment() const {
   Experiment result = base_;
   if (const int choice = model_->currentIndex(); choice != choiceOf(base_)) {
-    result = choice == Logic ? loadExperiment(presetFile("logic_network"))
-                             : defaultExperiment(choice == Linoss ? ModelKind::Linoss : ModelKind::Network);
+    result = modelChoices().at(choice).experiment();
     result.name = base_.name;
     result.description = base_.description;
   }
@@ -194,7 +225,7 @@ void ImportDialog::read() {
       return {source ? source : std::make_shared<data::Source>(data::readSource(experiment.data.train)),
               reviewExperiment(experiment)};
     } catch (const std::exception& error) {
-      return {nullptr, {.problems = {{"", error.what()}}, .advice = {}, .start = Array(), .target = Array()}};
+      return {nullptr, {.problems = {{"", error.what()}}}};
     }
   });
 }
@@ -229,12 +260,12 @@ void ImportDialog::showTable(const data::Table& table) {
 }
 
 void ImportDialog::showReading(const Reading& reading) {
-  const auto& dataset = reading.review.data;
+  const auto& dataset = reading.review.material.data;
   if (!source_ && reading.source) {
     source_ = reading.source;
     if (source_->table()) showTable(*source_->table());
     if (!keepsModel_ && (!source_->table() || (dataset && dataset->schema.goal == data::Goal::Forecast))) {
-      model_->setCurrentIndex(Linoss);
+      model_->setCurrentIndex(firstChoiceFor(true));
       read();
       return;
     }

@@ -5,10 +5,10 @@
 
 namespace kiln::ui {
 
-/// A LinOSS model or a network as blocks from its inputs to its outputs. Those between can be selected.
+/// A model as blocks from its inputs to its outputs. Those between can be selected.
 class StackDiagram final : public Figure {
  public:
-  StackDiagram(const Experiment& experiment, const Review& review, int selected);
+  StackDiagram(Stack stack, const Problems& problems, int selected);
 
   /// Counted from the first block after the inputs.
   [[nodiscard]] QRectF placeOf(const QRectF& body, int block) const;
@@ -16,22 +16,11 @@ class StackDiagram final : public Figure {
   [[nodiscard]] std::string csv() const override;
 
  private:
-  struct Block {
-    QString name;
-    QString detail;
-    int64_t width;
-    std::optional<Hue> hue;
-    bool faulty = false;
-  };
-
-  void addLayers(const Experiment& experiment, const Review& review);
   void paintBody(const Canvas& canvas, const QRectF& body) const override;
 
-  std::vector<Block> blocks_;
+  std::vector<Stack::Block> blocks_;
+  std::set<int> faulty_;
   int selected_;
 };
-
-/// None if the text cannot be read.
-std::optional<std::vector<network::Layer>> layersOf(const Experiment& experiment);
 
 }  // namespace kiln::ui

@@ -12,15 +12,14 @@
 
 namespace kiln::ui {
 
-using network::Layer;
-using Layers = std::vector<Layer>;
+using Edit = StackEdit::Kind;
 
 StackEditor::StackEditor(Document& document)
     : FigureView("stack", tr("Model"), {}),
       document_(document),
       number_(named(new QDoubleSpinBox, "stackNumber")),
       addLayer_(new QPushButton(tr("Add layer"))),
-      addBlock_(named(button(tr("Add block"), this, [this] { changeBlocks(1); }), "addBlock")),
+      addBlock_(named(button(tr("Add block"), this, [this] { add(0); }), "addBlock")),
       remove_(named(button(tr("Remove"), this, [this] { remove(); }), "stackRemove")),
       earlier_(named(button("←", this, [this] { moveLayer(-1); }), "stackEarlier")),
       later_(button("→", this, [this] { moveLayer(1); })) {
@@ -30,12 +29,7 @@ StackEditor::StackEditor(Document& document)
   number_->setAccessibleName(tr("The selected layer's size"));
   earlier_->setAccessibleName(tr("Move the layer earlier"));
   later_->setAccessibleName(tr("Move the layer later"));
-  auto* kinds = new QMenu(this);
-  for (const Layer::Form& form : Layer::forms()) {
-    const auto kind = static_cast<Layer::Kind>(&form - Layer::forms().data());
-    named(kinds->addAction(form.label, this, [this, kind] { add(kind); }), QString("add.") + form.word);
-  }
-  addLayer_->setMenu(kinds);
+  addLayer_->setMenu(new QMenu(this));
   setFooter(row({number_, addLayer_, addBlock_, remove_, earlier_, later_, stretch}, 6));
   connect(number_, &QDoubleSpinBox::valueChanged, this, &StackEditor::setNumber);
   connect(&document, &Document::changed, this, &StackEditor::refresh);
@@ -43,12 +37,11 @@ StackEditor::StackEditor(Document& document)
   refresh();
 }
 
-void StackEditor::editLayers(const QString& name, const std::function<void(Layers&)>& change, int gesture) {
-  std::optional<Layers> layers = layersOf(document_.experiment());
-  if (!layers) return;
-  change(*layers);
+void StackEditor::apply(const QString& name, const StackEdit& edit, int gesture) {
+  int selected = selected_;
   document_.edit(
-      name, [text = toString(*layers)](Experiment& experiment) { experiment.network.layers = text; }, gesture);
+      name, [&](Experiment& experiment) { selected = experiment.family->editStack(experiment, edit); }, gesture);
+  select(selected);
 }
 
 void StackEditor::select(int block) {
@@ -56,70 +49,65 @@ void StackEditor::select(int block) {
   refresh();
 }
 
-void StackEditor::add(Layer::Kind kind) {
-  editLayers(tr("Add layer"), [&](Layers& layers) {
-    selected_ = kind == Layer::Kind::GroupSum ? countOf(layers) : std::min(selected_ + 1, countOf(layers));
-    layers.insert(layers.begin() + selected_, {kind, Layer{kind}.form().usual});
-  });
-}
-
-void StackEditor::changeBlocks(int by) {
-  document_.setText("model.blocks", std::to_string(document_.experiment().linoss.blocks + by));
-}
+void StackEditor::add(int addition) { apply(tr("Add layer"), {Edit::Add, selected_, addition}); }
 
 void StackEditor::remove() {
-  if (!remove_->isEnabled()) return;
-  if (isLinoss())
-    changeBlocks(-1);
-  else
-    editLayers(tr("Remove layer"), [this](Layers& layers) { layers.erase(layers.begin() + selected_); });
+  if (remove_->isEnabled()) apply(tr("Remove layer"), {Edit::Remove, selected_});
 }
 
 void StackEditor::moveLayer(int by, int gesture) {
-  if (!(by < 0 ? earlier_ : later_)->isEnabled()) return;
-  editLayers(tr("Move layer"), [&](Layers& layers) { std::swap(layers[selected_], layers[selected_ + by]); }, gesture);
-  select(selected_ + by);
+  if ((by < 0 ? earlier_ : later_)->isEnabled())
+    apply(tr("Move layer"), {Edit::Swap, selected_, selected_ + by}, gesture);
 }
 
 void StackEditor::setNumber(double number) {
-  if (isLinoss())
-    document_.setText(selected_ == 0 ? "model.hidden" : "model.oscillators", std::to_string(qRound(number)));
-  else
-    editLayers(tr("Resize layer"), [&](Layers& layers) { layers[selected_].number = number; });
+  apply(tr("Resize layer"), {.kind = Edit::Resize, .block = selected_, .number = number});
+}
+
+void StackEditor::offer(const std::vector<Stack::Addition>& additions) {
+  addBlock_->setVisible(additions.size() == 1);
+  addLayer_->setVisible(additions.size() != 1);
+  addLayer_->setEnabled(!additions.empty());
+  if (additions.size() == 1) addBlock_->setText(QString::fromStdString(additions.front().label));
+  // Actions are reused, because this may run inside the trigger of one.
+  QMenu& menu = *addLayer_->menu();
+  for (auto index = static_cast<int>(menu.actions().size()); index < countOf(additions); ++index)
+    menu.addAction("", this, [this, index] { add(index); });
+  for (int index = 0; index < menu.actions().size(); ++index) {
+    QAction* action = menu.actions().at(index);
+    action->setVisible(index < countOf(additions));
+    if (!action->isVisible()) continue;
+    action->setText(QString::fromStdString(additions[index].label));
+    action->setObjectName("add." + QString::fromStdString(additions[index].id));
+  }
 }
 
 void StackEditor::refresh() {
-  Experiment experiment = document_.experiment();
-  const std::optional<Layers> layers = layersOf(experiment);
-  const int count = isLinoss() ? experiment.linoss.blocks + 1 : layers ? countOf(*layers) : 0;
+  const Experiment& experiment = document_.experiment();
+  if (!experiment.learnsFromData()) return;
+  const Review& review = document_.review();
+  const Stack stack =
+      experiment.family->stack(experiment, review.material.data ? &review.material.data->schema : nullptr);
+  const int count = countOf(stack.blocks) - 2;
   selected_ = std::clamp(selected_, 0, std::max(0, count - 1));
-  setFigure(std::make_shared<StackDiagram>(experiment, document_.review(), count > 0 ? selected_ : -2));
+  setFigure(std::make_shared<StackDiagram>(stack, review.problems, count > 0 ? selected_ : -2));
 
-  Layer::Form form{"", ""};
-  double value = 0;
-  if (isLinoss()) {
-    const Fields fields = describe(experiment);
-    const Field& field = *findField(fields, selected_ == 0 ? "model.hidden" : "model.oscillators");
-    form = {"", "", selected_ == 0 ? "width" : "oscillators", 0, field.low, field.high, true};
-    value = static_cast<double>(std::get<int64_t>(field.get()));
-  } else if (layers && count > 0) {
-    form = layers->at(selected_).form();
-    value = layers->at(selected_).number;
-  }
+  const Stack::Block& block = stack.blocks.at(selected_ + 1);
+  const Stack::Number number = block.number.value_or(Stack::Number{"", 0, 0, 0, false});
   const QSignalBlocker blocker(number_);
-  number_->setEnabled(form.number != nullptr);
-  number_->setSpecialValueText(form.number ? "" : "–");
-  number_->setPrefix(form.number ? QString(form.number) + " " : "");
-  number_->setDecimals(form.whole ? 0 : 2);
-  number_->setSingleStep(form.high < 1 ? 0.05 : 1);
-  number_->setRange(form.low, form.high);
-  number_->setValue(value);
-  for (QPushButton* control : {addLayer_, earlier_, later_}) control->setVisible(!isLinoss());
-  addBlock_->setVisible(isLinoss());
-  addLayer_->setEnabled(layers.has_value());
-  remove_->setEnabled(isLinoss() ? selected_ > 0 && count > 2 : count > 0);
-  earlier_->setEnabled(!isLinoss() && selected_ > 0);
-  later_->setEnabled(!isLinoss() && selected_ + 1 < count);
+  number_->setEnabled(block.number.has_value());
+  number_->setSpecialValueText(block.number ? "" : "–");
+  number_->setPrefix(block.number ? QString::fromStdString(number.name) + " " : "");
+  number_->setDecimals(number.whole ? 0 : 2);
+  number_->setSingleStep(number.high < 1 ? 0.05 : 1);
+  number_->setRange(number.low, number.high);
+  number_->setValue(number.value);
+
+  offer(stack.additions);
+  for (QPushButton* control : {earlier_, later_}) control->setVisible(stack.isReorderable);
+  remove_->setEnabled(block.removable);
+  earlier_->setEnabled(stack.isReorderable && selected_ > 0);
+  later_->setEnabled(stack.isReorderable && selected_ + 1 < count);
 }
 
 void StackEditor::mousePressEvent(QMouseEvent* event) {

@@ -9,7 +9,7 @@ class QPushButton;
 
 namespace kiln::ui {
 
-/// Edits a network's layers, or a LinOSS model's blocks, on their diagram.
+/// Edits a model that is a row of blocks, on its diagram.
 class StackEditor final : public FigureView {
   Q_OBJECT
 
@@ -23,12 +23,10 @@ class StackEditor final : public FigureView {
   void keyPressEvent(QKeyEvent* event) override;
 
  private:
-  [[nodiscard]] bool isLinoss() const { return document_.experiment().kind == ModelKind::Linoss; }
-  void editLayers(const QString& name, const std::function<void(std::vector<network::Layer>&)>& change,
-                  int gesture = 0);
+  void apply(const QString& name, const StackEdit& edit, int gesture = 0);
   void select(int block);
-  void add(network::Layer::Kind kind);
-  void changeBlocks(int by);
+  void add(int addition);
+  void offer(const std::vector<Stack::Addition>& additions);
   void remove();
   void moveLayer(int by, int gesture = 0);
   void setNumber(double number);
@@ -39,7 +37,7 @@ class StackEditor final : public FigureView {
   int gesture_ = 0;
   QDoubleSpinBox* number_;
   QPushButton* addLayer_;
-  QPushButton* addBlock_;
+  QPushButton* addBlock_;  // In place of the menu, if there is only one thing to add.
   QPushButton* remove_;
   QPushButton* earlier_;
   QPushButton* later_;

@@ -1,12 +1,15 @@
 #include "ui/workspaces/design/target_editor.h"
 
 #include <QButtonGroup>
+#include <QFileDialog>
 #include <QGridLayout>
 #include <QKeyEvent>
 #include <QToolButton>
 
 #include "engine/automata/goals/picture.h"
 #include "engine/circuit/life_rule.h"
+#include "engine/io/painting.h"
+#include "ui/document/file_kinds.h"
 #include "ui/forms/field_editor.h"
 #include "ui/widgets/widgets.h"
 
@@ -27,14 +30,15 @@ QToolButton* toggle(const QString& name) {
 }  // namespace
 
 TargetEditor::TargetEditor(Document& document)
-    : FigureView("target", tr("Task"), tr("The picture cannot be read. Choose another, or press Clear to paint one.")),
+    : FigureView("target", tr("Task"), {}),
       document_(document),
       inks_(new QButtonGroup(this)),
       rule_(new QButtonGroup(this)),
       paintTools_(makePaintTools()),
-      ruleTools_(makeRuleTools()) {
+      ruleTools_(makeRuleTools()),
+      exampleTools_(makeExampleTools()) {
   setFocusPolicy(Qt::StrongFocus);
-  setFooter(column({paintTools_, ruleTools_}));
+  setFooter(column({paintTools_, ruleTools_, exampleTools_}));
   connect(&document, &Document::reviewed, this, &TargetEditor::refresh);
   refresh();
 }
@@ -54,8 +58,8 @@ QWidget* TargetEditor::makePaintTools() {
   }
   inks_->button(white)->setChecked(true);
   const auto clear = [this] {
-    const logic_ca::TaskSettings& task = document_.experiment().automaton.task;
-    commitPainting(tr("Clear target"), Array({DType::F32, {task.scoredChannels(), task.height, task.width}}), 0);
+    const automata::TaskSettings& task = document_.experiment().automaton.task;
+    commitPainting(tr("Clear target"), Array({DType::F32, {channels(), task.height, task.width}}), 0);
   };
   const auto choose = [this] {
     if (const QString file = askForPicture(this); !file.isEmpty()) document_.usePicture(file);
@@ -86,6 +90,25 @@ QWidget* TargetEditor::makeRuleTools() {
   return widget;
 }
 
+QWidget* TargetEditor::makeExampleTools() {
+  const auto use = [this](const QString& path) {
+    if (!path.isEmpty()) document_.useExamples(examplesAround(path));
+  };
+  const auto chooseFile = [this, use] {
+    use(QFileDialog::getOpenFileName(this, tr("Choose starts, or a film"), {},
+                                     tr("Arrays and GIFs (*.npy *.gif);;All files (*)")));
+  };
+  const auto chooseFolder = [this, use] {
+    use(QFileDialog::getExistingDirectory(this, tr("Choose a folder of pictures or patterns")));
+  };
+  auto* widget = new QWidget;
+  widget->setLayout(
+      row({stretch, button(tr("Array or GIF…"), this, chooseFile), button(tr("Folder…"), this, chooseFolder)}, 6));
+  return widget;
+}
+
+int TargetEditor::channels() const { return document_.valueOf("task.colour") == FieldValue(true) ? 3 : 1; }
+
 void TargetEditor::changeRule() {
   LifeRule rule;
   for (int id = 0; id < 18; ++id) (id < 9 ? rule.birth : rule.survival).at(id % 9) = rule_->button(id)->isChecked();
@@ -94,52 +117,52 @@ void TargetEditor::changeRule() {
 
 void TargetEditor::showTarget(const Array& target) {
   const Array& start = document_.review().start;
-  const logic_ca::TaskSettings& task = document_.experiment().automaton.task;
-  const QString hint = task.goal == logic_ca::Goal::Life ? tr("an example") : tr("paint here, or drop a picture");
+  const automata::TaskSettings& task = document_.experiment().automaton.task;
+  const QString hint = task.kind->drawsPattern ? tr("paint here, or drop a picture") : tr("an example");
+  const QString startHint = task.kind->bringsStarts                 ? tr("drop your own here")
+                            : task.start == automata::Start::Random ? tr("new each time")
+                                                                    : "";
   const std::vector<GridFigure::Panel> panels{
-      {tr("Start"), start.shape() == target.shape() ? start : Array(target.type()),
-       task.start == logic_ca::Start::Random ? tr("new each time") : ""},
+      {tr("Start"), start.shape() == target.shape() ? start : Array(target.type()), startHint},
       {tr("Target at step %1").arg(task.steps), target, hint}};
   setFigure(target.size() == 0 ? nullptr : std::make_shared<GridFigure>(tr("Task"), panels));
 }
 
 void TargetEditor::refresh() {
-  const logic_ca::TaskSettings& task = document_.experiment().automaton.task;
-  const bool life = task.goal == logic_ca::Goal::Life;
-  paintTools_->setVisible(!life);
-  ruleTools_->setVisible(life);
-  const LifeRule rule = LifeRule::parse(task.rule).value_or(LifeRule{});
+  const automata::TaskSettings& task = document_.experiment().automaton.task;
+  const std::optional<FieldValue> ruleText = document_.valueOf("task.rule");
+  paintTools_->setVisible(task.kind->drawsPattern);
+  ruleTools_->setVisible(ruleText.has_value());
+  exampleTools_->setVisible(task.kind->bringsStarts);
+  setHint(task.kind->bringsStarts ? tr("Drop a .npy file, a GIF, or a folder of pictures or patterns here.")
+                                  : tr("The picture cannot be read. Choose another, or press Clear to paint one."));
+  const LifeRule rule = LifeRule::parse(ruleText ? toString(*ruleText) : "").value_or(LifeRule{});
   for (int id = 0; id < 18; ++id) rule_->button(id)->setChecked(rule.next(id >= 9, id % 9));
-  for (int ink = black + 1; ink < white; ++ink) inks_->button(ink)->setVisible(task.scoredChannels() == 3);
+  for (int ink = black + 1; ink < white; ++ink) inks_->button(ink)->setVisible(channels() == 3);
   if (inks_->checkedButton()->isHidden()) inks_->button(white)->setChecked(true);
   showTarget(document_.review().target);
 }
 
 QRect TargetEditor::cells() const {
-  const logic_ca::TaskSettings& task = document_.experiment().automaton.task;
+  const automata::TaskSettings& task = document_.experiment().automaton.task;
   return {0, 0, task.width, task.height};
 }
 
 bool TargetEditor::isPaintable() const {
-  const logic_ca::TaskSettings& task = document_.experiment().automaton.task;
-  return grids() && task.goal != logic_ca::Goal::Life &&
-         grids()->panels()[targetPanel].cells.shape() == Shape{task.scoredChannels(), task.height, task.width};
+  const automata::TaskSettings& task = document_.experiment().automaton.task;
+  return grids() && task.kind->drawsPattern &&
+         grids()->panels()[targetPanel].cells.shape() == Shape{channels(), task.height, task.width};
 }
 
 /// Painting over a pattern or a picture file turns it into pixels of the experiment's own.
 void TargetEditor::commitPainting(const QString& name, Array target, int gesture) {
-  document_.edit(
-      name,
-      [&](Experiment& experiment) {
-        logic_ca::TaskSettings& task = experiment.automaton.task;
-        task.goal = logic_ca::Goal::Picture;
-        task.colour = target.shape()[0] == 3;
-        task.pixels = logic_ca::toPixels(target);
-        task.target.clear();
-        task.invert = false;
-        task.threshold = logic_ca::TaskSettings().threshold;
-      },
-      gesture);
+  document_.setTask(name,
+                    {{"task.pixels", toPainting(target)},
+                     {"task.colour", target.shape()[0] == 3},
+                     {"task.target", std::string()},
+                     {"task.invert", false},
+                     {"task.threshold", 0.5}},
+                    gesture);
   showTarget(target);  // At once, so that the next cell of the stroke builds on it.
 }
 

@@ -10,7 +10,7 @@ class QButtonGroup;
 namespace kiln::ui {
 
 /// Shows the task's start and target. The target can be painted, by mouse or keyboard; for a Life-like rule, its births
-/// and survivals are switched instead.
+/// and survivals are switched instead, and for examples their files are chosen.
 class TargetEditor final : public FigureView {
   Q_OBJECT
 
@@ -31,6 +31,8 @@ class TargetEditor final : public FigureView {
  private:
   QWidget* makePaintTools();
   QWidget* makeRuleTools();
+  QWidget* makeExampleTools();
+  [[nodiscard]] int channels() const;
   [[nodiscard]] QRect cells() const;
   [[nodiscard]] bool isPaintable() const;
   void beginStroke(QPoint cell);
@@ -45,6 +47,7 @@ class TargetEditor final : public FigureView {
   QButtonGroup* rule_;  // Births, then survivals.
   QWidget* paintTools_;
   QWidget* ruleTools_;
+  QWidget* exampleTools_;
   QPoint cursor_;
   bool cursorShown_ = false;
   int gesture_ = 0;

@@ -15,8 +15,6 @@
 namespace kiln::ui {
 namespace {
 
-using namespace logic_ca;
-
 QString percent(double share) { return QString::number(100 * share, 'f', share > 0.99 && share < 1 ? 1 : 0) + "%"; }
 
 }  // namespace
@@ -104,7 +102,7 @@ void InspectWorkspace::showGradients() {
                    .xLabel = tr("layer"),
                    .series = {{tr("norm"), Hue::Blue, gradients->byLayer}},
                    .bars = true};
-  for (const NamedLayer& layer : namedLayers(*gates->rule.wiring)) layers.categories << layer.name;
+  for (const GateGraph::Layer& layer : gates->graph.layers) layers.categories << QString::fromStdString(layer.name);
   byLayer_->setFigure(std::make_shared<Chart>(std::move(layers)));
   byStep_->setFigure(std::make_shared<Chart>(ChartData{.title = byStep_->accessibleName(),
                                                        .xLabel = tr("rollout step"),
@@ -118,7 +116,7 @@ void InspectWorkspace::showHistogram() {
   if (!gates || !gradients) {
     histogram_->setFigure(nullptr);
   } else if (histogramOf_->currentIndex() == 0) {
-    histogram_->setFigure(histogram(tr("logit"), gates->rule.logits.floats(), tr("Histogram")));
+    histogram_->setFigure(histogram(tr("logit"), gates->graph.logits.floats(), tr("Histogram")));
   } else if (histogramOf_->currentIndex() == 1) {
     histogram_->setFigure(histogram(tr("confidence of a gate"), gates->confidence, 0, 1, 20));
   } else {

@@ -34,7 +34,7 @@ class InspectWorkspace final : public RunWorkspace {
   FigureView* byStep_;
   FigureView* histogram_;
   QComboBox* histogramOf_;
-  std::shared_ptr<const logic_ca::GateProbe> shown_;
+  std::shared_ptr<const GateProbe> shown_;
 };
 
 }  // namespace kiln::ui

@@ -6,19 +6,17 @@ namespace kiln::ui {
 
 class FigureView;
 
-/// What the oscillators of a LinOSS model have tuned themselves to.
-class OscillatorsWorkspace final : public RunWorkspace {
+/// The plots of a family's own choosing, such as what oscillators have tuned themselves to.
+class PlotsWorkspace final : public RunWorkspace {
   Q_OBJECT
 
  public:
-  explicit OscillatorsWorkspace(RunController& run);
+  explicit PlotsWorkspace(RunController& run);
 
  private:
   void refresh() override;
 
-  FigureView* disc_;
-  FigureView* halfLives_;
-  FigureView* response_;
+  std::array<FigureView*, 3> views_;
 };
 
 }  // namespace kiln::ui

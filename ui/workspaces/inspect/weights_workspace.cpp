@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "engine/models/supervised/probes.h"
+#include "engine/train/probes.h"
 #include "ui/plots/chart.h"
 #include "ui/plots/figure_view.h"
 #include "ui/plots/histogram.h"
@@ -14,8 +14,6 @@
 
 namespace kiln::ui {
 namespace {
-
-using supervised::WeightProbe;
 
 FigurePtr matrixOf(const QString& title, const Array& values) {
   const int64_t rows = values.shape().size() > 1 ? values.shape()[0] : 1;
@@ -27,7 +25,7 @@ FigurePtr matrixOf(const QString& title, const Array& values) {
 }  // namespace
 
 WeightsWorkspace::WeightsWorkspace(RunController& run)
-    : RunWorkspace(run, {WeightProbe::name, logic_ca::GateProbe::name}),
+    : RunWorkspace(run, {WeightProbe::name, GateProbe::name}),
       choice_(choiceBox("parameter", tr("Parameter"), {})),
       values_(new FigureView("weights", tr("Weights"), tr("Train an experiment or open a run to see its weights."))),
       gradient_(new FigureView("weightGradient", tr("Gradient"), tr("Needs a run."))),

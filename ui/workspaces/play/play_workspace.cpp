@@ -18,7 +18,7 @@
 #include "ui/workspaces/play/trials_panel.h"
 
 namespace kiln::ui {
-using namespace logic_ca;
+using namespace automata;
 
 PlayWorkspace::PlayWorkspace(PlayController& play)
     : play_(play),
@@ -107,7 +107,7 @@ QLayout* PlayWorkspace::makeSettings() {
   connect(soft_, &QCheckBox::clicked, this,
           [this](bool on) { play_.configure([on](PlaySetup& setup) { setup.withSoft = on; }); });
   connect(truth_, &QCheckBox::clicked, this, [this](bool on) {
-    play_.configure([truth = on && play_.task() ? playSetupOf(*play_.task()).truth : std::nullopt](PlaySetup& setup) {
+    play_.configure([truth = on && play_.goal() ? play_.goal()->trueRule() : std::nullopt](PlaySetup& setup) {
       setup.truth = truth;
     });
   });
@@ -171,9 +171,9 @@ void PlayWorkspace::showSetup() {
   follow_->setChecked(play_.follows());
   soft_->setChecked(world.setup.withSoft);
   truth_->setChecked(world.setup.truth.has_value());
-  truth_->setEnabled(play_.task() && play_.task()->goal == Goal::Life);
+  truth_->setEnabled(play_.goal() && play_.goal()->trueRule());
 
-  const std::pair channels(world.hard.planes(), world.rule->shownChannels);
+  const std::pair channels(world.state.channels(), world.rule->colours());
   if (std::exchange(listedChannels_, channels) == channels) return;
   channel_->clear();
   if (channels.first > 1) channel_->addItem(tr("All channels"), WorldFigure::allChannels);

@@ -9,7 +9,7 @@
 
 namespace kiln::ui {
 
-using namespace logic_ca;
+using namespace automata;
 
 TrialsPanel::TrialsPanel(const PlayController& play)
     : play_(play),
@@ -30,10 +30,9 @@ QLayout* TrialsPanel::makeButtons() {
     QPushButton* added =
         named(button(names[index], this,
                      [this, index, name = names[index]] {
-                       const std::optional<TaskSettings>& trained = play_.task();
-                       if (!trained || !play_.world()) return;
-                       start([=, rule = play_.world()->rule, task = *trained, open = play_.openCpu()] {
-                         TrialResult result = runTrial(static_cast<Trial>(index), rule, task, open());
+                       if (!play_.goal() || !play_.world()) return;
+                       start([=, rule = play_.world()->rule, goal = play_.goal(), open = play_.openCpu()] {
+                         TrialResult result = runTrial(static_cast<Trial>(index), rule, *goal, open());
                          ChartData chart{.title = tr("Trial: %1").arg(name.toLower()),
                                          .xLabel = tr("step"),
                                          .yLabel = tr("% wrong"),
@@ -48,7 +47,8 @@ QLayout* TrialsPanel::makeButtons() {
                      }),
               QString("trial%1").arg(index));
     added->setEnabled(false);
-    connect(&play_, &PlayController::changed, added, [this, added] { added->setEnabled(play_.task().has_value()); });
+    connect(&play_, &PlayController::changed, added,
+            [this, added] { added->setEnabled(play_.goal() && hasTrials(*play_.goal())); });
     grid->addWidget(added, index / 2, index % 2);
   }
   QPushButton* record =

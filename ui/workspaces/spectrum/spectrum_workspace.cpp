@@ -4,6 +4,7 @@
 #include <QFileDialog>
 
 #include "engine/automata/goals/picture.h"
+#include "engine/automata/preview.h"
 #include "engine/tensor/ops.h"
 #include "ui/document/file_kinds.h"
 #include "ui/plots/figure_view.h"
@@ -13,7 +14,7 @@
 namespace kiln::ui {
 namespace {
 
-using namespace logic_ca;
+using namespace automata;
 
 /// Larger worlds are judged by their middle.
 constexpr int widestPlayed = 256;
@@ -22,7 +23,7 @@ Array channelZero(Device& device, const Array& cells, int axis) {
   return device.eval(select(constant(cells), axis, 0));
 }
 
-GridFilm playedFilm(const std::deque<std::shared_ptr<const World>>& worlds, const std::optional<TaskSettings>& task) {
+GridFilm playedFilm(const std::deque<std::shared_ptr<const World>>& worlds, const Goal* goal) {
   std::vector<float> values;
   Shape shape;
   for (const auto& world : worlds) {
@@ -32,10 +33,10 @@ GridFilm playedFilm(const std::deque<std::shared_ptr<const World>>& worlds, cons
   }
   GridFilm film{Array(shape, std::move(values)), Array(),
                 QObject::tr("latest frames, steps %1 to %2").arg(worlds.front()->step).arg(worlds.back()->step)};
-  if (task && task->goal != Goal::Life) {
-    const Array target = makeTargetOn(*task, static_cast<int>(shape[1]), static_cast<int>(shape[2]));
-    film.target =
-        Array({1, shape[1], shape[2]}, {target.floats().begin(), target.floats().begin() + shape[1] * shape[2]});
+  const auto pattern = goal ? goal->patternOn(static_cast<int>(shape[1]), static_cast<int>(shape[2])) : std::nullopt;
+  if (pattern) {
+    const auto firstChannel = pattern->floats().first(shape[1] * shape[2]);
+    film.target = Array({1, shape[1], shape[2]}, {firstChannel.begin(), firstChannel.end()});
   }
   return film;
 }
@@ -106,7 +107,7 @@ void SpectrumWorkspace::recordPlay() {
   while (!played_.empty() && played_.back()->step >= world->step) played_.pop_back();
   played_.push_back(world);
   constexpr int64_t budget = 32 << 20;
-  const int64_t bytes = (world->hard.planes() + 2) * world->hard.words() * 8 + world->soft.type().bytes();
+  const int64_t bytes = world->state.bytes() + world->state.cells() / 4 + (world->soft ? world->soft->bytes() : 0);
   while (std::ssize(played_) > std::clamp<int64_t>(budget / bytes, 2, 64)) played_.pop_front();
   if (isVisible() && source_->currentIndex() == Play) refresh();
 }
@@ -120,14 +121,15 @@ SpectrumWorkspace::Job SpectrumWorkspace::job() const {
             decibels](Device& device) { return recordingFigures(device, *recording, channel, window, decibels); };
   }
   if (source == Play && !played_.empty()) {
-    return [worlds = played_, task = play_.task(), decibels](Device& device) {
-      return gridFigures(device, playedFilm(worlds, task), decibels);
+    return [worlds = played_, goal = play_.goal(), decibels](Device& device) {
+      return gridFigures(device, playedFilm(worlds, goal.get()), decibels);
     };
   }
   const auto probe = run().snapshot().find<RolloutProbe>();
   if (source > HardRollout || !probe) return {};
   return [probe, source, decibels](Device& device) {
-    const Array target = device.eval(slice(constant(probe->target), 0, 0, 1));
+    Array target = device.eval(slice(constant(probe->target), 0, 0, 1));
+    if (std::ranges::any_of(target.floats(), [](float value) { return std::isnan(value); })) target = Array();
     return gridFigures(
         device, {channelZero(device, source == SoftRollout ? probe->soft : probe->hard, 1), target, tr("rollout step")},
         decibels);

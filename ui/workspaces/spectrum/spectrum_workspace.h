@@ -41,7 +41,7 @@ class SpectrumWorkspace final : public RunWorkspace {
   QLabel* fileName_;
   std::array<FigureView*, 3> views_;
   std::shared_ptr<const Recording> recording_;
-  std::deque<std::shared_ptr<const logic_ca::World>> played_;
+  std::deque<std::shared_ptr<const automata::World>> played_;
   bool waiting_ = false;
   Background<std::pair<SpectrumFigures, QString>> figures_;
   Background<std::pair<std::shared_ptr<const Recording>, QString>> reader_;

@@ -16,7 +16,7 @@ namespace kiln::ui {
 StartPage::StartPage(const Recent& recent)
     : published_(named(new QCheckBox(tr("Use the paper's recipes")), "published")) {
   published_->setToolTip(tr("They solve far fewer seeds than Kiln's own."));
-  constexpr int across = 5;
+  constexpr int across = 6;
   auto* cards = new QGridLayout;
   cards->setSpacing(10);
   for (const Path& preset : presetFiles()) {

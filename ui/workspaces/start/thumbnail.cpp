@@ -52,7 +52,7 @@ void paintData(QPainter& painter, const QRectF& box, const data::Dataset& datase
 
 void Thumbnail::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
-  if (review_.data) paintData(painter, QRectF(rect()).adjusted(2, 4, -2, -4), *review_.data);
+  if (review_.material.data) paintData(painter, QRectF(rect()).adjusted(2, 4, -2, -4), *review_.material.data);
   if (review_.target.size() == 0) return;
   const int64_t across = review_.target.shape()[2];
   const auto side = static_cast<int>((std::min(width(), height()) - 2) / across * across);

@@ -2,7 +2,6 @@
 
 #include <QComboBox>
 
-#include "engine/models/supervised/verdict.h"
 #include "ui/figures/data_figures.h"
 #include "ui/plots/figure_view.h"
 #include "ui/workspaces/train/run_curves.h"
@@ -12,7 +11,7 @@ namespace kiln::ui {
 using supervised::FitProbe;
 
 DataTrainWorkspace::DataTrainWorkspace(RunController& run)
-    : RunWorkspace(run, {FitProbe::name, logic_ca::GateProbe::name}),
+    : RunWorkspace(run, {FitProbe::name, GateProbe::name}),
       verdict_(new Tile("dataVerdict")),
       loss_(new FigureView("dataLoss", tr("Loss"), tr("Press Train to watch the loss fall below the baseline's."))),
       measure_(new FigureView("measure", tr("Accuracy or error"),
@@ -29,7 +28,7 @@ DataTrainWorkspace::DataTrainWorkspace(RunController& run)
 }
 
 void DataTrainWorkspace::refresh() {
-  showVerdict(*verdict_, run(), [this] { return supervised::diagnose(run().evidence()); });
+  showVerdict(*verdict_, run(), [this] { return run().experiment().family->diagnose(run().evidence()); });
   showCurves();
   showFit();
 }

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <utility>
 
-#include "engine/models/logic_ca/training/verdict.h"
+#include "engine/automata/preview.h"
 #include "ui/figures/grid_figure.h"
 #include "ui/gates/gate_map.h"
 #include "ui/gates/gate_use.h"
@@ -18,7 +18,7 @@
 namespace kiln::ui {
 namespace {
 
-using namespace logic_ca;
+using namespace automata;
 
 Array frameOf(const Array& states, int step) {
   const Shape shape(states.shape().begin() + 1, states.shape().end());
@@ -49,7 +49,7 @@ TrainWorkspace::TrainWorkspace(RunController& run)
 }
 
 void TrainWorkspace::refresh() {
-  showVerdict(*verdict_, run(), [this] { return diagnose(run().evidence()); });
+  showVerdict(*verdict_, run(), [this] { return run().experiment().family->diagnose(run().evidence()); });
   showLoss();
   showGrids();
   showGates();
@@ -93,7 +93,10 @@ void TrainWorkspace::showGrids() {
     step_->setMaximum(steps);
     step_->setValue(steps);
   }
-  std::vector<GridFigure::Panel> panels{{tr("Target"), probe->target}};
+  std::vector<GridFigure::Panel> panels;
+  if (probe->isExample) panels.push_back({tr("Start"), frameOf(probe->hard, 0), tr("an example")});
+  const size_t targetPanel = panels.size();
+  panels.push_back({tr("Target"), probe->target});
   for (const auto& [name, states] : {std::pair{tr("Soft"), &probe->soft}, {tr("Hard"), &probe->hard}}) {
     Array frame = frameOf(*states, step_->value());
     const QString note = tr("%1 wrong").arg(countErrors(frame, probe->target));
@@ -103,8 +106,9 @@ void TrainWorkspace::showGrids() {
                             .arg(step_->value())
                             .arg(step_->maximum())
                             .arg(QString::fromStdString(run().snapshot().name.text()));
-  grids_->setFigure(std::make_shared<GridFigure>(title, std::move(panels),
-                                                 markErrors_->isChecked() && step_->value() == step_->maximum()));
+  const bool marked = markErrors_->isChecked() && step_->value() == step_->maximum();
+  grids_->setFigure(
+      std::make_shared<GridFigure>(title, std::move(panels), marked ? std::optional(targetPanel) : std::nullopt));
 }
 
 void TrainWorkspace::showGates() {

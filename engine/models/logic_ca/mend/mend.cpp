@@ -67,12 +67,16 @@ class Mender {
   }
 
   Mended run() && {
-    for (int before = -1; std::exchange(before, result_.patches) < result_.patches; tried_.clear()) {
+    bool patched = true;
+    while (patched) {
+      const int before = result_.patches;
+      tried_.clear();
       for (int64_t cell = 0; cell < cases_.grid.cells(); ++cell) {
         for (int channel = 0; channel < cases_.wanted.planes(); ++channel) {
           if (isWrong(trace_.outputs(), channel, cell)) mendValue(channel, lastStep_ + cell);
         }
       }
+      patched = result_.patches > before;
     }
     return std::move(result_);
   }
@@ -188,11 +192,14 @@ class Mender {
     Effect effect = effectOfFlipping(entries);
     if ((effect.helps[sample / 64] >> sample % 64 & 1U) == 0) return std::nullopt;
     Patch patch{.entries = entries, .literals = {}};
-    for (int64_t harms = -1; harms != 0;) {
-      const Literal literal = patch.literals.emplace_back(bestLiteral(sample, effect));
+    int64_t harms = -1;
+    while (harms != 0) {
+      const Literal literal = bestLiteral(sample, effect);
+      const int64_t harmsLeft = countWhere(effect.harms, literal);
       // If nothing more is ruled out, the circuit sees the same here as somewhere that it must not fire.
-      if (const int64_t before = std::exchange(harms, countWhere(effect.harms, literal)); harms == before)
-        return std::nullopt;
+      if (harmsLeft == harms) return std::nullopt;
+      harms = harmsLeft;
+      patch.literals.push_back(literal);
       const auto plane = trace_.level(0).plane(literal.wire);
       for (Samples* samples : {&effect.helps, &effect.harms}) {
         for (size_t i = 0; i < plane.size(); ++i) (*samples)[i] &= literal.value ? plane[i] : ~plane[i];

@@ -3,18 +3,13 @@
 #include <span>
 #include <vector>
 
+#include "engine/automata/goal.h"
 #include "engine/circuit/bit_planes.h"
 #include "engine/models/logic_ca/model/rule.h"
 
 namespace kiln::logic_ca {
 
-/// Every start that a synchronous task has, and what its scored channels must become.
-struct Cases {
-  Grid grid;
-  BitPlanes start;
-  int steps;
-  BitPlanes wanted;
-};
+using automata::Cases;
 
 /// What every wire of a hard update circuit carries, in every cell at every step of some cases.
 /// Level 0 holds the circuit's inputs, and level i + 1 the gates of its layer i.

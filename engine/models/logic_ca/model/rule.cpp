@@ -7,7 +7,6 @@
 
 #include "engine/base/error.h"
 #include "engine/base/numbers.h"
-#include "engine/circuit/resynthesis.h"
 
 namespace kiln::logic_ca {
 namespace {
@@ -105,23 +104,8 @@ Rule Rule::fromFile(const TensorFile& file) {
     throw InputError(file.source, fmt::format("holds a '{}' model, not a logic_ca one", file.text("model")));
   file.requireFormat("format", modelFormat);
   Rule rule;
-  const std::string& boundary = file.text("boundary");
-  if (boundary != "zero" && boundary != "periodic")
-    throw InputError(file.source, fmt::format("the boundary is '{}', not zero or periodic", boundary));
-  rule.boundary = boundary == "zero" ? Boundary::Zero : Boundary::Periodic;
-  rule.steps = file.integer("steps", 1, 1'000'000);
-  if (file.metadata.contains("fire_rate")) rule.fireRate = file.number("fire_rate");
-  if (!(rule.fireRate > 0 && rule.fireRate <= 1))
-    throw InputError(file.source, "the fire_rate must be above 0 and at most 1");
   rule.wiring = std::make_shared<Wiring>(readWiring(file));
-  if (file.metadata.contains("task.width")) {
-    const std::string start = file.metadata.contains("task.start") ? file.text("task.start") : "";
-    rule.scene = {file.integer("task.width", 1, 4096), file.integer("task.height", 1, 4096), start};
-  }
-  rule.mending = Mending::of(file);
-
-  const bool colour = file.metadata.contains("colour") && file.text("colour") == "true";
-  rule.shownChannels = colour && rule.wiring->channels >= 3 ? 3 : 1;
+  rule.readMetadata(file);
 
   std::vector<float> logits;
   forEachLayer(*rule.wiring, [&](const std::string& name, const Wiring::Layer& /*layer*/, const Shape& shape) {
@@ -145,17 +129,8 @@ Rule Rule::fromFile(const TensorFile& file) {
 
 TensorFile Rule::toFile() const {
   TensorFile file;
-  file.metadata = {{"model", "logic_ca"},
-                   {"format", std::to_string(modelFormat)},
-                   {"boundary", boundary == Boundary::Zero ? "zero" : "periodic"},
-                   {"steps", std::to_string(steps)},
-                   {"colour", shownChannels == 3 ? "true" : "false"},
-                   {"fire_rate", fmt::format("{}", fireRate)}};
-  if (scene)
-    file.metadata.insert(
-        {{"task.width", std::to_string(scene->width)}, {"task.height", std::to_string(scene->height)}});
-  if (scene && !scene->start.empty()) file.metadata["task.start"] = scene->start;
-  mending.storeIn(file);
+  file.metadata = {{"model", "logic_ca"}, {"format", std::to_string(modelFormat)}};
+  writeMetadata(file);
   if (form != GateForm::Softmax) file.metadata["gate_form"] = gateFormNames().at(static_cast<size_t>(form));
   forEachLayer(*wiring, [&](const std::string& name, const Wiring::Layer& layer, const Shape& shape) {
     const auto own = logits.floats().subspan(static_cast<size_t>(layer.firstGate) * gateOperations,
@@ -175,32 +150,13 @@ TensorFile Rule::toFile() const {
 
 void Rule::setLogits(Array values) {
   logits = std::move(values);
-  operations.resize(logits.shape()[0]);
-  const float* row = logits.floats().data();
-  for (uint8_t& operation : operations) {
-    // Most gates pass an input through, and the search below then finds nothing to change.
-    operation = passA;
-    float largest = row[passA];
-    for (int k = 0; k < gateOperations; ++k) {
-      if (row[k] < largest || (row[k] == largest && k >= operation)) continue;
-      largest = row[k];
-      operation = static_cast<uint8_t>(k);
-    }
-    row += gateOperations;
-  }
+  operations = hardOperations(logits);
 }
 
 void Rule::decide(int gate, int operation, double strength) {
   decideGate(logits.floats().subspan(static_cast<size_t>(gate) * gateOperations, gateOperations), operation, strength);
   operations[gate] = static_cast<uint8_t>(operation);
 }
-
-int Rule::activeGates() const {
-  return static_cast<int>(
-      std::ranges::count_if(operations, [](int operation) { return operation != passA && operation != passB; }));
-}
-
-Netlist Rule::netlist(int wanted) const { return resynthesised(wiredNetlist(wanted)); }
 
 Netlist Rule::wiredNetlist(int wanted) const {
   NetlistBuilder builder(wiring->channels);

@@ -10,49 +10,6 @@ namespace {
 
 int64_t total(const std::vector<int>& widths) { return std::accumulate(widths.begin(), widths.end(), int64_t{0}); }
 
-Fields describeTask(TaskSettings& task) {
-  const bool picture = task.goal == Goal::Picture;
-  const std::string needsPicture = "task.kind = \"picture\"";
-  return {
-      Field::choice({"task.kind", "Goal",
-                     "What to learn: to draw a checkerboard, to follow a Life-like rule, or to draw a picture."},
-                    task.goal, {"checkerboard", "life", "picture"}),
-      Field::integer({"task.square", "Square size", "The side of one square of the checkerboard."}, task.square, 1,
-                     1024)
-          .when(task.goal == Goal::Checkerboard, "task.kind = \"checkerboard\""),
-      Field::text({"task.rule", "Rule", "Births and survivals by the number of live neighbours, such as B3/S23."},
-                  task.rule)
-          .when(task.goal == Goal::Life, "task.kind = \"life\""),
-      Field::text({"task.target", "Picture", "A PNG, JPEG or BMP file, scaled to fit the grid. White is 1."},
-                  task.target, Field::Kind::File)
-          .when(picture, needsPicture),
-      Field::text({"task.pixels", "Pixels",
-                   "A painted target, used when there is no file: a line for each row, with . for black, # for white, "
-                   "and R G B C M Y for colours."},
-                  task.pixels, Field::Kind::Pixels)
-          .when(picture, needsPicture),
-      Field::flag(
-          {"task.colour", "Colour", "Score channels 0 to 2 as red, green and blue, instead of channel 0 alone."},
-          task.colour)
-          .when(picture, needsPicture),
-      Field::real({"task.threshold", "Threshold", "Brightness above this becomes 1."}, task.threshold, 0, 1)
-          .when(picture, needsPicture),
-      Field::flag({"task.invert", "Invert", "Swap the target's zeros and ones."}, task.invert)
-          .when(picture, needsPicture),
-      Field::integer({"task.width", "Width", "The grid's width in cells."}, task.width, 1, 4096),
-      Field::integer({"task.height", "Height", "The grid's height in cells."}, task.height, 1, 4096),
-      Field::choice({"task.boundary", "Boundary", "Beyond the edge, cells are 0 or the grid wraps around."},
-                    task.boundary, {"zero", "periodic"}),
-      Field::choice({"task.start", "Start", "Random bits, a single live cell in the middle, or all zeros."}, task.start,
-                    startNames()),
-      Field::integer({"task.steps", "Steps", "How many steps the automaton has to reach the target."}, task.steps, 1,
-                     10000),
-      Field::real({"task.fire_rate", "Fire rate",
-                   "The chance that a cell updates in a step. At 1 the automaton is synchronous."},
-                  task.fireRate, 0.01, 1),
-  };
-}
-
 Fields describeModel(ModelSettings& model) {
   return {
       Field::integer(
@@ -85,34 +42,18 @@ Fields describeModel(ModelSettings& model) {
   };
 }
 
-Fields describeTraining(Settings& settings) {
-  const bool pattern = settings.task.goal != Goal::Life;
-
+Fields describeTraining(ModelSettings& model, const automata::Settings& settings) {
+  const automata::GoalKind& goal = *settings.task.kind;
+  const bool followsARule = !goal.drawsPattern && !goal.bringsStarts;
+  const bool hasFewCases = settings.hasOneCase() || (followsARule && settings.task.steps == 1 && model.channels == 1);
   return {
-      Field::integer({"train.scored_steps", "Scored steps", "The loss is summed over this many of the last steps."},
-                     settings.scoredSteps, 1, 10000),
-      Field::integer(
-          {"train.extra_steps", "Extra steps",
-           "Each start runs up to this many steps longer, drawn at random, so the pattern must hold for that long."},
-          settings.extraSteps, 0, 10000)
-          .when(pattern),
-      Field::integer({"train.pool", "Pool",
-                      "How many earlier end states to keep. All starts of a batch but the first are drawn from them, "
-                      "so the pattern must last."},
-                     settings.pool, 0, 65536)
-          .when(pattern),
-      Field::integer(
-          {"train.damage", "Damage",
-           "The side of a square hole that is cut into half of the pool's starts, so the pattern must heal."},
-          settings.damage, 0, 4096)
-          .when(settings.pool > 0, "train.pool"),
       Field::real({"train.gumbel_noise", "Gumbel noise", "The scale of fresh noise on the logits in each iteration."},
-                  settings.gumbelNoise, 0, 100),
+                  model.gumbelNoise, 0, 100),
       Field::real({"train.mend_below", "Mend below",
                    "When less than this share of the hard circuit's values is wrong, correct them with unused gates. "
                    "It needs a synchronous task with a fixed start, or Life."},
-                  settings.mendBelow, 0, 1)
-          .when(settings.hasFewCases()),
+                  model.mendBelow, 0, 1)
+          .when(hasFewCases),
   };
 }
 
@@ -121,26 +62,20 @@ Fields describeTraining(Settings& settings) {
 int64_t ModelSettings::gateCount() const { return kernels * total(perceive) + total(update); }
 int64_t ModelSettings::gatesPerCell() const { return int64_t{channels} * kernels * total(perceive) + total(update); }
 
-Fields describe(Settings& settings) {
-  Fields fields = describeTask(settings.task);
-  std::ranges::move(describeModel(settings.model), std::back_inserter(fields));
-  std::ranges::move(describeTraining(settings), std::back_inserter(fields));
+Fields describe(ModelSettings& model, const automata::Settings& settings) {
+  Fields fields = describeModel(model);
+  std::ranges::move(describeTraining(model, settings), std::back_inserter(fields));
   return fields;
 }
 
-bool Settings::hasFewCases() const {
-  if (task.goal == Goal::Life) return task.steps == 1 && model.channels == 1;
-  return task.start != Start::Random && !task.asynchronous() && extraSteps == 0 && pool == 0;
-}
-
-int64_t trainingBytes(const Settings& settings, int batch) {
+int64_t trainingBytes(const automata::Settings& settings, const ModelSettings& model, int batch) {
   const int64_t cells = int64_t{batch} * settings.task.height * settings.task.width;
   // Each state, and two gradients and their padding at each; what cells send their neighbours; the fire masks.
-  const int64_t perCell = settings.model.channels * (4 * int64_t{settings.longestRollout() + 1} + neighbourhood + 1 +
-                                                     2 * ceilDiv(settings.pool, batch)) +
+  const int64_t perCell = model.channels * (4 * int64_t{settings.longestRollout() + 1} + neighbourhood + 1 +
+                                            2 * ceilDiv(settings.pool, batch)) +
                           settings.longestRollout() + 20;
   const int64_t perGate = 10 * gateOperations + 128;  // Logits, moments and their temporaries; a tile's activations.
-  return 4 * std::min(cells, INT64_MAX / 8 / perCell) * perCell + 4 * settings.model.gateCount() * perGate;
+  return 4 * std::min(cells, INT64_MAX / 8 / perCell) * perCell + 4 * model.gateCount() * perGate;
 }
 
 Wiring makeWiring(const ModelSettings& model, uint32_t seed) {
@@ -162,8 +97,10 @@ Wiring makeWiring(const ModelSettings& model, uint32_t seed) {
     wiring.addPerceiveLayer(std::move(all));
   }
   int inputs = wiring.updateInputs();
-  for (const int width : model.update)
-    wiring.addUpdateLayer(makeWires(std::exchange(inputs, width), width, model.wiring, random));
+  for (const int width : model.update) {
+    wiring.addUpdateLayer(makeWires(inputs, width, model.wiring, random));
+    inputs = width;
+  }
   return wiring;
 }
 

@@ -150,8 +150,10 @@ class Stepper {
 
   void arrangeCoefficients() {
     float* to = coefficients_;
-    for (const TileProgram::Origin& origin : program_.origins)
-      copyArranged(given_ + int64_t{4} * origin.gate, origin.swapped, std::exchange(to, to + 4));
+    for (const TileProgram::Origin& origin : program_.origins) {
+      copyArranged(given_ + int64_t{4} * origin.gate, origin.swapped, to);
+      to += 4;
+    }
   }
 
   /// Calls `body(tile, cells, vectors)` with the tile's neighbourhoods read from `state`.

@@ -6,10 +6,11 @@
 
 namespace kiln::logic_ca {
 
-Program compileGradientProbe(Device& device, const Objective& goal, const Tensor& coefficients, const Tensor& logits) {
-  const Tensor direct = grad(goal.loss, goal.states);
-  const RolloutGradients net = rolloutGradients(goal.states, direct, RolloutGradient::Sum::Signed);
-  const RolloutGradients gross = rolloutGradients(goal.states, direct, RolloutGradient::Sum::Magnitudes);
+Program compileGradientProbe(Device& device, const automata::Objective& objective, const Tensor& coefficients,
+                             const Tensor& logits) {
+  const Tensor direct = grad(objective.loss, objective.states);
+  const RolloutGradients net = rolloutGradients(objective.states, direct, RolloutGradient::Sum::Signed);
+  const RolloutGradients gross = rolloutGradients(objective.states, direct, RolloutGradient::Sum::Magnitudes);
   const Tensor ofLogits = grad(sum(coefficients * stopGradient(net.coefficients)), logits);
   return device.compile({ofLogits, sqrt(sum(square(ofLogits), 1)), sqrt(sum(square(net.states), {1, 2, 3, 4})),
                          sum(abs(net.coefficients)) / maximum(sum(gross.coefficients), 1e-30)});

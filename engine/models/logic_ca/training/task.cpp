@@ -10,54 +10,48 @@
 #include <utility>
 
 #include "engine/automata/evaluator.h"
-#include "engine/automata/goals/picture.h"
 #include "engine/automata/objective.h"
+#include "engine/automata/preview.h"
 #include "engine/automata/streams.h"
+#include "engine/automata/task_facts.h"
 #include "engine/base/memory.h"
 #include "engine/models/logic_ca/mend/mend.h"
+#include "engine/models/logic_ca/rollout/rollout.h"
 #include "engine/models/logic_ca/training/gate_parameters.h"
 #include "engine/models/logic_ca/training/gradient_probe.h"
-#include "engine/models/logic_ca/training/preview.h"
 #include "engine/nn/optimizers.h"
 #include "engine/train/gradient_limit.h"
 
 namespace kiln::logic_ca {
 namespace {
 
+using namespace automata;
+
 constexpr double neverMended = std::numeric_limits<double>::max();
 
 class AutomatonTask final : public Task {
  public:
-  AutomatonTask(Device device, const Settings& settings, const TrainSettings& train, const TensorFile* stored)
+  AutomatonTask(Device device, std::shared_ptr<const Goal> goal, const ModelSettings& model, const TrainSettings& train,
+                const TensorFile* stored)
       : device_(std::move(device)),
-        settings_(settings),
+        goal_(std::move(goal)),
+        model_(model),
         train_(train),
-        target_(makeTarget(settings.task)),
-        parameters_(settings.model),
+        parameters_(model),
         optimizer_({parameters_.variable()}, weightDecay_, {.beta1 = train.beta1, .beta2 = train.beta2}),
-        check_(settings, target_, train.seed) {
-    rule_.form = settings.model.gates;
-    rule_.boundary = settings.task.boundary;
-    rule_.steps = settings.task.steps;
-    rule_.fireRate = settings.task.fireRate;
-    rule_.shownChannels = settings.task.scoredChannels();
-    const TaskSettings& task = settings.task;
-    rule_.scene = {task.width, task.height,
-                   task.goal == Goal::Life ? "" : startNames().at(static_cast<size_t>(task.start))};
+        evaluator_(goal_, model.channels, train.seed) {
+    rule_.form = model.gates;
+    setUpFor(rule_, *goal_);
     if (stored)
       loadModel(*stored);
     else
-      rewire(std::make_shared<Wiring>(makeWiring(settings.model, train.seed)));
-    const Array shown = Scene(settings, target_, train.seed).target;
-    const double ones =
-        std::accumulate(shown.floats().begin(), shown.floats().end(), 0.0) / static_cast<double>(shown.size());
-    info_ = {device_.info(),
-             {"loss", "hardness", "gradient_norm", "rate"},
-             {"hard_loss", "active_gates", "wrong"},
-             scoredValues() / 4,
-             scoredValues() * ones * (1 - ones),
-             "wrong"};
-    info_.trainingBytes = static_cast<double>(trainingBytes(settings, train.batch));
+      rewire(std::make_shared<Wiring>(makeWiring(model, train.seed)));
+
+    info_ = infoFor(*goal_, rule_, train);
+    info_.device = device_.info();
+    info_.stepColumns = {"loss", "hardness", "gradient_norm", "rate"};
+    info_.evaluationColumns = {"hard_loss", "active_gates", "wrong"};
+    info_.trainingBytes = static_cast<double>(trainingBytes(goal_->settings().onGridOf(*goal_), model, train.batch));
   }
 
   [[nodiscard]] const TaskInfo& info() const override { return info_; }
@@ -83,9 +77,11 @@ class AutomatonTask final : public Task {
 
   std::optional<Improvement> improve(const Evaluation& evaluation, int iteration) override {
     const double share = evaluation.values.front() / scoredValues();
-    if (!check_.everyCase() || share >= settings_.mendBelow || evaluation.score >= lastMended_) return std::nullopt;
+    if (share >= model_.mendBelow || evaluation.score >= lastMended_) return std::nullopt;
+    const std::optional<Cases> cases = evaluator_.everyCase(rule_);
+    if (!cases) return std::nullopt;
     lastMended_ = evaluation.score;
-    Mended mended = mend(rule(), *check_.everyCase());
+    Mended mended = mend(rule(), *cases);
     if (mended.patches == 0) return std::nullopt;
     mended.rule.mending = {mended.gates, evaluation.score};
     return Improvement{mended.rule.toFile(), judge(mended.rule, iteration, true),
@@ -93,7 +89,7 @@ class AutomatonTask final : public Task {
   }
 
   void restart(int iteration) override {
-    rewire(std::make_shared<Wiring>(makeWiring(settings_.model, randomBits(train_.seed, iteration, streams::rescue))));
+    rewire(std::make_shared<Wiring>(makeWiring(model_, randomBits(train_.seed, iteration, streams::restart))));
     parameters_.reset(device_);
     for (const auto& [name, variable] : optimizer_.state()) device_.write(variable, Array(variable.type()));
     ruleIsCurrent_ = false;
@@ -107,8 +103,7 @@ class AutomatonTask final : public Task {
 
   void loadModel(const TensorFile& model) override {
     Rule stored = Rule::fromFile(model);
-    if (stored.wiring->channels != settings_.model.channels ||
-        stored.wiring->gateCount() != settings_.model.gateCount())
+    if (stored.wiring->channels != model_.channels || stored.wiring->gateCount() != model_.gateCount())
       throw InputError(model.source, "does not hold the model that the experiment describes");
     if (!rule_.wiring || *stored.wiring != *rule_.wiring) rewire(stored.wiring);
     parameters_.writeLogits(device_, stored.logits);
@@ -133,7 +128,8 @@ class AutomatonTask final : public Task {
   }
 
   std::shared_ptr<const Probe> probe(const std::string& name, int iteration) override {
-    if (name == GateProbe::name) return std::make_shared<GateProbe>(rule());
+    if (name == GateProbe::name) return std::make_shared<GateProbe>(rule().graph());
+    if (name == AutomatonProbe::name) return std::make_shared<AutomatonProbe>(std::make_shared<Rule>(rule()), goal_);
     const auto limit = static_cast<double>(memoryLimit());
     if (name == GradientProbe::name) {
       if (!gradientProbe_ && info_.trainingBytes > limit) return nullptr;
@@ -145,10 +141,10 @@ class AutomatonTask final : public Task {
       return readGradientProbe(*gradientProbe_, *rule_.wiring);
     }
     if (name != RolloutProbe::name) return nullptr;
-    if (!preview_ && static_cast<double>(trainingBytes(settings_, 1)) > limit) return nullptr;
+    if (!preview_ && static_cast<double>(trainingBytes(shownSettings(*goal_), model_, 1)) > limit) return nullptr;
     if (!preview_)
-      preview_.emplace(device_, settings_, Scene(settings_, target_, train_.seed), rule_.wiring, parameters_.logits());
-    return (*preview_)(rule());
+      preview_.emplace(device_, *goal_, rule_, unrollWith(softCoefficients(parameters_.logits())), train_.seed);
+    return (*preview_)(rule(), device_);
   }
 
   std::pair<double, Array> lossAndGradient(int iteration) override {
@@ -159,10 +155,11 @@ class AutomatonTask final : public Task {
   }
 
  private:
-  [[nodiscard]] double scoredValues() const { return static_cast<double>(train_.batch * target_.size()); }
+  [[nodiscard]] double scoredValues() const { return train_.batch * goal_->scoredPerCase(); }
 
   const Rule& rule() {
-    if (!std::exchange(ruleIsCurrent_, true)) rule_.setLogits(parameters_.readLogits(device_));
+    if (!ruleIsCurrent_) rule_.setLogits(parameters_.readLogits(device_));
+    ruleIsCurrent_ = true;
     return rule_;
   }
 
@@ -185,28 +182,35 @@ class AutomatonTask final : public Task {
 
   /// It is made when it is first needed, which it is not for viewing.
   const std::optional<Variable>& pool() {
-    if (!pool_) pool_ = makePool(settings_, train_.seed);
+    if (!pool_) pool_ = makePool(*goal_, rule_, train_.seed);
     return pool_;
   }
 
   Evaluation judge(const Rule& rule, int iteration, bool confirm) {
-    const HardCheck::Result result = check_(rule.netlist(settings_.task.scoredChannels()), iteration, confirm);
-    return {{result.wrongShare * scoredValues(), static_cast<double>(rule.activeGates()), result.wrongPerStart},
-            result.wrongPerStart,
-            result.solved};
+    const Evaluator::Result result = evaluator_(rule, device_, iteration, confirm);
+    return {
+        {result.wrongShare * scoredValues(), static_cast<double>(activeGates(rule.operations)), result.wrongPerStart},
+        result.wrongPerStart,
+        result.solved};
   }
 
   [[nodiscard]] Tensor coefficients() const {
     Tensor logits = parameters_.logits();
-    if (settings_.gumbelNoise > 0) {
+    if (model_.gumbelNoise > 0) {
       const RandomKey key{static_cast<uint32_t>(train_.seed), streams::noise, iteration_};
-      logits = logits + gumbelNoise(logits.shape(), key) * (settings_.gumbelNoise / settings_.model.temperature);
+      logits = logits + gumbelNoise(logits.shape(), key) * (model_.gumbelNoise / model_.temperature);
     }
     return blendedCoefficients(logits, hardnessInput_);
   }
 
+  [[nodiscard]] Unroll unrollWith(const Tensor& coefficients) const {
+    return [this, coefficients](const Tensor& start, int steps, const std::optional<Tensor>& fire) {
+      return rollout(rule_.wiring, rule_.boundary, steps, coefficients, start, fire);
+    };
+  }
+
   [[nodiscard]] Objective objective(const Tensor& coefficients) {
-    return makeObjective(settings_, target_, rule_.wiring, coefficients,
+    return makeObjective(*goal_, rule_, unrollWith(coefficients),
                          {train_.batch, static_cast<uint32_t>(train_.seed), iteration_, pool()});
   }
 
@@ -219,18 +223,18 @@ class AutomatonTask final : public Task {
   }
 
   Program compileStep() {
-    const Objective goal = objective(coefficients());
-    const std::vector<Tensor> gradients = optimizer_.gradients(goal.loss);
+    const Objective batch = objective(coefficients());
+    const std::vector<Tensor> gradients = optimizer_.gradients(batch.loss);
     const Tensor norm = globalNorm(gradients);
     std::vector<Update> updates = optimizer_.apply(limitGradients(gradients, norm, train_), rate_);
-    updates.insert(updates.end(), goal.updates.begin(), goal.updates.end());
-    return device_.compile({goal.lastLoss, norm}, updates);
+    updates.insert(updates.end(), batch.updates.begin(), batch.updates.end());
+    return device_.compile({batch.lastLoss, norm}, updates);
   }
 
   Device device_;
-  Settings settings_;
+  std::shared_ptr<const Goal> goal_;
+  ModelSettings model_;
   TrainSettings train_;
-  Array target_;
   Rule rule_;
   bool ruleIsCurrent_ = false;
   double hardness_ = 0;
@@ -243,7 +247,7 @@ class AutomatonTask final : public Task {
   GateParameters parameters_;
   std::optional<Variable> pool_;
   AdamW optimizer_;
-  HardCheck check_;
+  Evaluator evaluator_;
   TaskInfo info_;
   std::array<double, 4> row_{};
 
@@ -255,9 +259,9 @@ class AutomatonTask final : public Task {
 
 }  // namespace
 
-std::unique_ptr<Task> makeTask(Device device, const Settings& settings, const TrainSettings& train,
-                               const TensorFile* stored) {
-  return std::make_unique<AutomatonTask>(std::move(device), settings, train, stored);
+std::unique_ptr<Task> makeTask(Device device, std::shared_ptr<const Goal> goal, const ModelSettings& model,
+                               const TrainSettings& train, const TensorFile* stored) {
+  return std::make_unique<AutomatonTask>(std::move(device), std::move(goal), model, train, stored);
 }
 
 }  // namespace kiln::logic_ca

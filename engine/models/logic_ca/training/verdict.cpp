@@ -40,19 +40,26 @@ Verdict onThePlateau(const Evidence& evidence) {
   return {State::Plateau, "On the plateau", advice};
 }
 
-std::string bestResult(const RunSummary& summary) {
+std::string bestResult(const Evidence& evidence) {
+  const RunSummary& summary = evidence.summary;
+  const std::string& caseName = evidence.task.caseName;
   if (!summary.bestScore) return "No model has been checked.";
   const double wrong = *summary.bestScore;
-  std::string result = fmt::format("gets {:.3g} wrong values per start", wrong);
+  std::string result = fmt::format("gets {:.3g} wrong values per {}", wrong, caseName);
   if (summary.solved) {
     result = wrong > 0 ? result + " on average, which passes when cells update at random"
-                       : "is right on every start that was tried";
+                       : fmt::format("is right on every {} that was tried", caseName);
   }
   if (const Mending& mending = summary.mending; mending.gates > 0) {
     result += fmt::format(", once {} spare gates have patched it. As trained, it gets {:.3g} wrong per start",
                           mending.gates, mending.unmendedScore);
   }
-  return fmt::format("The best hard circuit, of iteration {}, {}.", summary.bestIteration, result);
+  result = fmt::format("The best hard circuit, of iteration {}, {}.", summary.bestIteration, result);
+  for (std::string note : evidence.task.notes) {
+    note[0] = static_cast<char>(std::toupper(note[0]));
+    result += " " + note + ".";
+  }
+  return result;
 }
 
 }  // namespace
@@ -61,9 +68,9 @@ Verdict diagnose(const Evidence& evidence) {
   const RunSummary& summary = evidence.summary;
   if (summary.solved && summary.status != RunStatus::Diverged && summary.status != RunStatus::Failed) {
     const bool mended = summary.mending.gates > 0;
-    return {mended ? State::Mended : State::Solved, mended ? "Solved by mending" : "Solved", bestResult(summary)};
+    return {mended ? State::Mended : State::Solved, mended ? "Solved by mending" : "Solved", bestResult(evidence)};
   }
-  if (const auto ended = verdictOnEarlyEnd(summary, bestResult(summary))) return *ended;
+  if (const auto ended = verdictOnEarlyEnd(summary, bestResult(evidence))) return *ended;
   const std::vector<double>& history = evidence.metrics.column("loss");
   const auto losses = std::span(history).subspan(std::min<size_t>(evidence.attemptStart(), history.size()));
   const bool running = summary.status == RunStatus::Running;
@@ -83,22 +90,23 @@ Verdict diagnose(const Evidence& evidence) {
   if (loss > 0.85 * plateau) return onThePlateau(evidence);
   if (loss < 0.1 * plateau && hardLoss > 2 * loss) {
     const bool hardening = evidence.metrics.latest("hardness").value_or(0) > 0;
-    return {
-        State::Gap, "Soft–hard gap",
-        fmt::format("The soft automaton is right, but the hard circuit gets {:.3g} wrong values per start. {}", wrong,
-                    !evidence.settings.harden ? "Turn on hardening."
-                    : hardening               ? "Hardening is at work on it."
-                                              : "Raise the hardening threshold.")};
+    return {State::Gap, "Soft–hard gap",
+            fmt::format("The soft automaton is right, but the hard circuit gets {:.3g} wrong values per {}. {}", wrong,
+                        evidence.task.caseName,
+                        !evidence.settings.harden ? "Turn on hardening."
+                        : hardening               ? "Hardening is at work on it."
+                                                  : "Raise the hardening threshold.")};
   }
   if (countOf(losses) > patience + window && loss > 0.9 * recentLoss(losses, patience)) {
     return {State::Stalled, "Stalled",
-            fmt::format("The loss has not fallen for {} iterations, with {:.3g} wrong values per start. Try another "
+            fmt::format("The loss has not fallen for {} iterations, with {:.3g} wrong values per {}. Try another "
                         "seed, more steps or wider layers.",
-                        patience, wrong)};
+                        patience, wrong, evidence.task.caseName)};
   }
   if (!running)
-    return {State::Stalled, "Not solved", bestResult(summary) + " The loss was still falling; try more iterations."};
-  const std::string hard = checked ? fmt::format("; the hard circuit gets {:.3g} wrong values per start", wrong) : "";
+    return {State::Stalled, "Not solved", bestResult(evidence) + " The loss was still falling; try more iterations."};
+  const std::string hard =
+      checked ? fmt::format("; the hard circuit gets {:.3g} wrong values per {}", wrong, evidence.task.caseName) : "";
   return {State::Learning, "Learning",
           fmt::format("The loss is at {:.0f}% of the plateau{}.", 100 * loss / plateau, hard)};
 }

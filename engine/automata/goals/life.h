@@ -1,0 +1,9 @@
+#pragma once
+
+#include "engine/automata/settings.h"
+
+namespace kiln::automata {
+
+GoalKind lifeKind();
+
+}  // namespace kiln::automata

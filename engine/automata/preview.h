@@ -1,0 +1,41 @@
+#pragma once
+
+#include <memory>
+
+#include "engine/automata/objective.h"
+
+namespace kiln::automata {
+
+/// The one start that a run shows, with its fire masks and what it should become.
+struct Showcase {
+  Grid grid;
+  State start;
+  BitPlanes fire;  ///< A plane for each step.
+  Array target;    ///< [scored channels, height, width], with NaN where it is not scored.
+};
+
+/// Without an automaton, the start has only the scored channels.
+Showcase makeShowcase(const Goal& goal, const Automaton* automaton, uint32_t seed);
+
+/// The automaton as it is trained and as it would be deployed, from the showcase's start.
+struct RolloutProbe final : Probe {
+  static constexpr const char* name = "rollout";
+  Array target;  ///< As in the showcase.
+  Array soft;    ///< [steps + 1, scored channels, height, width]
+  Array hard;
+  bool isExample = false;  ///< Whether the start is one of the user's own.
+};
+
+/// Makes rollout probes.
+class Preview {
+ public:
+  Preview(Device& device, const Goal& goal, const Automaton& automaton, const Unroll& unroll, uint32_t seed);
+  std::shared_ptr<const RolloutProbe> operator()(const Automaton& automaton, Device& device);
+
+ private:
+  Showcase showcase_;
+  bool isExample_;
+  Program soft_;
+};
+
+}  // namespace kiln::automata

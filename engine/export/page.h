@@ -1,0 +1,16 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include <string>
+#include <string_view>
+
+/// A model as one web page, with its runtime inside.
+namespace kiln {
+
+std::string base64(std::string_view bytes);
+
+/// All that comes from the user must be in the JSON, which the script only ever shows as text.
+std::string webPage(std::string_view body, std::string_view script, nlohmann::json model);
+
+}  // namespace kiln

@@ -1,0 +1,131 @@
+#include "engine/models/linoss/family.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+
+#include "engine/models/linoss/net.h"
+#include "engine/models/linoss/page.h"
+
+namespace kiln::linoss {
+namespace {
+
+/// Random series to classify. The channels leave out the time channel.
+auto randomSeries(int ownLength, int channels, int classes) {
+  return [=](const Setup& setup, int size) -> Material {
+    data::Cases cases{.channels = channels};
+    Random random(1);
+    std::vector<float> series(static_cast<size_t>(size > 0 ? size : ownLength) * channels);
+    for (int index = 0; index < std::max(setup.train.batch, classes); ++index) {
+      for (float& value : series) value = random.uniform();
+      cases.add(series, std::to_string(index % classes));
+    }
+    data::Settings allForTraining = setup.data;
+    allForTraining.validationShare = 0;
+    allForTraining.testShare = 0;
+    return {.data = std::make_shared<data::Dataset>(data::makeDataset({"random", cases}, nullptr, allForTraining, {}))};
+  };
+}
+
+Stack::Number numberOf(Settings settings, const char* key, const char* name) {
+  const Fields fields = describe(settings);
+  const Field& field = *findField(fields, key);
+  return {name, static_cast<double>(std::get<int64_t>(field.get())), field.low, field.high, true};
+}
+
+class LinossFamily final : public supervised::Family {
+ public:
+  [[nodiscard]] const About& about() const override {
+    static const About facts{.name = "linoss",
+                             .presets = {"linoss", "forecast"},
+                             .offers = {{.label = "LinOSS", .suitsSeries = true}},
+                             .plotsTitle = "Oscillators"};
+    return facts;
+  }
+
+  [[nodiscard]] Setup defaults() const override {
+    return setupOf(OwnSettings::of(Settings()), data::Example::Tones, 16, 0.001);
+  }
+
+  [[nodiscard]] Fields describe(Setup& setup) const override { return linoss::describe(setup.model.as<Settings>()); }
+
+  [[nodiscard]] Problems check(const Setup& setup) const override {
+    Problems problems = data::check(setup.data);
+    std::ranges::move(linoss::check(setup.model.as<Settings>()), std::back_inserter(problems));
+    return problems;
+  }
+
+  [[nodiscard]] data::Form formOf(const OwnSettings& /*model*/) const override { return {.sequential = true}; }
+
+  [[nodiscard]] double parametersFor(const OwnSettings& model, const data::Schema& schema) const override {
+    const auto& settings = model.as<Settings>();
+    return settings.blockParameters() + static_cast<double>(settings.hidden) * (schema.features() + schema.outputs());
+  }
+
+  [[nodiscard]] int64_t activationsFor(const OwnSettings& model, int length) const override {
+    const auto& settings = model.as<Settings>();
+    return int64_t{length} * (settings.blocks + 1) * (6 * settings.hidden + 4 * settings.oscillators);
+  }
+
+  [[nodiscard]] std::shared_ptr<const supervised::Net> makeNet(const OwnSettings& model, const data::Schema& schema,
+                                                               Random& random) const override {
+    return std::make_shared<Net>(model.as<Settings>(), schema, random);
+  }
+
+  [[nodiscard]] Stack stack(const Setup& setup, const data::Schema* schema) const override {
+    using Role = Stack::Block::Role;
+    const auto& settings = setup.model.as<Settings>();
+    Stack stack{.blocks = {{"Inputs", "", 1}}, .additions = {{"block", "Add block"}}};
+    if (schema)
+      stack.blocks[0] = {"Inputs", fmt::format("{} × {} steps", schema->features(), schema->length),
+                         schema->features()};
+    stack.blocks.push_back({"Encoder", fmt::format("{} wide", settings.hidden), settings.hidden, Role::Linear,
+                            numberOf(settings, "model.hidden", "width")});
+    for (int block = 1; block <= settings.blocks; ++block) {
+      stack.blocks.push_back({fmt::format("Block {}", block), fmt::format("{} oscillators", settings.oscillators),
+                              settings.oscillators, Role::Core, numberOf(settings, "model.oscillators", "oscillators"),
+                              settings.blocks > 1});
+    }
+    stack.blocks.push_back(outputBlock("Linear head", schema));
+    return stack;
+  }
+
+  int editStack(Setup& setup, const StackEdit& edit) const override {
+    auto& settings = setup.model.as<Settings>();
+    if (edit.kind == StackEdit::Kind::Add && settings.blocks < numberOf(settings, "model.blocks", "").high)
+      ++settings.blocks;
+    if (edit.kind == StackEdit::Kind::Remove) --settings.blocks;
+    if (edit.kind == StackEdit::Kind::Resize) {
+      int& size = edit.block == 0 ? settings.hidden : settings.oscillators;
+      size = static_cast<int>(std::lround(edit.number));
+    }
+    return edit.block;
+  }
+
+  [[nodiscard]] std::vector<Benchmark> benchmarks() const override {
+    return {
+        {"linoss_small", "", {}, randomSeries(150, 1, 2)},
+        {"linoss_long", "", {"train.batch=4", "model.hidden=128", "model.oscillators=64"}, randomSeries(17984, 6, 5)}};
+  }
+
+  [[nodiscard]] std::vector<ModelFormat> formats() const override { return {ModelFormat::Html}; }
+
+  [[nodiscard]] Exported exported(const TensorFile& model, Device& device,
+                                  const ExportRequest& request) const override {
+    if (request.format != ModelFormat::Html)
+      throw InputError(model.source, "is a LinOSS model, which has no gates; it exports as html");
+    const auto loaded = supervised::Model::fromFile(model, device);
+    return {toHtml(loaded, device, request.name), std::to_string(loaded.parameterCount()) + " parameters"};
+  }
+};
+
+}  // namespace
+
+const ModelFamily& family() {
+  static const LinossFamily only;
+  return only;
+}
+
+}  // namespace kiln::linoss

@@ -1,0 +1,133 @@
+#include "engine/models/logic_ca/family.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+
+#include "engine/base/text.h"
+#include "engine/models/logic_ca/model/fit_layer_widths.h"
+#include "engine/models/logic_ca/model/logicars.h"
+#include "engine/models/logic_ca/model/rule.h"
+#include "engine/models/logic_ca/training/task.h"
+#include "engine/models/logic_ca/training/verdict.h"
+
+namespace kiln::logic_ca {
+namespace {
+
+class LogicFamily final : public ModelFamily {
+ public:
+  [[nodiscard]] const About& about() const override {
+    static const About facts{
+        .name = "logic_ca",
+        .isAutomaton = true,
+        .presets = {"checkerboard", "life", "examples", "checkerboard_async", "growth", "colour", "self_healing",
+                    "paper/checkerboard", "paper/life", "paper/checkerboard_async", "paper/growth", "paper/colour"}};
+    return facts;
+  }
+
+  [[nodiscard]] Setup defaults() const override {
+    Setup setup;
+    setup.family = this;
+    setup.model = OwnSettings::of(ModelSettings());
+    return setup;
+  }
+
+  [[nodiscard]] Fields describe(Setup& setup) const override {
+    return logic_ca::describe(setup.model.as<ModelSettings>(), setup.automaton);
+  }
+
+  [[nodiscard]] Problems check(const Setup& setup) const override {
+    const auto& model = setup.model.as<ModelSettings>();
+    Problems problems = automata::check(setup.automaton, model.channels, setup.train.batch);
+    std::ranges::move(logic_ca::check(model), std::back_inserter(problems));
+    return problems;
+  }
+
+  [[nodiscard]] bool hasGates(const Setup& /*setup*/) const override { return true; }
+
+  [[nodiscard]] std::set<std::string> followers(const Setup& setup) const override {
+    if (!setup.automaton.task.kind->bringsStarts) return {};
+    return {"task.boundary", "model.channels", "model.update", "train.batch"};
+  }
+
+  void follow(Setup& setup, const Material& material) const override {
+    constexpr double valuesInABatch = 256;
+    const automata::Goal& goal = *material.goal;
+    auto& model = setup.model.as<ModelSettings>();
+    Boundary& boundary = setup.automaton.task.boundary;
+    if (setup.automatic.contains("task.boundary")) boundary = goal.likelyBoundary().value_or(boundary);
+    if (setup.automatic.contains("model.channels")) model.channels = goal.channels();
+    if (setup.automatic.contains("model.update")) {
+      model.update.assign(12, std::max(128, 64 * model.channels));
+      model.update.push_back(model.channels);
+      model.update = fittedUpdateLayers(model);
+    }
+    if (setup.automatic.contains("train.batch")) {
+      const double cases = std::ceil(valuesInABatch * goal.channels() / goal.scoredPerCase());
+      setup.train.batch = static_cast<int>(std::min(cases, valuesInABatch));
+    }
+  }
+
+  void keepConsistent(const Setup& before, Setup& after) const override {
+    auto& model = after.model.as<ModelSettings>();
+    if (model.channels != before.model.as<ModelSettings>().channels) model.update.back() = model.channels;
+  }
+
+  // The constants are fitted to the benchmarks on two cores and an H200.
+  [[nodiscard]] Workload stepCost(const Setup& setup, const Material& material) const override {
+    const auto& model = setup.model.as<ModelSettings>();
+    const automata::Settings settings = setup.automaton.onGridOf(*material.goal);
+    const double steps = settings.longestRollout();
+    const double updates = material.goal->updatesPerCase() * setup.train.batch * steps;
+    const double evaluations = updates * static_cast<double>(model.gatesPerCell());
+    return {2e-7 * static_cast<double>(model.gateCount()) + evaluations / 3e9, 1e-4 + 1.5e-5 * steps,
+            static_cast<double>(trainingBytes(settings, model, setup.train.batch))};
+  }
+
+  [[nodiscard]] Assessment assess(const Setup& setup, const Material& material) const override {
+    const auto& model = setup.model.as<ModelSettings>();
+    return {model.gateCount(), "gates", fmt::format("Each cell evaluates {} in a step.", model.gatesPerCell()),
+            advise(setup.automaton, *material.goal)};
+  }
+
+  [[nodiscard]] std::unique_ptr<Task> makeTask(const Setup& setup, const Material& material, Device device,
+                                               const TensorFile* stored) const override {
+    return logic_ca::makeTask(std::move(device), material.goal, setup.model.as<ModelSettings>(), setup.train, stored);
+  }
+
+  [[nodiscard]] Verdict diagnose(const Evidence& evidence) const override { return logic_ca::diagnose(evidence); }
+
+  [[nodiscard]] std::vector<Benchmark> benchmarks() const override {
+    return {{"life", "paper/life"},
+            {"checkerboard", "paper/checkerboard"},
+            {"checkerboard_async", "paper/checkerboard_async"},
+            {"growth", "paper/growth"},
+            {"colour", "paper/colour"},
+            {"checkerboard_large", "paper/checkerboard", {"task.width=64", "task.height=64", "train.batch=4"}}};
+  }
+
+  [[nodiscard]] std::optional<TensorFile> imported(const Path& file) const override {
+    if (lowerCase(file.extension().string()) != ".json") return std::nullopt;
+    return fromLogicars(readFile(file, 256 << 20), file.string());
+  }
+
+  [[nodiscard]] std::shared_ptr<const automata::Automaton> automatonIn(const TensorFile& model) const override {
+    return std::make_shared<Rule>(Rule::fromFile(model));
+  }
+
+  [[nodiscard]] std::vector<ModelFormat> formats() const override {
+    using enum ModelFormat;
+    return {C, Verilog, Blif, Dot, Golly, Html};
+  }
+};
+
+}  // namespace
+
+const ModelFamily& family() {
+  static const LogicFamily only;
+  return only;
+}
+
+}  // namespace kiln::logic_ca

@@ -1,0 +1,159 @@
+#include "engine/models/network/family.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+
+#include "engine/base/numbers.h"
+#include "engine/base/text.h"
+#include "engine/models/network/circuit.h"
+#include "engine/models/network/net.h"
+
+namespace kiln::network {
+namespace {
+
+/// None if the text cannot be read, which `check` reports.
+std::optional<std::vector<Layer>> layersOf(const Setup& setup) {
+  try {
+    return parseLayers(setup.model.as<Settings>().layers);
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
+Stack::Block blockOf(const Layer& layer, int64_t inputs, int64_t outputs) {
+  using Role = Stack::Block::Role;
+  const Layer::Form& form = layer.form();
+  Stack::Block block{.name = form.label, .detail = "", .width = inputs, .role = Role::Pointwise, .removable = true};
+  if (form.number) {
+    block.number = {form.number, layer.number, form.low, form.high, form.whole};
+    block.detail = fmt::format("{:g}", layer.number);
+  }
+  if (form.whole) {
+    block.width = std::lround(layer.number);
+    block.role = layer.kind == Layer::Kind::Logic ? Role::Core : Role::Linear;
+  } else if (layer.kind == Layer::Kind::GroupSum) {
+    block.width = outputs;
+    block.role = Role::Sum;
+    block.detail.insert(0, "÷ ");
+  }
+  return block;
+}
+
+class NetworkFamily final : public supervised::Family {
+ public:
+  [[nodiscard]] const About& about() const override {
+    static const About facts{
+        .name = "network",
+        .presets = {"network", "logic_network"},
+        .offers = {{"Network"}, {.label = "Logic network", .preset = "logic_network", .hasGates = true}}};
+    return facts;
+  }
+
+  [[nodiscard]] Setup defaults() const override {
+    return setupOf(OwnSettings::of(Settings()), data::Example::Spirals, 64, 0.003);
+  }
+
+  [[nodiscard]] Fields describe(Setup& setup) const override { return network::describe(setup.model.as<Settings>()); }
+
+  [[nodiscard]] Problems check(const Setup& setup) const override {
+    Problems problems = data::check(setup.data);
+    std::ranges::move(network::check(setup.model.as<Settings>()), std::back_inserter(problems));
+    return problems;
+  }
+
+  [[nodiscard]] bool hasGates(const Setup& setup) const override {
+    return lowerCase(setup.model.as<Settings>().layers).find("logic") != std::string::npos;
+  }
+
+  [[nodiscard]] data::Form formOf(const OwnSettings& model) const override {
+    return {false, model.as<Settings>().encoding, model.as<Settings>().levels};
+  }
+
+  [[nodiscard]] double parametersFor(const OwnSettings& model, const data::Schema& schema) const override {
+    double width = static_cast<double>(schema.length) * schema.features();
+    double total = 0;
+    for (const Layer& layer : parseLayers(model.as<Settings>().layers)) {
+      if (!layer.form().whole) continue;
+      total += layer.number * (layer.kind == Layer::Kind::Linear ? width : gateOperations);
+      width = layer.number;
+    }
+    return total + width * schema.outputs();
+  }
+
+  [[nodiscard]] int64_t activationsFor(const OwnSettings& model, int /*length*/) const override {
+    int64_t total = 0;
+    for (const Layer& layer : parseLayers(model.as<Settings>().layers))
+      total += layer.form().whole ? 8 * static_cast<int64_t>(layer.number) : 0;
+    return total;
+  }
+
+  [[nodiscard]] std::shared_ptr<const supervised::Net> makeNet(const OwnSettings& model, const data::Schema& schema,
+                                                               Random& random) const override {
+    return std::make_shared<Net>(model.as<Settings>(), schema, random);
+  }
+
+  [[nodiscard]] Stack stack(const Setup& setup, const data::Schema* schema) const override {
+    Stack stack{.blocks = {{"Inputs", "", 1}}, .isReorderable = true};
+    if (schema) {
+      const int64_t inputs = int64_t{schema->features()} * schema->length;
+      const bool bits = setup.model.as<Settings>().encoding != data::Encoding::Scaled;
+      stack.blocks[0] = {"Inputs", fmt::format("{}{}", inputs, bits ? " bits" : ""), inputs};
+    }
+    if (const std::optional<std::vector<Layer>> layers = layersOf(setup)) {
+      for (const Layer& layer : *layers)
+        stack.blocks.push_back(blockOf(layer, stack.blocks.back().width, schema ? schema->outputs() : 1));
+      for (const Layer::Form& form : Layer::forms()) stack.additions.push_back({form.word, form.label});
+    }
+    const bool summed = stack.blocks.back().role == Stack::Block::Role::Sum;
+    stack.blocks.push_back(outputBlock(summed ? "Outputs" : "Linear head", schema));
+    return stack;
+  }
+
+  int editStack(Setup& setup, const StackEdit& edit) const override {
+    std::vector<Layer> layers = parseLayers(setup.model.as<Settings>().layers);
+    int selected = edit.block;
+    switch (edit.kind) {
+      case StackEdit::Kind::Add: {
+        const auto kind = static_cast<Layer::Kind>(edit.other);
+        selected = kind == Layer::Kind::GroupSum ? countOf(layers) : std::min(edit.block + 1, countOf(layers));
+        layers.insert(layers.begin() + selected, {kind, Layer{kind}.form().usual});
+        break;
+      }
+      case StackEdit::Kind::Remove: layers.erase(layers.begin() + edit.block); break;
+      case StackEdit::Kind::Swap:
+        std::swap(layers.at(edit.block), layers.at(edit.other));
+        selected = edit.other;
+        break;
+      case StackEdit::Kind::Resize: layers.at(edit.block).number = edit.number; break;
+    }
+    setup.model.as<Settings>().layers = toString(layers);
+    return selected;
+  }
+
+  [[nodiscard]] Circuit circuitIn(const TensorFile& model, Device& device, bool /*neededOnly*/,
+                                  const Effort& effort) const override {
+    const auto loaded = supervised::Model::fromFile(model, device);
+    if (!isCircuit(loaded.architecture().settings.as<Settings>())) {
+      throw InputError(
+          model.source,
+          "is not a circuit: that takes thermometer or one-hot inputs, only logic layers, and a group sum");
+    }
+    return circuitOf(loaded, device, effort);
+  }
+
+  [[nodiscard]] std::vector<ModelFormat> formats() const override {
+    return {ModelFormat::C, ModelFormat::Verilog, ModelFormat::Blif, ModelFormat::Dot};
+  }
+};
+
+}  // namespace
+
+const ModelFamily& family() {
+  static const NetworkFamily only;
+  return only;
+}
+
+}  // namespace kiln::network
