@@ -83,7 +83,7 @@ class ReportingTest : public QObject {
 
   void mendBelowIsAShareOfTheCasesThatAreJudged() {
     // The untrained rule copies one neighbour, which is wrong in 298 of the 512 neighbourhoods: 58.2%.
-for (const auto& [share, mended] : {std::pair{"0.58", false}, {"0.59", true}}) {
+    for (const auto& [share, mended] : {std::pair{"0.58", false}, {"0.59", true}}) {
       const RunFolder run = trainedPreset(
           "life", {"task.width=16", "task.height=16", "train.iterations=1", QString("train.mend_below=") + share});
       QCOMPARE(run.readEvents().size(), mended ? 1 : 0);
