@@ -30,6 +30,7 @@ void addMatmulKernels(VulkanKernels& kernels);
 void addFftKernels(VulkanKernels& kernels);
 void addGateBlendKernels(VulkanKernels& kernels);
 void addRolloutKernels(VulkanKernels& kernels);
+void addSweepKernels(VulkanKernels& kernels);
 void addOscillatorKernels(VulkanKernels& kernels);
 void addHardStepsKernels(VulkanKernels& kernels);
 }  // namespace gpu

@@ -6,6 +6,8 @@
 #include "engine/models/logic_ca/rollout/rollout_cpu.h"
 #include "engine/models/network/family.h"
 #include "gpu/vulkan_backend.h"
+#include "engine/models/logic_lanes/family.h"
+#include "engine/models/logic_lanes/sweep/sweep_cpu.h"
 
 #if KILN_WITH_VULKAN
 #define KILN_IF_VULKAN(function) function
@@ -24,6 +26,7 @@ struct FamilyRow {
 
 constexpr std::array familyTable{
     FamilyRow{logic_ca::family, logic_ca::addRolloutKernels, KILN_IF_VULKAN(gpu::addRolloutKernels)},
+    FamilyRow{logic_lanes::family, logic_lanes::addSweepKernels, KILN_IF_VULKAN(gpu::addSweepKernels)},
     FamilyRow{linoss::family, linoss::addOscillatorKernels, KILN_IF_VULKAN(gpu::addOscillatorKernels)},
     FamilyRow{network::family},
 };

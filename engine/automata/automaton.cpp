@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/automata/streams.h"
+#include "engine/base/numbers.h"
 
 namespace kiln::automata {
 
@@ -25,7 +26,11 @@ BitPlanes fireMask(const Grid& grid, double fireRate, uint32_t seed, int step) {
 }
 
 State Automaton::firstState(Start start, const Grid& grid, Random& random) const {
-  return stateOf(makeStart(start, channels(), grid, random));
+  BitPlanes bits = makeStart(start, channels(), grid, random);
+  for (int channel = 0; start == Start::Seed && channel < countOf(seed); ++channel) {
+    if (seed[channel] == 0) std::ranges::fill(bits.plane(channel), 0);
+  }
+  return stateOf(bits);
 }
 
 State Automaton::stateOf(const BitPlanes& first) const {
@@ -48,7 +53,10 @@ Array Automaton::run(Device& device, const Array& start, const Simulation& simul
 }
 
 std::array<float, 3> Automaton::colourOf(const State& state, int64_t cell) const {
-  return {state.at(0, cell), state.at(1 % scoredChannels, cell), state.at(2 % scoredChannels, cell)};
+  if (palette.empty()) return {state.at(0, cell), state.at(1 % scoredChannels, cell), state.at(2 % scoredChannels, cell)};
+  std::array<float, 4> bits{};
+  for (int bit = 0; bit < scoredChannels; ++bit) bits.at(bit) = state.at(bit, cell);
+  return palette.colourOf(std::span(bits).first(scoredChannels));
 }
 
 void Automaton::readMetadata(const TensorFile& file) {
@@ -67,6 +75,11 @@ void Automaton::readMetadata(const TensorFile& file) {
   const bool colour = file.metadata.contains("colour") && file.text("colour") == "true";
   scoredChannels = colour && channels() >= 3 ? 3 : 1;
   if (file.metadata.contains("scored_channels")) scoredChannels = file.integer("scored_channels", 1, channels());
+  if (!file.metadata.contains("palette")) return;
+  palette = Palette::parse(file.text("palette")).value_or(Palette());
+  if (palette.empty() || palette.bits() > channels())
+    throw InputError(file.source, "the palette must be 2, 4, 8 or 16 colours such as #ff8000, with a channel for each bit");
+  scoredChannels = palette.bits();
 }
 
 void Automaton::writeMetadata(TensorFile& file) const {
@@ -80,6 +93,7 @@ void Automaton::writeMetadata(TensorFile& file) const {
     file.metadata["task.height"] = std::to_string(scene->height);
     if (!scene->start.empty()) file.metadata["task.start"] = scene->start;
   }
+  if (!palette.empty()) file.metadata["palette"] = palette.text();
   mending.storeIn(file);
 }
 

@@ -12,6 +12,7 @@
 #include "engine/compile/device.h"
 #include "engine/train/mending.h"
 #include "engine/train/task.h"
+#include "engine/automata/palette.h"
 
 /// What all cellular automata share, whatever their cells compute.
 namespace kiln::automata {
@@ -89,9 +90,11 @@ struct Automaton {
   int scoredChannels = 1;  ///< The first channels, which have a meaning. The rest are memory.
   std::optional<Scene> scene{};
   Mending mending{};
+  Palette palette{};            ///< If it has entries, the scored channels are their numbers.
+  std::vector<uint8_t> seed{};  ///< Each channel of the one live cell of a seed start. If empty, all are 1.
 
-  /// 1 for grey, or 3 where the scored channels show as red, green and blue.
-  [[nodiscard]] int colours() const { return scoredChannels > 1 ? 3 : 1; }
+  /// 1 for grey, or 3 for red, green and blue.
+  [[nodiscard]] int colours() const { return scoredChannels > 1 || !palette.empty() ? 3 : 1; }
 };
 
 /// The model in training, to play with.

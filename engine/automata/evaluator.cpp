@@ -4,6 +4,7 @@
 
 #include "engine/automata/damage.h"
 #include "engine/automata/streams.h"
+#include "engine/automata/lasting.h"
 
 namespace kiln::automata {
 namespace {
@@ -12,11 +13,16 @@ constexpr int firstStarts = 64;
 constexpr int confirmingStarts = 1024;
 constexpr int lastingRollouts = 10;
 
-int damageOf(const Settings& settings) { return settings.pool > 0 ? settings.damage : 0; }
+constexpr int stayingSteps = 1000;
 
-bool isRandom(const Settings& settings) {
-  return settings.task.start == Start::Random || settings.task.asynchronous() || damageOf(settings) > 0;
+int damageOf(const Settings& settings) {
+  const bool isDamaged = settings.task.mustStay() ? settings.task.mustHeal() : settings.pool > 0;
+  return isDamaged ? settings.damage : 0;
 }
+
+bool hasManyCourses(const TaskSettings& task) { return task.start == Start::Random || task.asynchronous(); }
+
+bool isRandom(const Settings& settings) { return hasManyCourses(settings.task) || damageOf(settings) > 0; }
 
 /// The starts that are simulated together: a power of two, and fewer on large grids.
 Grid batchGrid(const Goal& goal) {
@@ -67,6 +73,17 @@ double Evaluator::tryBatch(const Automaton& automaton, Stepper& stepper, Random&
     stepper.step(state, BitPlanes::random(1, grid_.cells(), task.fireRate, random).plane(0));
   };
 
+  if (task.mustStay()) {
+    for (int step = 0; step < task.steps; ++step) advance();
+    State grown = state;
+    const Lasting lasting = watchStates(grown, stepper, cases, stayingSteps, task.fireRate, random);
+    period_ = hasManyCourses(task) ? 0 : lasting.period;
+    if (!task.mustHeal()) return static_cast<double>(lasting.mostWrong) / grid_.batch;
+    cutHolesInInk(state, cases, settings.damage, random);
+    for (int step = 0; step < 2 * task.steps; ++step) advance();
+    return static_cast<double>(std::max(lasting.mostWrong, cases.wrongValues(state))) / grid_.batch;
+  }
+
   const int holdUntil = settings.longestRollout() * (settings.pool > 0 ? lastingRollouts : 1);
   int64_t wrong = 0;
   for (int step = 1; step <= holdUntil; ++step) {
@@ -93,8 +110,22 @@ Evaluator::Result Evaluator::operator()(const Automaton& automaton, Device& devi
   };
   const double allowed = goal_->task().asynchronous() ? 0.1 : 0;
   double wrong = tryStarts(firstStarts);
-  if (confirm && wrong <= allowed) wrong = tryStarts(confirmingStarts);
-  return {wrong, wrong / (goal_->channels() * grid_.height * grid_.width), confirm && wrong <= allowed};
+  const bool isSettled = goal_->task().mustStay() && !hasManyCourses(goal_->task());
+  if (confirm && wrong <= allowed && !isSettled) wrong = tryStarts(confirmingStarts);
+  return {wrong, wrong / (goal_->channels() * grid_.height * grid_.width), confirm && wrong <= allowed, period_};
+}
+
+Evaluator::Result Evaluator::onArrival(const Automaton& automaton, Device& device, int iteration) const {
+  const TaskSettings& task = goal_->task();
+  const Grid grid = goal_->judgedGrid();
+  Random random(seed_, streams::check, iteration);
+  State state = automaton.firstState(task.start, grid, random);
+  const Cases cases{grid, BitPlanes(0, 0), task.steps, Oracle(*goal_, grid).targetOf(state)};
+  const std::unique_ptr<Stepper> stepper = automaton.stepper(grid, goal_->channels(), {device});
+  for (int step = 0; step < task.steps; ++step)
+    stepper->step(state, BitPlanes::random(1, grid.cells(), task.fireRate, random).plane(0));
+  const auto wrong = static_cast<double>(cases.wrongValues(state));
+  return {wrong, wrong / static_cast<double>(cases.scoredValues()), false};
 }
 
 }  // namespace kiln::automata

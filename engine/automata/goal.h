@@ -72,6 +72,8 @@ class Goal {
 
   /// The zeros and ones that every start must reach, [channels, height, width], on a grid of any size.
   [[nodiscard]] virtual std::optional<Array> patternOn(int /*height*/, int /*width*/) const { return std::nullopt; }
+  /// What the scored channels of the pattern stand for.
+  [[nodiscard]] virtual Palette palette() const { return {}; }
   /// The rule that channel 0 must follow.
   [[nodiscard]] virtual std::optional<LifeRule> trueRule() const { return std::nullopt; }
   /// The cases that judge a model with so many channels, in place of fresh starts. Null if there is no such list.

@@ -54,6 +54,7 @@ std::shared_ptr<const RolloutProbe> Preview::operator()(const Automaton& automat
   soft_.run();
   probe->target = showcase_.target;
   probe->soft = soft_.output();
+  probe->palette = automaton.palette;
   probe->isExample = isExample_;
 
   const auto scored = static_cast<int>(showcase_.target.shape()[0]);

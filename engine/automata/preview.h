@@ -23,6 +23,7 @@ struct RolloutProbe final : Probe {
   Array target;  ///< As in the showcase.
   Array soft;    ///< [steps + 1, scored channels, height, width]
   Array hard;
+  Palette palette;
   bool isExample = false;  ///< Whether the start is one of the user's own.
 };
 

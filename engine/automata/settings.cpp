@@ -44,6 +44,11 @@ Fields describeGrid(TaskSettings& task) {
       Field::real({"task.fire_rate", "Fire rate",
                    "The chance that a cell updates in a step. At 1 the automaton is synchronous."},
                   task.fireRate, 0.01, 1),
+      Field::choice({"task.behaviour", "Behaviour",
+                     "The pattern must be there after the steps (grow), also for 1,000 steps more (stay), or also be "
+                     "whole again twice the steps after a hole is cut in it (heal)."},
+                    task.behaviour, {"grow", "stay", "heal"})
+          .when(task.kind->drawsPattern, "a goal that draws a pattern"),
   };
 }
 
@@ -64,9 +69,9 @@ Fields describeScoring(Settings& settings) {
           .when(pattern),
       Field::integer(
           {"train.damage", "Damage",
-           "The side of a square hole that is cut into half of the pool's starts, so the pattern must heal."},
+           "The side of the square holes that the pattern must heal. They are cut into half of a pool's starts."},
           settings.damage, 0, 4096)
-          .when(settings.pool > 0, "train.pool"),
+          .when(settings.pool > 0 || settings.task.mustStay(), "train.pool"),
   };
 }
 
@@ -87,7 +92,7 @@ void TaskSettings::setKind(const GoalKind& next) {
 }
 
 bool Settings::hasOneCase() const {
-  return task.kind->drawsPattern && task.start != Start::Random && !task.asynchronous() && extraSteps == 0 && pool == 0;
+  return task.kind->drawsPattern && task.start != Start::Random && !task.asynchronous() && extraSteps == 0 && pool == 0 && !task.mustStay();
 }
 
 Settings Settings::onGridOf(const Goal& goal) const {
@@ -95,6 +100,10 @@ Settings Settings::onGridOf(const Goal& goal) const {
   fitted.task.height = goal.trainingGrid().height;
   fitted.task.width = goal.trainingGrid().width;
   return fitted;
+}
+
+int usualDamage(const TaskSettings& task) {
+  return task.mustHeal() ? std::max(1, 3 * std::min(task.width, task.height) / 10) : 0;
 }
 
 Fields describe(Settings& settings) {

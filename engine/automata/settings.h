@@ -31,6 +31,9 @@ const std::vector<GoalKind>& goalKinds();
 /// The goal that has this key, or null.
 const GoalKind* goalKindWith(std::string_view key);
 
+/// What is asked of a pattern: to be there after the steps, also to last, or also to fill a hole.
+enum class Behaviour : uint8_t { Grow, Stay, Heal };
+
 struct TaskSettings {
   const GoalKind* kind = &goalKinds().front();
   OwnSettings own = kind->defaults;
@@ -40,10 +43,13 @@ struct TaskSettings {
   Start start = Start::Random;
   int steps = 20;
   double fireRate = 1;
+  Behaviour behaviour = Behaviour::Grow;
 
   /// Another goal begins with its defaults.
   void setKind(const GoalKind& next);
   [[nodiscard]] bool asynchronous() const { return fireRate < 1; }
+  [[nodiscard]] bool mustStay() const { return kind->drawsPattern && behaviour != Behaviour::Grow; }
+  [[nodiscard]] bool mustHeal() const { return kind->drawsPattern && behaviour == Behaviour::Heal; }
   bool operator==(const TaskSettings&) const = default;
 };
 
@@ -62,6 +68,9 @@ struct Settings {
   [[nodiscard]] Settings onGridOf(const Goal& goal) const;
   bool operator==(const Settings&) const = default;
 };
+
+/// The side of the holes that the behaviour asks for: three tenths of the grid's, or 0.
+int usualDamage(const TaskSettings& task);
 
 Fields describe(Settings& settings);
 

@@ -21,6 +21,7 @@ void setUpFor(Automaton& automaton, const Goal& goal) {
   automaton.steps = task.steps;
   automaton.fireRate = task.fireRate;
   automaton.scoredChannels = goal.channels();
+  automaton.palette = goal.palette();
   automaton.scene = {task.width, task.height,
                      task.kind->drawsPattern ? startNames().at(static_cast<size_t>(task.start)) : ""};
 }

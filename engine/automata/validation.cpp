@@ -14,13 +14,15 @@ void checkPersistence(const Settings& settings, int batch, Problems& problems) {
     problems.push_back(
         {settings.pool > 0 ? "train.pool" : "train.extra_steps", "a rule has no pattern to keep, so this must be 0"});
   }
+  if (task.mustHeal() && settings.damage == 0)
+    problems.push_back({"train.damage", "a pattern that must heal needs a hole of at least one cell"});
+  if ((settings.pool > 0 || task.mustHeal()) && settings.damage > std::min(task.width, task.height))
+    problems.push_back({"train.damage", fmt::format("a hole of {} cells does not fit in the grid", settings.damage)});
   if (settings.pool == 0) return;
   if (batch < 2)
     problems.push_back({"train.batch", "a pool needs a batch of at least 2: a fresh start and one from the pool"});
   if (settings.pool < batch)
     problems.push_back({"train.pool", fmt::format("must hold at least one batch of {}", batch)});
-  if (settings.damage > std::min(task.width, task.height))
-    problems.push_back({"train.damage", fmt::format("a hole of {} cells does not fit in the grid", settings.damage)});
 }
 
 void checkSize(const Settings& settings, int channels, int batch, Problems& problems) {

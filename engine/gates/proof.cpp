@@ -8,6 +8,7 @@
 #include "engine/base/text.h"
 #include "engine/circuit/life_rule.h"
 #include "engine/circuit/sat.h"
+#include "engine/automata/lasting.h"
 
 namespace kiln {
 namespace {
@@ -155,6 +156,37 @@ class Prover {
 };
 
 }  // namespace
+
+bool canProveStaying(const automata::Goal& goal) {
+  const automata::TaskSettings& task = goal.task();
+  return task.kind->drawsPattern && task.start != automata::Start::Random && !task.asynchronous();
+}
+
+Proof proveStaying(const automata::Automaton& automaton, const automata::Goal& goal, Device& device) {
+  constexpr int patience = 1000;
+  if (!canProveStaying(goal)) throw Error("only a synchronous pattern with one start can be proved to stay");
+  const int steps = goal.task().steps;
+  const Grid grid = goal.judgedGrid();
+  Random unused(0);
+  automata::State state = automaton.firstState(goal.task().start, grid, unused);
+  const automata::Cases cases{grid, state.rounded(automaton.channels()), steps,
+                              automata::Oracle(goal, grid).targetOf(state)};
+  const std::unique_ptr<automata::Stepper> stepper = automaton.stepper(grid, goal.channels(), {device});
+  for (int step = 0; step < steps; ++step) stepper->step(state, automata::fireMask(grid, 1, 0, 0).plane(0));
+  if (const int64_t wrong = cases.wrongValues(state); wrong > 0)
+    return {Proof::Outcome::Refuted, fmt::format("The pattern has {} wrong values after step {}.", wrong, steps), cases.start};
+
+  const automata::Lasting lasting = watchStates(state, *stepper, cases, patience, 1, unused);
+  if (lasting.mostWrong > 0)
+    return {Proof::Outcome::Refuted, fmt::format("The pattern is right after step {}, but does not stay.", steps), cases.start};
+  if (lasting.period == 0) {
+    return {Proof::Outcome::Undecided,
+            fmt::format("The pattern stays for {} steps, but its state does not repeat in them.", patience)};
+  }
+  return {Proof::Outcome::Proved,
+          fmt::format("The pattern is right after step {}, and stays for ever: its whole state repeats with period {}.",
+                      steps, lasting.period)};
+}
 
 bool canProve(const automata::Goal& goal) {
   return hasTrials(goal) && goal.task().start == automata::Start::Random && !goal.task().asynchronous();

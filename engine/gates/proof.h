@@ -4,6 +4,7 @@
 
 #include "engine/automata/goal.h"
 #include "engine/circuit/bit_planes.h"
+#include "engine/automata/automaton.h"
 
 namespace kiln {
 
@@ -16,6 +17,10 @@ struct Proof {
 
 /// Only a synchronous goal with a target for every random start has anything to prove.
 bool canProve(const automata::Goal& goal);
+
+/// Whether a synchronous pattern with one start stays is decided by running it until its state repeats.
+bool canProveStaying(const automata::Goal& goal);
+Proof proveStaying(const automata::Automaton& automaton, const automata::Goal& goal, Device& device);
 
 /// Decides whether the hard circuit is at the target after the task's steps, from every start on the task's grid.
 Proof prove(const Netlist& netlist, const automata::Goal& goal, double seconds, const std::stop_token& stop = {});

@@ -39,7 +39,9 @@ const ModelFamily* findFamily(std::string_view name) {
 }
 
 const ModelFamily& familyOf(const TensorFile& model) {
-  if (const ModelFamily* family = findFamily(model.text("model"))) return *family;
+  for (const ModelFamily* family : modelFamilies()) {
+    if (family->owns(model)) return *family;
+  }
   std::vector<std::string> names;
   for (const ModelFamily* family : modelFamilies()) names.push_back(family->about().name);
   throw InputError(model.source,

@@ -25,6 +25,12 @@ struct Setup {
   TrainSettings train;
   std::set<std::string> automatic;  ///< The family's followers that the user has not set.
 
+  /// Gives a follower its value, unless the user has set it.
+  template <class T>
+  void follow(const std::string& key, T& setting, const T& value) const {
+    if (automatic.contains(key)) setting = value;
+  }
+
   [[nodiscard]] bool learnsFromData() const;
   [[nodiscard]] bool hasGates() const;
   bool operator==(const Setup&) const = default;
@@ -121,6 +127,8 @@ class ModelFamily {
 
   // Model files. Each throws InputError, with the reason, if the model cannot give what is asked.
 
+  /// Whether a model file is the family's own.
+  [[nodiscard]] virtual bool owns(const TensorFile& model) const { return model.text("model") == about().name; }
   /// The model in a file of another program, if the family reads files with that suffix.
   [[nodiscard]] virtual std::optional<TensorFile> imported(const Path& /*file*/) const { return std::nullopt; }
   [[nodiscard]] virtual std::shared_ptr<const automata::Automaton> automatonIn(const TensorFile& model) const;

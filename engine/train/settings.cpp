@@ -1,8 +1,17 @@
 #include "engine/train/settings.h"
 
 #include <limits>
+#include <algorithm>
+#include <cmath>
 
 namespace kiln {
+
+double nextHardness(double hardness, double meanLoss, const TrainSettings& settings) {
+  // Whole steps are counted, so that rounding never leaves the hardness just short of 0 or 1.
+  const double steps = settings.hardenIterations;
+  const double move = meanLoss < settings.hardenThreshold ? 1 : -1;
+  return std::clamp(std::round(hardness * steps) + move, 0.0, steps) / steps;
+}
 
 Fields describe(TrainSettings& settings, bool automaton) {
   const std::string needsAutomaton = "an automaton";

@@ -26,6 +26,9 @@ struct TrainSettings {
   bool operator==(const TrainSettings&) const = default;
 };
 
+/// One step up the ramp of hardening if the loss of a scored value is under the threshold, and otherwise one down.
+double nextHardness(double hardness, double meanLoss, const TrainSettings& settings);
+
 /// Hardening, restarts and being solved are for automata alone.
 Fields describe(TrainSettings& settings, bool automaton);
 

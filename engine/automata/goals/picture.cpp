@@ -16,6 +16,7 @@ struct PictureSettings {
   std::string target;  ///< A picture file. It takes the place of `pixels`.
   std::string pixels;
   bool colour = false;
+  int palette = 0;
   double threshold = 0.5;
   bool invert = false;
   bool operator==(const PictureSettings&) const = default;
@@ -33,28 +34,52 @@ Fields describePicture(OwnSettings& own) {
       Field::flag(
           {"task.colour", "Colour", "Score channels 0 to 2 as red, green and blue, instead of channel 0 alone."},
           picture.colour),
+      Field::integer({"task.palette", "Palette",
+                      "Draw a colour picture in up to this many of its own colours: 2, 4, 8 or 16. A grey one is drawn "
+                      "in black and white, unless colour is on. With 0, the threshold makes each channel 0 or 1."},
+                     picture.palette, 0, 16),
       Field::real({"task.threshold", "Threshold", "Brightness above this becomes 1."}, picture.threshold, 0, 1),
       Field::flag({"task.invert", "Invert", "Swap the target's zeros and ones."}, picture.invert),
   };
+}
+
+bool isGrey(const Array& picture) {
+  constexpr float tint = 0.1F;  // Scans and photographs of a drawing have less.
+  const std::span<const float> values = picture.floats();
+  for (size_t cells = values.size() / 3, cell = 0; cell < cells; ++cell) {
+    const auto [least, most] = std::minmax({values[cell], values[cells + cell], values[2 * cells + cell]});
+    if (most - least > tint) return false;
+  }
+  return true;
 }
 
 class Picture final : public Goal {
  public:
   explicit Picture(const Settings& settings) : Goal(settings) {
     try {
-      target_ = read();
+      target_ = read(own().colour || own().palette > 0);
     } catch (const InputError& error) {
       throw InputError({Problem{key(), error.what()}});
     }
-    if (!own().invert) return;
-    for (float& bit : target_.floats()) bit = 1 - bit;
+    if (own().palette > 0 && (own().colour || !isGrey(target_))) {
+      if (own().invert) invert();
+      palette_ = Palette::of(target_, own().palette);
+      target_ = palette_.encoded(target_);
+      return;
+    }
+    if (!own().target.empty() || own().palette > 0) target_ = thresholded(target_, own().colour, own().threshold);
+    if (own().invert) invert();
   }
 
-  [[nodiscard]] int channels() const override { return own().colour ? 3 : 1; }
+  [[nodiscard]] int channels() const override { return static_cast<int>(target_.shape()[0]); }
+  [[nodiscard]] Palette palette() const override { return palette_; }
 
   [[nodiscard]] Problems check() const override {
+    if (own().palette == 1 || (own().palette & (own().palette - 1)) != 0)
+      return {{"task.palette", "must be 0, 2, 4, 8 or 16"}};
     const auto ones = std::ranges::count(target_.floats(), 1.F);
     if (ones > 0 && ones < target_.size()) return {};
+    if (!palette_.empty()) return {{key(), "the target is all of one colour; paint it, or choose another picture"}};
     return {{key(), fmt::format("the target is all {}; paint it, choose a picture or move the threshold",
                                 ones == 0 ? "black" : "white")}};
   }
@@ -71,13 +96,17 @@ class Picture final : public Goal {
   }
 
   /// Painted pixels are never resampled: they are centred on the grid, and cropped if it is smaller.
-  [[nodiscard]] Array read() const {
-    if (own().target.empty()) return centredOn(parsePainting(own().pixels, own().colour), task().height, task().width);
-    return thresholded(fitPicture(readPicture(own().target), task().height, task().width), own().colour,
-                       own().threshold);
+  [[nodiscard]] Array read(bool paintedInColour) const {
+    if (!own().target.empty()) return fitPicture(readPicture(own().target), task().height, task().width);
+    return centredOn(parsePainting(own().pixels, paintedInColour), task().height, task().width);
+  }
+
+  void invert() {
+    for (float& value : target_.floats()) value = 1 - value;
   }
 
   Array target_;
+  Palette palette_;
 };
 
 }  // namespace

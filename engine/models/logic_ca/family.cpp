@@ -11,10 +11,21 @@
 #include "engine/models/logic_ca/model/logicars.h"
 #include "engine/models/logic_ca/model/rule.h"
 #include "engine/models/logic_ca/training/task.h"
-#include "engine/models/logic_ca/training/verdict.h"
+#include "engine/gates/gate_verdict.h"
 
 namespace kiln::logic_ca {
 namespace {
+
+/// A pattern learns to stay from a pool of its own end states, and to heal from holes in them.
+void followBehaviour(Setup& setup) {
+  automata::Settings& settings = setup.automaton;
+  const bool heals = settings.task.behaviour == automata::Behaviour::Heal;
+  setup.follow("train.scored_steps", settings.scoredSteps, std::min(4, settings.task.steps));
+  setup.follow("train.extra_steps", settings.extraSteps, 4);
+  setup.follow("train.batch", setup.train.batch, heals ? 3 : 2);
+  setup.follow("train.pool", settings.pool, std::max(heals ? 16 : 8, setup.train.batch));
+  setup.follow("train.damage", settings.damage, usualDamage(settings.task));
+}
 
 class LogicFamily final : public ModelFamily {
  public:
@@ -48,11 +59,17 @@ class LogicFamily final : public ModelFamily {
   [[nodiscard]] bool hasGates(const Setup& /*setup*/) const override { return true; }
 
   [[nodiscard]] std::set<std::string> followers(const Setup& setup) const override {
+    if (setup.automaton.task.mustStay())
+      return {"train.scored_steps", "train.extra_steps", "train.pool", "train.damage", "train.batch"};
     if (!setup.automaton.task.kind->bringsStarts) return {};
     return {"task.boundary", "model.channels", "model.update", "train.batch"};
   }
 
   void follow(Setup& setup, const Material& material) const override {
+    if (setup.automaton.task.mustStay()) {
+      followBehaviour(setup);
+      return;
+    }
     constexpr double valuesInABatch = 256;
     const automata::Goal& goal = *material.goal;
     auto& model = setup.model.as<ModelSettings>();
@@ -97,7 +114,7 @@ class LogicFamily final : public ModelFamily {
     return logic_ca::makeTask(std::move(device), material.goal, setup.model.as<ModelSettings>(), setup.train, stored);
   }
 
-  [[nodiscard]] Verdict diagnose(const Evidence& evidence) const override { return logic_ca::diagnose(evidence); }
+  [[nodiscard]] Verdict diagnose(const Evidence& evidence) const override { return diagnoseGates(evidence); }
 
   [[nodiscard]] std::vector<Benchmark> benchmarks() const override {
     return {{"life", "paper/life"},
@@ -106,6 +123,10 @@ class LogicFamily final : public ModelFamily {
             {"growth", "paper/growth"},
             {"colour", "paper/colour"},
             {"checkerboard_large", "paper/checkerboard", {"task.width=64", "task.height=64", "train.batch=4"}}};
+  }
+
+  [[nodiscard]] bool owns(const TensorFile& model) const override {
+    return ModelFamily::owns(model) && !(model.metadata.contains("layout") && model.text("layout") == "lanes");
   }
 
   [[nodiscard]] std::optional<TensorFile> imported(const Path& file) const override {

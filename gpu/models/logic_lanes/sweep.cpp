@@ -4,7 +4,11 @@
 
 #include "gpu/kernel.h"
 #include "gpu/vulkan_backend.h"
-#include "shaders.h"
+#include "engine/base/numbers.h"
+#include "gpu/models/logic_lanes/sweep_backward.glsl.h"
+#include "gpu/models/logic_lanes/sweep_forward.glsl.h"
+#include "gpu/models/logic_lanes/sweep_readers.glsl.h"
+#include "gpu/models/logic_lanes/sweep_sums.glsl.h"
 
 namespace kiln::gpu {
 namespace {

@@ -3,7 +3,7 @@
 #include "engine/base/system.h"
 #include "engine/experiment/presets.h"
 #include "engine/models/logic_ca/model/rule.h"
-#include "engine/models/logic_ca/training/verdict.h"
+#include "engine/gates/gate_verdict.h"
 #include "engine/models/model_file.h"
 #include "tests/support/devices.h"
 #include "tests/support/experiments.h"
@@ -28,7 +28,7 @@ Experiment lasting(int iterations) {
 Verdict verdictOn(const Experiment& experiment) {
   Trainer trainer(makeTask(experiment, newDevice("cpu")), experiment.train);
   const Metrics metrics = trainToEnd(trainer);
-  return logic_ca::diagnose({metrics, {}, trainer.summary(), trainer.task().info(), experiment.train, {}});
+  return diagnoseGates({metrics, {}, trainer.summary(), trainer.task().info(), experiment.train, {}});
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "engine/models/logic_ca/training/verdict.h"
+#include "engine/gates/gate_verdict.h"
 
 #include <QTest>
 
@@ -28,7 +28,7 @@ struct History {
 
   [[nodiscard]] Verdict verdict() const {
     const TaskInfo task{.device = {}, .stepColumns = {}, .evaluationColumns = {}, .plateauLoss = 100};
-    return logic_ca::diagnose({metrics, events, summary, task, settings, {}});
+    return diagnoseGates({metrics, events, summary, task, settings, {}});
   }
 };
 

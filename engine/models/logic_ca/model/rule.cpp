@@ -11,7 +11,8 @@
 namespace kiln::logic_ca {
 namespace {
 
-constexpr int modelFormat = 1;
+constexpr int plainFormat = 1;
+constexpr int paletteFormat = 2;  // A reader of the plain one would show the wrong colours.
 
 std::string layerName(bool perceives, size_t index) {
   return fmt::format("{}.{}", perceives ? "perceive" : "update", index);
@@ -102,7 +103,7 @@ Array wireTensor(const Wiring::Layer& layer) {
 Rule Rule::fromFile(const TensorFile& file) {
   if (file.text("model") != "logic_ca")
     throw InputError(file.source, fmt::format("holds a '{}' model, not a logic_ca one", file.text("model")));
-  file.requireFormat("format", modelFormat);
+  file.requireFormat("format", paletteFormat);
   Rule rule;
   rule.wiring = std::make_shared<Wiring>(readWiring(file));
   rule.readMetadata(file);
@@ -129,7 +130,7 @@ Rule Rule::fromFile(const TensorFile& file) {
 
 TensorFile Rule::toFile() const {
   TensorFile file;
-  file.metadata = {{"model", "logic_ca"}, {"format", std::to_string(modelFormat)}};
+  file.metadata = {{"model", "logic_ca"}, {"format", std::to_string(palette.empty() ? plainFormat : paletteFormat)}};
   writeMetadata(file);
   if (form != GateForm::Softmax) file.metadata["gate_form"] = gateFormNames().at(static_cast<size_t>(form));
   forEachLayer(*wiring, [&](const std::string& name, const Wiring::Layer& layer, const Shape& shape) {

@@ -21,6 +21,7 @@
 #include "engine/models/logic_ca/training/gradient_probe.h"
 #include "engine/nn/optimizers.h"
 #include "engine/train/gradient_limit.h"
+#include "engine/gates/gate_verdict.h"
 
 namespace kiln::logic_ca {
 namespace {
@@ -50,7 +51,7 @@ class AutomatonTask final : public Task {
     info_ = infoFor(*goal_, rule_, train);
     info_.device = device_.info();
     info_.stepColumns = {"loss", "hardness", "gradient_norm", "rate"};
-    info_.evaluationColumns = {"hard_loss", "active_gates", "wrong"};
+    info_.evaluationColumns = gateEvaluationColumns(*goal_);
     info_.trainingBytes = static_cast<double>(trainingBytes(goal_->settings().onGridOf(*goal_), model, train.batch));
   }
 
@@ -63,12 +64,7 @@ class AutomatonTask final : public Task {
     rule_.mending = {};
     ruleIsCurrent_ = false;
     row_ = {step_->output(0).item(), hardness_, step_->output(1).item(), settings.rate};
-    if (settings.harden) {
-      // Whole steps are counted, so that rounding never leaves the hardness just short of 0 or 1.
-      const double steps = settings.hardenIterations;
-      const double move = row_[0] / scoredValues() < settings.hardenThreshold ? 1 : -1;
-      hardness_ = std::clamp(std::round(hardness_ * steps) + move, 0.0, steps) / steps;
-    }
+    if (settings.harden) hardness_ = nextHardness(hardness_, row_[0] / scoredValues(), settings);
     return row_;
   }
 
@@ -187,11 +183,7 @@ class AutomatonTask final : public Task {
   }
 
   Evaluation judge(const Rule& rule, int iteration, bool confirm) {
-    const Evaluator::Result result = evaluator_(rule, device_, iteration, confirm);
-    return {
-        {result.wrongShare * scoredValues(), static_cast<double>(activeGates(rule.operations)), result.wrongPerStart},
-        result.wrongPerStart,
-        result.solved};
+    return gateEvaluation(*goal_, evaluator_(rule, device_, iteration, confirm), scoredValues(), rule.operations);
   }
 
   [[nodiscard]] Tensor coefficients() const {

@@ -5,6 +5,7 @@
 
 #include "engine/cpu/vectorise.h"
 #include "engine/models/logic_lanes/sweep/sweep.h"
+#include "engine/base/numbers.h"
 
 namespace kiln::logic_lanes {
 namespace {

@@ -1,4 +1,4 @@
-#include "engine/models/logic_ca/training/verdict.h"
+#include "engine/gates/gate_verdict.h"
 
 #include <fmt/core.h>
 
@@ -9,7 +9,7 @@
 #include "engine/base/numbers.h"
 #include "engine/gates/gate_probes.h"
 
-namespace kiln::logic_ca {
+namespace kiln {
 namespace {
 
 using State = Verdict::State;
@@ -55,6 +55,8 @@ std::string bestResult(const Evidence& evidence) {
                           mending.gates, mending.unmendedScore);
   }
   result = fmt::format("The best hard circuit, of iteration {}, {}.", summary.bestIteration, result);
+  if (summary.solved && summary.best.contains("period"))
+    result += " Its whole state repeats, which proves that the pattern stays for ever.";
   for (std::string note : evidence.task.notes) {
     note[0] = static_cast<char>(std::toupper(note[0]));
     result += " " + note + ".";
@@ -64,7 +66,20 @@ std::string bestResult(const Evidence& evidence) {
 
 }  // namespace
 
-Verdict diagnose(const Evidence& evidence) {
+std::vector<std::string> gateEvaluationColumns(const automata::Goal& goal) {
+  std::vector<std::string> columns{"hard_loss", "active_gates", "wrong"};
+  if (goal.task().mustStay()) columns.emplace_back("period");
+  return columns;
+}
+
+Evaluation gateEvaluation(const automata::Goal& goal, const automata::Evaluator::Result& result, double scoredValues,
+                          std::span<const uint8_t> operations) {
+  std::vector values{result.wrongShare * scoredValues, static_cast<double>(activeGates(operations)), result.wrongPerStart};
+  if (goal.task().mustStay()) values.push_back(result.period > 0 ? result.period : std::nan(""));
+  return {values, result.wrongPerStart, result.solved};
+}
+
+Verdict diagnoseGates(const Evidence& evidence) {
   const RunSummary& summary = evidence.summary;
   if (summary.solved && summary.status != RunStatus::Diverged && summary.status != RunStatus::Failed) {
     const bool mended = summary.mending.gates > 0;
@@ -111,4 +126,4 @@ Verdict diagnose(const Evidence& evidence) {
           fmt::format("The loss is at {:.0f}% of the plateau{}.", 100 * loss / plateau, hard)};
 }
 
-}  // namespace kiln::logic_ca
+}  // namespace kiln
