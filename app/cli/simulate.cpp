@@ -60,12 +60,23 @@ void requireRoom(const Shape& shape, int64_t height, int64_t width, const std::s
 
 Start readStart(const Path& file, const Automaton& rule) {
   if (suffixOf(file) == ".npy") return readArray(file, rule.channels(), !rule.isDiscrete());
-  const Array cells = readCells(file, rule.colours());
+  const Array cells = readStartCells(rule, file);
   const Grid grid{1, static_cast<int>(cells.shape()[1]), static_cast<int>(cells.shape()[2])};
   requireRoom({rule.channels(), 1}, grid.height, grid.width, file.string());
   const automata::State shown(cells);
   const BitPlanes scored = shown.rounded(std::min(shown.channels(), rule.scoredChannels));
   return {rule.stateOf(scored).toArray(rule.channels(), grid), 3};
+}
+
+Start trainedStart(const Automaton& rule, uint32_t seed) {
+  const std::vector<std::string> names = automata::startNames();
+  const auto named = std::ranges::find(names, rule.scene ? rule.scene->start : "");
+  if (named == names.end()) throw InputError("--start", "is needed, since the model does not say what it starts from");
+  const Grid grid{1, rule.scene->height, rule.scene->width, rule.boundary};
+  requireRoom({rule.channels(), 1}, grid.height, grid.width, "the model's grid");
+  Random random(seed);
+  const automata::State first = rule.firstState(static_cast<automata::Start>(named - names.begin()), grid, random);
+  return {first.toArray(rule.channels(), grid), 3};
 }
 
 Array enlarged(const Array& state, const std::string& size) {
@@ -86,6 +97,8 @@ Array enlarged(const Array& state, const std::string& size) {
 std::shared_ptr<const Automaton> readAutomaton(const SimulateArguments& arguments) {
   const std::shared_ptr<const Automaton> stored = automatonIn(readModel(arguments.model));
   if (stored->mending.gates > 0) say("note: this model is {}\n", stored->mending.text());
+  if (arguments.soft && stored->isDiscrete() && !stored->hasSoftForm())
+    throw InputError("--soft", "cannot be used, since this model is stored as its hard circuit");
   const std::shared_ptr<const Automaton> soft = arguments.soft ? stored->softForm() : nullptr;
   return soft ? soft : stored;
 }
@@ -104,7 +117,7 @@ int simulate(const SimulateArguments& arguments, const DeviceArguments& device) 
   const Destination out(arguments.out, {arguments.model, arguments.start});
   const std::shared_ptr<const Automaton> automaton = readAutomaton(arguments);
   const Automaton& rule = *automaton;
-  Start start = readStart(arguments.start, rule);
+  Start start = arguments.start.empty() ? trainedStart(rule, arguments.seed) : readStart(arguments.start, rule);
   if (!arguments.size.empty()) start.state = enlarged(start.state, arguments.size);
   if (format != ".npy" && start.state.shape()[1] > 1) throw InputError("--out", "only a .npy file can hold a batch");
 

@@ -6,6 +6,7 @@
 
 #include "engine/automata/streams.h"
 #include "engine/base/numbers.h"
+#include "engine/io/cell_pictures.h"
 
 namespace kiln::automata {
 
@@ -95,6 +96,12 @@ void Automaton::writeMetadata(TensorFile& file) const {
   }
   if (!palette.empty()) file.metadata["palette"] = palette.text();
   mending.storeIn(file);
+}
+
+Array readStartCells(const Automaton& automaton, const Path& file) {
+  if (!automaton.palette.empty())
+    throw InputError(file.string(), "cannot start a model with a palette; use its seed, or a .npy file of all its channels");
+  return readCells(file, automaton.colours());
 }
 
 Array pictureOf(const Automaton& automaton, const State& state, const Grid& grid, int side) {

@@ -74,6 +74,7 @@ struct Automaton {
   [[nodiscard]] virtual Array run(Device& device, const Array& start, const Simulation& simulation) const;
   /// The differentiable automaton that this one is the rounding of, or null.
   [[nodiscard]] virtual std::shared_ptr<const Automaton> softForm() const { return nullptr; }
+  [[nodiscard]] virtual bool hasSoftForm() const { return false; }
   /// Red, green and blue, from 0 to 1.
   [[nodiscard]] virtual std::array<float, 3> colourOf(const State& state, int64_t cell) const;
 
@@ -93,6 +94,8 @@ struct Automaton {
   Palette palette{};            ///< If it has entries, the scored channels are their numbers.
   std::vector<uint8_t> seed{};  ///< Each channel of the one live cell of a seed start. If empty, all are 1.
 
+  /// The first channels, which drawing on a cell sets. Where the seed is a cell of its own, drawing makes no new ones.
+  [[nodiscard]] int drawnChannels() const { return seed.empty() ? channels() : scoredChannels; }
   /// 1 for grey, or 3 for red, green and blue.
   [[nodiscard]] int colours() const { return scoredChannels > 1 || !palette.empty() ? 3 : 1; }
 };
@@ -106,6 +109,9 @@ struct AutomatonProbe final : Probe {
   std::shared_ptr<const Automaton> automaton;
   std::shared_ptr<const Goal> goal;
 };
+
+/// A picture or a Life pattern as the automaton's first channels, [channels, height, width]. Throws InputError.
+Array readStartCells(const Automaton& automaton, const Path& file);
 
 /// How a state's first grid looks, [colours, height, width], cropped about the middle to at most `side` cells.
 Array pictureOf(const Automaton& automaton, const State& state, const Grid& grid, int side = INT32_MAX);

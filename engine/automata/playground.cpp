@@ -69,10 +69,10 @@ void Playground::setCell(int64_t cell, int channel, bool alive) {
 
 void Playground::brush(Brush brush, int left, int top, int width, int height) {
   const Grid& grid = world_.setup.grid;
+  const int channels = brush == Brush::Paint ? world_.rule->drawnChannels() : world_.state.channels();
   for (int64_t y = std::max(top, 0); y < std::min(top + height, grid.height); ++y) {
     for (int64_t x = std::max(left, 0); x < std::min(left + width, grid.width); ++x) {
-      for (int channel = 0; channel < world_.state.channels(); ++channel)
-        setCell(y * grid.width + x, channel, brush == Brush::Paint);
+      for (int channel = 0; channel < channels; ++channel) setCell(y * grid.width + x, channel, brush == Brush::Paint);
       world_.dead.put(0, y * grid.width + x, brush == Brush::HoldDead);
     }
   }

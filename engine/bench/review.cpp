@@ -50,8 +50,9 @@ void reviewGoal(Review& review) {
     goal = makeGoal(brief);
   }
   const automata::Showcase showcase = makeShowcase(*goal, nullptr, experiment.train.seed);
-  review.target = showcase.target;
-  review.start = Array(showcase.target.shape(), showcase.start.bits().toFloats(goal->channels()));
+  const automata::Palette palette = goal->palette();
+  review.target = palette.decoded(showcase.target);
+  review.start = palette.decoded(Array(showcase.target.shape(), showcase.start.bits().toFloats(goal->channels())));
 }
 
 }  // namespace

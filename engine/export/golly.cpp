@@ -105,8 +105,10 @@ std::string toGolly(const Circuit& circuit, const std::string& name) {
     text += rule.fireRate < 1 ? "Its cells updated at random; in Golly every cell updates.\n\n" : "\n";
     text += tree.text() + "\n@COLORS\n";
     for (int state = int{withOutside}; state < tree.states(); ++state) {
-      const auto level = [&](int channel) {
-        return ((state - int{withOutside}) >> channel % rule.scoredChannels & 1) * 255;
+      const int bits = state - int{withOutside};
+      const auto level = [&](int part) -> int {
+        if (!rule.palette.empty()) return rule.palette.entries[bits % rule.palette.entries.size()].at(part);
+        return (bits >> part % rule.scoredChannels & 1) * 255;
       };
       text += fmt::format("{} {} {} {}\n", state, level(0), level(1), level(2));
     }

@@ -26,7 +26,11 @@ Netlist GateAutomaton::netlist(int wanted) const { return resynthesised(wiredNet
 
 std::unique_ptr<automata::Stepper> GateAutomaton::stepper(const Grid& grid, int wanted,
                                                           const automata::Workplace& place) const {
-  return std::make_unique<CircuitStepper>(netlist(wanted), grid, place.threads);
+  return bitStepper(grid, wanted, place.threads);
+}
+
+std::unique_ptr<automata::Stepper> GateAutomaton::bitStepper(const Grid& grid, int wanted, ThreadPool* threads) const {
+  return std::make_unique<CircuitStepper>(netlist(wanted), grid, threads);
 }
 
 Array GateAutomaton::run(Device& device, const Array& start, const automata::Simulation& simulation) const {

@@ -162,7 +162,7 @@ bool canProveStaying(const automata::Goal& goal) {
   return task.kind->drawsPattern && task.start != automata::Start::Random && !task.asynchronous();
 }
 
-Proof proveStaying(const automata::Automaton& automaton, const automata::Goal& goal, Device& device) {
+Proof proveStaying(const GateAutomaton& automaton, const automata::Goal& goal) {
   constexpr int patience = 1000;
   if (!canProveStaying(goal)) throw Error("only a synchronous pattern with one start can be proved to stay");
   const int steps = goal.task().steps;
@@ -171,7 +171,7 @@ Proof proveStaying(const automata::Automaton& automaton, const automata::Goal& g
   automata::State state = automaton.firstState(goal.task().start, grid, unused);
   const automata::Cases cases{grid, state.rounded(automaton.channels()), steps,
                               automata::Oracle(goal, grid).targetOf(state)};
-  const std::unique_ptr<automata::Stepper> stepper = automaton.stepper(grid, goal.channels(), {device});
+  const std::unique_ptr<automata::Stepper> stepper = automaton.bitStepper(grid, goal.channels());
   for (int step = 0; step < steps; ++step) stepper->step(state, automata::fireMask(grid, 1, 0, 0).plane(0));
   if (const int64_t wrong = cases.wrongValues(state); wrong > 0)
     return {Proof::Outcome::Refuted, fmt::format("The pattern has {} wrong values after step {}.", wrong, steps), cases.start};

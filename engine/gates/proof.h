@@ -4,7 +4,7 @@
 
 #include "engine/automata/goal.h"
 #include "engine/circuit/bit_planes.h"
-#include "engine/automata/automaton.h"
+#include "engine/gates/gate_automaton.h"
 
 namespace kiln {
 
@@ -20,7 +20,7 @@ bool canProve(const automata::Goal& goal);
 
 /// Whether a synchronous pattern with one start stays is decided by running it until its state repeats.
 bool canProveStaying(const automata::Goal& goal);
-Proof proveStaying(const automata::Automaton& automaton, const automata::Goal& goal, Device& device);
+Proof proveStaying(const GateAutomaton& automaton, const automata::Goal& goal);
 
 /// Decides whether the hard circuit is at the target after the task's steps, from every start on the task's grid.
 Proof prove(const Netlist& netlist, const automata::Goal& goal, double seconds, const std::stop_token& stop = {});

@@ -24,13 +24,15 @@ class World {
       this.around[at] = inside ? ((y + height) % height) * width + ((x + width) % width) : -1;
     }
     if (start === "random") this.state.forEach((_, at) => (this.state[at] = Number(Math.random() < 0.5)));
-    if (start === "seed") this.paint(width >> 1, height >> 1, 1);
+    const middle = (height >> 1) * width + (width >> 1);
+    for (let channel = 0; start === "seed" && channel < channels; ++channel) this.state[channel * cells + middle] = model.seed[channel] ?? 1;
   }
 
   /** @param {number} x @param {number} y @param {number} value @returns {void} */
   paint(x, y, value) {
     if (x < 0 || x >= this.width || y < 0 || y >= this.height) return;
-    for (let channel = 0; channel < this.channels; ++channel) this.state[channel * this.cells + y * this.width + x] = value;
+    const channels = value === 1 ? model.drawn : this.channels;
+    for (let channel = 0; channel < channels; ++channel) this.state[channel * this.cells + y * this.width + x] = value;
   }
 
   /** @returns {void} */
@@ -42,10 +44,18 @@ class World {
     ++this.steps;
   }
 
+  /** The red, green or blue of a cell. @param {number} cell @param {number} part @returns {number} */
+  level(cell, part) {
+    if (model.palette.length === 0) return 255 * this.state[(part % model.shown) * this.cells + cell];
+    let entry = 0;
+    for (let bit = 0; bit < model.shown; ++bit) entry |= this.state[bit * this.cells + cell] << bit;
+    return model.palette[entry][part];
+  }
+
   /** @param {HTMLCanvasElement} canvas @returns {void} */
   draw(canvas) {
     const image = new ImageData((canvas.width = this.width), (canvas.height = this.height));
-    image.data.forEach((_, at) => (image.data[at] = at % 4 === 3 ? 255 : 255 * this.state[((at % 4) % model.shown) * this.cells + (at >> 2)]));
+    image.data.forEach((_, at) => (image.data[at] = at % 4 === 3 ? 255 : this.level(at >> 2, at % 4)));
     canvas.getContext("2d")?.putImageData(image, 0, 0);
     canvas.style.width = `min(100%, ${(65 * this.width) / this.height}vh)`;
     element("count").textContent = `Step ${this.steps}${model.steps > 1 ? `; it was trained for ${model.steps}` : ""}.`;

@@ -104,7 +104,7 @@ void PlayController::adopt(const Loaded& loaded) {
 
 void PlayController::loadStart(const Path& file) {
   send([file](Playground& playground) {
-    const Array cells = readCells(file, playground.world().rule->colours());
+    const Array cells = readStartCells(*playground.world().rule, file);
     PlaySetup setup = playground.world().setup;
     setup.grid.height = std::max(setup.grid.height, static_cast<int>(cells.shape()[1]));
     setup.grid.width = std::max(setup.grid.width, static_cast<int>(cells.shape()[2]));

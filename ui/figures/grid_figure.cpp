@@ -118,7 +118,7 @@ void GridFigure::paintBody(const Canvas& canvas, const QRectF& body) const {
     const QRectF place = placeOf(body, i);
     if (place.isEmpty()) return;
     canvas.painter.fillRect(place.adjusted(-1, -1, 1, 1), canvas.colours.muted);
-    paintCells(canvas.painter, place, panels_[i].cells);
+    paintCells(canvas.painter, place, panels_[i].palette.decoded(panels_[i].cells));
     if (targetPanel_ && i > *targetPanel_) paintErrors(canvas, place, panels_[i].cells, panels_[*targetPanel_].cells);
     const double width = std::max(place.width() + gap, panels_.size() == 1 ? body.width() : 0);
     const QRectF caption(place.center().x() - width / 2, place.bottom() + 3, width, 15);

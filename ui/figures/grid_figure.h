@@ -2,6 +2,7 @@
 
 #include "engine/tensor/array.h"
 #include "ui/plots/figure.h"
+#include "engine/automata/palette.h"
 
 namespace kiln::ui {
 
@@ -12,6 +13,7 @@ class GridFigure final : public Figure {
     QString name;
     Array cells;  ///< [channels, height, width]
     QString note{};
+    automata::Palette palette{};  ///< If it has entries, the channels are the bits of their numbers.
   };
 
   /// With a target panel, cells of later panels that differ from it by more than ½ are marked. Its NaNs are not scored.

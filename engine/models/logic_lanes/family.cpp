@@ -62,19 +62,21 @@ class LaneFamily final : public ModelFamily {
 
   [[nodiscard]] std::set<std::string> followers(const Setup& setup) const override {
     if (!setup.automaton.task.kind->drawsPattern) return {};
-    std::set<std::string> keys{"task.steps", "model.channels", "model.loop_length", "model.layers", "model.lanes", "model.votes"};
+    std::set<std::string> keys{"task.steps", "model.channels", "model.loop_length", "model.layers", "model.lanes", "model.votes", "model.state_layers", "train.state_rate"};
     if (setup.automaton.task.mustStay()) keys.insert("train.damage");
     return keys;
   }
 
   void follow(Setup& setup, const Material& material) const override {
-    const ModelSettings suited = suitedModel(*material.goal);
     auto& model = setup.model.as<ModelSettings>();
+    const ModelSettings suited = suitedModel(*material.goal, model.loopLength > 0 || setup.automatic.contains("model.loop_length"));
     automata::TaskSettings& task = setup.automaton.task;
     setup.follow("task.steps", task.steps, suitedSteps(task));
     setup.follow("train.damage", setup.automaton.damage, usualDamage(task));
     setup.follow("model.channels", model.channels, suited.channels);
     setup.follow("model.loop_length", model.loopLength, suited.loopLength);
+    setup.follow("model.state_layers", model.stateLayers, suited.stateLayers);
+    setup.follow("train.state_rate", model.stateRate, suited.stateRate);
     setup.follow("model.layers", model.layers, suited.layers);
     setup.follow("model.lanes", model.lanes, suited.lanes);
     setup.follow("model.votes", model.votes, suitedVotes(model.lanes, material.goal->channels()));
@@ -84,7 +86,7 @@ class LaneFamily final : public ModelFamily {
   [[nodiscard]] Workload stepCost(const Setup& setup, const Material& material) const override {
     const automata::TaskSettings& task = setup.automaton.task;
     const double evaluations = static_cast<double>(gateCount(setup, material)) * task.width * task.height;
-    return {2e-4 + evaluations / 2.5e9, 2e-4 + 1e-5 * stepsToFill(task),
+    return {2e-4 + evaluations / 1.3e9, 2e-4 + 1e-5 * stepsToFill(task),
             trainingBytes(setup.model.as<ModelSettings>(), *material.goal)};
   }
 

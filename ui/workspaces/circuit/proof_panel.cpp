@@ -38,6 +38,7 @@ void ProofPanel::startOrCancel() {
   rule_ = gatesInPlay();
   goal_ = play_.goal();
   prover_.requestStoppable([rule = rule_, goal = goal_](const std::stop_token& stop) {
+    if (canProveStaying(*goal)) return proveStaying(*rule, *goal);
     constexpr double patience = 300;
     const int scored = goal->channels();
     return prove(shrink(rule->wiredNetlist(scored), scored, {.stop = stop}).netlist, *goal, patience, stop);
@@ -67,17 +68,18 @@ void ProofPanel::openInPlay() {
 void ProofPanel::refresh() {
   const bool busy = prover_.busy();
   const std::shared_ptr<const GateAutomaton> rule = gatesInPlay();
-  const bool possible = rule && play_.goal() && canProve(*play_.goal());
+  const bool ofStaying = play_.goal() && canProveStaying(*play_.goal());
+  const bool possible = rule && play_.goal() && (ofStaying || canProve(*play_.goal()));
   const bool stale = proof_ && (!rule || rule_->operations != rule->operations);
   prove_->setText(busy ? tr("Cancel") : tr("Prove"));
   prove_->setEnabled(busy || possible);
   open_->setVisible(!busy && proof_ && proof_->outcome == Proof::Outcome::Refuted);
   if (busy || !proof_) {
     setRole(headline_, "heading");
-    headline_->setText(busy ? tr("Proving…") : tr("Every start"));
-    text_->setText(busy || possible
-                       ? tr("A SAT solver shows that the rule works from every start, or finds one on which it fails.")
-                       : tr("A proof needs the run of a synchronous task with a random start."));
+    headline_->setText(busy ? tr("Proving…") : ofStaying ? tr("For ever") : tr("Every start"));
+    text_->setText(ofStaying ? tr("If the whole state repeats while the pattern is right, the pattern stays for ever.")
+       : busy || possible ? tr("A SAT solver shows that the rule works from every start, or finds one on which it fails.")
+       : tr("A proof needs the run of a synchronous task, with a pattern or a known rule."));
     return;
   }
   const auto outcome = static_cast<size_t>(proof_->outcome);

@@ -118,7 +118,9 @@ void TargetEditor::changeRule() {
 void TargetEditor::showTarget(const Array& target) {
   const Array& start = document_.review().start;
   const automata::TaskSettings& task = document_.experiment().automaton.task;
-  const QString hint = task.kind->drawsPattern ? tr("paint here, or drop a picture") : tr("an example");
+  const bool hasOwnColours = target.size() > 0 && target.shape()[0] != channels();
+  const QString hint = !task.kind->drawsPattern ? tr("an example")
+                       : hasOwnColours ? tr("drop another picture here") : tr("paint here, or drop a picture");
   const QString startHint = task.kind->bringsStarts                 ? tr("drop your own here")
                             : task.start == automata::Start::Random ? tr("new each time")
                                                                     : "";

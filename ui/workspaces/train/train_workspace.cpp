@@ -102,6 +102,7 @@ void TrainWorkspace::showGrids() {
     const QString note = tr("%1 wrong").arg(countErrors(frame, probe->target));
     panels.push_back({name, std::move(frame), note});
   }
+  for (GridFigure::Panel& panel : panels) panel.palette = probe->palette;
   const QString title = tr("Step %1 of %2, %3")
                             .arg(step_->value())
                             .arg(step_->maximum())

@@ -31,6 +31,7 @@ struct Rule final : GateAutomaton {
   [[nodiscard]] int channels() const override { return wiring->channels; }
   [[nodiscard]] Netlist wiredNetlist(int wanted) const override;
   [[nodiscard]] std::shared_ptr<const Automaton> softForm() const override;
+  [[nodiscard]] bool hasSoftForm() const override { return true; }
 };
 
 }  // namespace kiln::logic_ca

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 
 #include "engine/base/numbers.h"
 
@@ -89,12 +88,14 @@ Fields describe(ModelSettings& model) {
 
 int stepsToFill(const automata::TaskSettings& task) { return task.width / 2 + task.height / 2 + 1; }
 
-ModelSettings suitedModel(const automata::Goal& goal) {
+ModelSettings suitedModel(const automata::Goal& goal, bool withLoops) {
   const automata::TaskSettings& task = goal.task();
   const int reach = std::min(longestSide, std::max(task.width, task.height)) / 2;
   const int64_t edges = edgesOf(goal.patternOn(task.height, task.width).value());
   ModelSettings model;
-  model.channels = goal.channels() + fixedChannels + 2 * reach + 8;
+  model.channels = goal.channels() + fixedChannels + (withLoops ? 2 : 9) * reach + 8;
+  model.stateLayers = withLoops ? 2 : 6;
+  model.stateRate = withLoops ? 0.1 : 0.7;
   model.loopLength = reach / 2 + 1;  // A loop of n lanes counts to 2n.
   model.lanes = static_cast<int>(std::clamp<int64_t>(64 * ceilDiv(edges + task.width * task.height / 16, 100), 128, 1536));
   model.layers = model.lanes > 256 ? 12 : 10;
@@ -121,7 +122,7 @@ Problems check(const ModelSettings& model, const automata::Settings& settings, i
 
 Problems advise(const ModelSettings& model, const automata::Goal& goal, int batch) {
   const automata::Settings& settings = goal.settings();
-  const ModelSettings suited = suitedModel(goal);
+  const ModelSettings suited = suitedModel(goal, model.loopLength > 0);
   Problems advice;
   for (const auto& [key, isSet] : {std::pair{"train.pool", settings.pool > 0},
                                    {"train.scored_steps", settings.scoredSteps > 1},

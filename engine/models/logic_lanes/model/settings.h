@@ -31,8 +31,8 @@ Fields describe(ModelSettings& model);
 
 /// The steps after which the farthest cell of a synchronous grid is born.
 int stepsToFill(const automata::TaskSettings& task);
-/// The settings that suit the goal's pattern.
-ModelSettings suitedModel(const automata::Goal& goal);
+/// The settings that suit the goal's pattern. A state that does not start as loops has more to learn.
+ModelSettings suitedModel(const automata::Goal& goal, bool withLoops);
 int suitedVotes(int lanes, int shown);
 
 /// What stops the model from growing a pattern with so many shown channels.
