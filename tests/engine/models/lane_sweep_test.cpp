@@ -7,7 +7,7 @@
 #include "tests/support/plain.h"
 #include "tests/support/suite.h"
 
-namespace kiln::test {
+namespace kiln::test::lanes {
 namespace {
 
 using namespace logic_lanes;
@@ -170,6 +170,6 @@ class LaneSweepTest : public QObject {
 
 KILN_SUITE(LaneSweepTest);
 
-}  // namespace kiln::test
+}  // namespace kiln::test::lanes
 
 #include "lane_sweep_test.moc"

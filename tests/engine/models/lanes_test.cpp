@@ -35,7 +35,7 @@ TensorFile solvedModel(const Experiment& experiment, const QString& device = "cp
   Trainer trainer(makeTask(experiment, newDevice(device)), experiment.train);
   trainToEnd(trainer);
   if (!trainer.summary().solved) throw Error("the picture was not learned");
-  return TensorFile::decode(trainer.task().model().encode(), "model");
+  return readModel(writeScratchFile("lanes.safetensors", trainer.task().model().encode()));
 }
 
 /// Runs a model file as docs/formats.md describes it. A state is [cells, channels].
@@ -179,7 +179,8 @@ class LanesTest : public QObject {
     for (int step = 0; step < rule->steps; ++step) browser.click("step");
     QCOMPARE(browser.evaluate("element('grid').getContext('2d').getImageData(1, 2, 2, 1).data.join()").toString(),
              "255,0,0,255,255,255,0,255");
-    VERIFY_CONTAINS(exportModel(model, sharedDevice("cpu"), ModelFormat::C, false, "flag.c").content, "KILN_PALETTE {0xffffff, ");
+    const std::string source = exportModel(model, sharedDevice("cpu"), ModelFormat::C, false, "flag.c").content;
+    VERIFY_CONTAINS(QString::fromStdString(source), "KILN_PALETTE {0xffffff, ");
   }
 
   void aPaletteIsAsSmallAsThePictureAllows() {
@@ -261,8 +262,8 @@ class LanesTest : public QObject {
     QCOMPARE(judged(keeps, "#", "heal").wrongPerStart, 1);
 
     QCOMPARE(proveStaying(ruleOfOneGate(keeps), *goalOf("#", "stay")).outcome, Proof::Outcome::Proved);
-    VERIFY_CONTAINS(proveStaying(ruleOfOneGate(movesRight), *goalOf("..#", "stay")).text, "does not stay");
-    VERIFY_CONTAINS(proveStaying(ruleOfOneGate(keeps), *goalOf("..#", "stay")).text, "2 wrong values");
+    QVERIFY(proveStaying(ruleOfOneGate(movesRight), *goalOf("..#", "stay")).text.ends_with("does not stay."));
+    QVERIFY(proveStaying(ruleOfOneGate(keeps), *goalOf("..#", "stay")).text.starts_with("The pattern has 2 wrong"));
   }
 
   void settingsFollowThePictureAndTheBehaviour() {
@@ -271,7 +272,7 @@ class LanesTest : public QObject {
     QCOMPARE(settingOf(large, "train.damage"), "14");
     QVERIFY(std::stoi(settingOf(large, "model.lanes")) > std::stoi(settingOf(painted(arrow), "model.lanes")));
     QCOMPARE(settingOf(painted(arrow, {"task.steps=30"}), "task.steps"), "30");
-    const Experiment pooled = loadExperiment(presetFile("growth"), {"task.behaviour=heal"});
+    const Experiment pooled = loadExperiment(presetFile("growth"), {"task.behaviour=heal", "train.batch=3"});
     QCOMPARE(settingOf(pooled, "train.pool") + " " + settingOf(pooled, "train.damage"), "16 6");
   }
 
