@@ -38,7 +38,7 @@ TensorFile solvedModel(const Experiment& experiment, const QString& device = "cp
   return readModel(writeScratchFile("lanes.safetensors", trainer.task().model().encode()));
 }
 
-/// Runs a model file as docs/formats.md describes it. A state is [cells, channels].
+/// Runs a model file as docs/files.md describes it. A state is [cells, channels].
 struct PlainWorld {
   explicit PlainWorld(TensorFile model) : file(std::move(model)) {
     const Array seed = file.array("seed", DType::I32);
@@ -250,7 +250,7 @@ class LanesTest : public QObject {
     constexpr uint8_t movesRight = 5;
     const auto goalOf = [](const std::string& pixels, const std::string& behaviour) {
       return goalWith({"task.kind=picture", "task.pixels=" + pixels, "task.width=5", "task.height=5", "task.start=seed",
-                       "task.steps=1", "task.behaviour=" + behaviour});
+                       "task.steps=1", "train.damage=1", "task.behaviour=" + behaviour});
     };
     const auto judged = [&](uint8_t operation, const std::string& pixels, const std::string& behaviour) {
       return automata::Evaluator(goalOf(pixels, behaviour), 1, 1)(ruleOfOneGate(operation), sharedDevice("cpu"), 1);
