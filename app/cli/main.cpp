@@ -82,9 +82,9 @@ int run(int argc, char** argv) {
   cli::SimulateArguments simulation;
   CLI::App* simulate = command("simulate", "Run a trained automaton from a start state");
   simulate->add_option("model", simulation.model, "A model file, or a run folder")->required();
-  simulate
-      ->add_option("--start", simulation.start,
-                   "A picture, a Life pattern, or a .npy file of [height, width, channels]; by default, as in training");
+  simulate->add_option(
+      "--start", simulation.start,
+      "A picture, a Life pattern, or a .npy file of [height, width, channels]; by default, as in training");
   simulate->add_option("--out", simulation.out, "The last state as .npy, .png, .rle or .cells, or all as .gif")
       ->required();
   simulate->add_option("--steps", simulation.steps, "The model's own number by default")

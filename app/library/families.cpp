@@ -4,10 +4,10 @@
 #include "engine/models/linoss/oscillator_cpu.h"
 #include "engine/models/logic_ca/family.h"
 #include "engine/models/logic_ca/rollout/rollout_cpu.h"
-#include "engine/models/network/family.h"
-#include "gpu/vulkan_backend.h"
 #include "engine/models/logic_lanes/family.h"
 #include "engine/models/logic_lanes/sweep/sweep_cpu.h"
+#include "engine/models/network/family.h"
+#include "gpu/vulkan_backend.h"
 
 #if KILN_WITH_VULKAN
 #define KILN_IF_VULKAN(function) function

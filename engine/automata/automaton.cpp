@@ -54,7 +54,8 @@ Array Automaton::run(Device& device, const Array& start, const Simulation& simul
 }
 
 std::array<float, 3> Automaton::colourOf(const State& state, int64_t cell) const {
-  if (palette.empty()) return {state.at(0, cell), state.at(1 % scoredChannels, cell), state.at(2 % scoredChannels, cell)};
+  if (palette.empty())
+    return {state.at(0, cell), state.at(1 % scoredChannels, cell), state.at(2 % scoredChannels, cell)};
   std::array<float, 4> bits{};
   for (int bit = 0; bit < scoredChannels; ++bit) bits.at(bit) = state.at(bit, cell);
   return palette.colourOf(std::span(bits).first(scoredChannels));
@@ -79,7 +80,8 @@ void Automaton::readMetadata(const TensorFile& file) {
   if (!file.metadata.contains("palette")) return;
   palette = Palette::parse(file.text("palette")).value_or(Palette());
   if (palette.empty() || palette.bits() > channels())
-    throw InputError(file.source, "the palette must be 2, 4, 8 or 16 colours such as #ff8000, with a channel for each bit");
+    throw InputError(file.source,
+                     "the palette must be 2, 4, 8 or 16 colours such as #ff8000, with a channel for each bit");
   scoredChannels = palette.bits();
 }
 
@@ -100,7 +102,8 @@ void Automaton::writeMetadata(TensorFile& file) const {
 
 Array readStartCells(const Automaton& automaton, const Path& file) {
   if (!automaton.palette.empty())
-    throw InputError(file.string(), "cannot start a model with a palette; use its seed, or a .npy file of all its channels");
+    throw InputError(file.string(),
+                     "cannot start a model with a palette; use its seed, or a .npy file of all its channels");
   return readCells(file, automaton.colours());
 }
 

@@ -7,12 +7,12 @@
 #include <string>
 #include <vector>
 
+#include "engine/automata/palette.h"
 #include "engine/automata/state.h"
 #include "engine/base/thread_pool.h"
 #include "engine/compile/device.h"
 #include "engine/train/mending.h"
 #include "engine/train/task.h"
-#include "engine/automata/palette.h"
 
 /// What all cellular automata share, whatever their cells compute.
 namespace kiln::automata {

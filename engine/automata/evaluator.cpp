@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "engine/automata/damage.h"
-#include "engine/automata/streams.h"
 #include "engine/automata/lasting.h"
+#include "engine/automata/streams.h"
 
 namespace kiln::automata {
 namespace {

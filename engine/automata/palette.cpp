@@ -49,7 +49,8 @@ void settle(std::vector<Colour>& entries, const Histogram& colours) {
   for (size_t entry = 0; entry < entries.size(); ++entry) {
     if (totals[entry][3] == 0) continue;
     Colour mean{};
-    for (int part = 0; part < 3; ++part) mean.at(part) = static_cast<uint8_t>(totals[entry].at(part) / totals[entry][3]);
+    for (int part = 0; part < 3; ++part)
+      mean.at(part) = static_cast<uint8_t>(totals[entry].at(part) / totals[entry][3]);
     const auto distance = [&](const auto& counted) { return squaredDistance(counted.first, mean); };
     entries[entry] = std::ranges::min_element(colours, {}, distance)->first;
   }
@@ -100,7 +101,8 @@ void arrange(std::vector<Colour>& entries) {
   const auto cost = [&] {
     int64_t total = 0;
     for (size_t entry = 0; entry < entries.size(); ++entry) {
-      for (size_t bit = 1; bit < entries.size(); bit *= 2) total += squaredDistance(entries[entry], entries[entry ^ bit]);
+      for (size_t bit = 1; bit < entries.size(); bit *= 2)
+        total += squaredDistance(entries[entry], entries[entry ^ bit]);
     }
     return total;
   };

@@ -18,8 +18,9 @@ struct Palette {
 
   std::vector<Colour> entries;  ///< 2, 4, 8 or 16, the ground being the first; or none, for an automaton without one.
 
-  /// From a picture's [3, height, width] colours, with at most `limit` entries. It keeps them all if they fit. Otherwise
-  /// it is the smallest palette that comes close. Entries whose numbers differ in one bit are alike where they can be.
+  /// From a picture's [3, height, width] colours, with at most `limit` entries. It keeps them all if they fit.
+  /// Otherwise it is the smallest palette that comes close. Entries whose numbers differ in one bit are alike where
+  /// they can be.
   static Palette of(const Array& picture, int limit);
   /// From `text`'s form, if it has that.
   static std::optional<Palette> parse(std::string_view text);

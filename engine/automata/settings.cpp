@@ -92,7 +92,8 @@ void TaskSettings::setKind(const GoalKind& next) {
 }
 
 bool Settings::hasOneCase() const {
-  return task.kind->drawsPattern && task.start != Start::Random && !task.asynchronous() && extraSteps == 0 && pool == 0 && !task.mustStay();
+  return task.kind->drawsPattern && task.start != Start::Random && !task.asynchronous() && extraSteps == 0 &&
+         pool == 0 && !task.mustStay();
 }
 
 Settings Settings::onGridOf(const Goal& goal) const {

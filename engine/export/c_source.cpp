@@ -66,15 +66,18 @@ std::string toC(const Circuit& circuit) {
   text += "\n#include <stddef.h>\n#include <stdint.h>\n\n";
   if (const auto& rule = circuit.rule) {
     if (!rule->seed.empty()) {
-      text += fmt::format("// The channels of the seed, which lies at row height / 2 and column width / 2.\n#define KILN_SEED {{{}}}\n",
-                          fmt::join(rule->seed, ", "));
+      text += fmt::format(
+          "// The channels of the seed, which lies at row height / 2 and column width / 2.\n#define KILN_SEED {{{}}}\n",
+          fmt::join(rule->seed, ", "));
     }
     if (!rule->palette.empty()) {
       std::vector<std::string> entries;
       entries.reserve(rule->palette.entries.size());
-      for (const auto& [red, green, blue] : rule->palette.entries) entries.push_back(fmt::format("0x{:02x}{:02x}{:02x}", red, green, blue));
-      text += fmt::format("// The colours, as 0xRRGGBB. Shown channel i is bit i of an entry's number.\n#define KILN_PALETTE {{{}}}\n",
-                          fmt::join(entries, ", "));
+      for (const auto& [red, green, blue] : rule->palette.entries)
+        entries.push_back(fmt::format("0x{:02x}{:02x}{:02x}", red, green, blue));
+      text += fmt::format(
+          "// The colours, as 0xRRGGBB. Shown channel i is bit i of an entry's number.\n#define KILN_PALETTE {{{}}}\n",
+          fmt::join(entries, ", "));
     }
     text += fmt::format(
         "#define KILN_CHANNELS {}\n#define KILN_SHOWN {}\n#define KILN_STEPS {}\n#define KILN_PERIODIC {:d}\n#define "

@@ -19,7 +19,8 @@ struct GateAutomaton : automata::Automaton {
   [[nodiscard]] std::unique_ptr<automata::Stepper> stepper(const Grid& grid, int wanted,
                                                            const automata::Workplace& place) const final;
   /// The same, for those who have no device.
-  [[nodiscard]] std::unique_ptr<automata::Stepper> bitStepper(const Grid& grid, int wanted, ThreadPool* threads = nullptr) const;
+  [[nodiscard]] std::unique_ptr<automata::Stepper> bitStepper(const Grid& grid, int wanted,
+                                                              ThreadPool* threads = nullptr) const;
   /// It runs a cell per bit, on the device.
   [[nodiscard]] Array run(Device& device, const Array& start, const automata::Simulation& simulation) const final;
 

@@ -74,7 +74,8 @@ std::vector<std::string> gateEvaluationColumns(const automata::Goal& goal) {
 
 Evaluation gateEvaluation(const automata::Goal& goal, const automata::Evaluator::Result& result, double scoredValues,
                           std::span<const uint8_t> operations) {
-  std::vector values{result.wrongShare * scoredValues, static_cast<double>(activeGates(operations)), result.wrongPerStart};
+  std::vector values{result.wrongShare * scoredValues, static_cast<double>(activeGates(operations)),
+                     result.wrongPerStart};
   if (goal.task().mustStay()) values.push_back(result.period > 0 ? result.period : std::nan(""));
   return {values, result.wrongPerStart, result.solved};
 }

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "engine/train/verdict.h"
 #include "engine/automata/evaluator.h"
 #include "engine/train/task.h"
+#include "engine/train/verdict.h"
 
 namespace kiln {
 

@@ -2,13 +2,13 @@
 
 #include <fmt/format.h>
 
+#include "engine/automata/lasting.h"
 #include "engine/automata/trials.h"
 #include "engine/base/numbers.h"
 #include "engine/base/stopwatch.h"
 #include "engine/base/text.h"
 #include "engine/circuit/life_rule.h"
 #include "engine/circuit/sat.h"
-#include "engine/automata/lasting.h"
 
 namespace kiln {
 namespace {
@@ -174,11 +174,13 @@ Proof proveStaying(const GateAutomaton& automaton, const automata::Goal& goal) {
   const std::unique_ptr<automata::Stepper> stepper = automaton.bitStepper(grid, goal.channels());
   for (int step = 0; step < steps; ++step) stepper->step(state, automata::fireMask(grid, 1, 0, 0).plane(0));
   if (const int64_t wrong = cases.wrongValues(state); wrong > 0)
-    return {Proof::Outcome::Refuted, fmt::format("The pattern has {} wrong values after step {}.", wrong, steps), cases.start};
+    return {Proof::Outcome::Refuted, fmt::format("The pattern has {} wrong values after step {}.", wrong, steps),
+            cases.start};
 
   const automata::Lasting lasting = watchStates(state, *stepper, cases, patience, 1, unused);
   if (lasting.mostWrong > 0)
-    return {Proof::Outcome::Refuted, fmt::format("The pattern is right after step {}, but does not stay.", steps), cases.start};
+    return {Proof::Outcome::Refuted, fmt::format("The pattern is right after step {}, but does not stay.", steps),
+            cases.start};
   if (lasting.period == 0) {
     return {Proof::Outcome::Undecided,
             fmt::format("The pattern stays for {} steps, but its state does not repeat in them.", patience)};

@@ -1,8 +1,8 @@
 #include "engine/train/settings.h"
 
-#include <limits>
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 namespace kiln {
 

@@ -18,6 +18,17 @@ class CliTest : public QObject {
   Q_OBJECT
 
  private Q_SLOTS:
+  void aLivingPictureIsSimulatedFromItsSeed() {
+    const QString run = (scratchFolder() / "living").c_str();
+    const Path picture = scratchFolder() / "living.cells";
+    QCOMPARE(Cli({"train", "logic_picture", "--out", run, "--device", "cpu", "--set", "task.target=", "--set",
+                  "task.pixels=#.#\n.##\n#..", "--set", "task.width=3", "--set", "task.height=3"})
+                 .status(),
+             0);
+    QCOMPARE(Cli({"simulate", run, "--steps", "50", "--out", picture.c_str()}).status(), 0);
+    VERIFY_CONTAINS(QString::fromStdString(readFile(picture, 1000)), "O.O\n.OO\nO");
+    QCOMPARE(Cli({"simulate", run, "--soft", "--out", (scratchFolder() / "soft.npy").c_str()}).status(), 2);
+  }
   void trainThenSimulate() {
     const RunFolder run(scratchFolder() / "a run");
     Cli train({"train", smallFile(), "--out", run.path().c_str(), "--device", "cpu", "--threads", "3"});

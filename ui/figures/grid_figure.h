@@ -1,8 +1,8 @@
 #pragma once
 
+#include "engine/automata/palette.h"
 #include "engine/tensor/array.h"
 #include "ui/plots/figure.h"
-#include "engine/automata/palette.h"
 
 namespace kiln::ui {
 

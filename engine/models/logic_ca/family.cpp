@@ -7,11 +7,11 @@
 #include <iterator>
 
 #include "engine/base/text.h"
+#include "engine/gates/gate_verdict.h"
 #include "engine/models/logic_ca/model/fit_layer_widths.h"
 #include "engine/models/logic_ca/model/logicars.h"
 #include "engine/models/logic_ca/model/rule.h"
 #include "engine/models/logic_ca/training/task.h"
-#include "engine/gates/gate_verdict.h"
 
 namespace kiln::logic_ca {
 namespace {

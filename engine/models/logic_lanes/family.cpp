@@ -52,7 +52,8 @@ class LaneFamily final : public ModelFamily {
     if (!setup.automaton.task.kind->drawsPattern)
       return {{"task.kind", "lanes grow a pattern; a rule needs the model kind logic_ca"}};
     const auto& model = setup.model.as<ModelSettings>();
-    Problems problems = automata::check(setup.automaton, model.channels, std::max(setup.train.batch, setup.automaton.pool > 0 ? 2 : 1));
+    Problems problems =
+        automata::check(setup.automaton, model.channels, std::max(setup.train.batch, setup.automaton.pool > 0 ? 2 : 1));
     const int shown = problems.empty() ? read(setup).goal->channels() : 1;
     std::ranges::move(logic_lanes::check(model, setup.automaton, shown), std::back_inserter(problems));
     return problems;
@@ -62,14 +63,16 @@ class LaneFamily final : public ModelFamily {
 
   [[nodiscard]] std::set<std::string> followers(const Setup& setup) const override {
     if (!setup.automaton.task.kind->drawsPattern) return {};
-    std::set<std::string> keys{"task.steps", "model.channels", "model.loop_length", "model.layers", "model.lanes", "model.votes", "model.state_layers", "train.state_rate"};
+    std::set<std::string> keys{"task.steps",  "model.channels", "model.loop_length",  "model.layers",
+                               "model.lanes", "model.votes",    "model.state_layers", "train.state_rate"};
     if (setup.automaton.task.mustStay()) keys.insert("train.damage");
     return keys;
   }
 
   void follow(Setup& setup, const Material& material) const override {
     auto& model = setup.model.as<ModelSettings>();
-    const ModelSettings suited = suitedModel(*material.goal, model.loopLength > 0 || setup.automatic.contains("model.loop_length"));
+    const ModelSettings suited =
+        suitedModel(*material.goal, model.loopLength > 0 || setup.automatic.contains("model.loop_length"));
     automata::TaskSettings& task = setup.automaton.task;
     setup.follow("task.steps", task.steps, suitedSteps(task));
     setup.follow("train.damage", setup.automaton.damage, usualDamage(task));
@@ -98,7 +101,8 @@ class LaneFamily final : public ModelFamily {
 
   [[nodiscard]] std::unique_ptr<Task> makeTask(const Setup& setup, const Material& material, Device device,
                                                const TensorFile* stored) const override {
-    return logic_lanes::makeTask(std::move(device), material.goal, setup.model.as<ModelSettings>(), setup.train, stored);
+    return logic_lanes::makeTask(std::move(device), material.goal, setup.model.as<ModelSettings>(), setup.train,
+                                 stored);
   }
 
   [[nodiscard]] Verdict diagnose(const Evidence& evidence) const override { return diagnoseGates(evidence); }

@@ -2,13 +2,13 @@
 
 #include <fmt/format.h>
 
-#include "gpu/kernel.h"
-#include "gpu/vulkan_backend.h"
 #include "engine/base/numbers.h"
+#include "gpu/kernel.h"
 #include "gpu/models/logic_lanes/sweep_backward.glsl.h"
 #include "gpu/models/logic_lanes/sweep_forward.glsl.h"
 #include "gpu/models/logic_lanes/sweep_readers.glsl.h"
 #include "gpu/models/logic_lanes/sweep_sums.glsl.h"
+#include "gpu/vulkan_backend.h"
 
 namespace kiln::gpu {
 namespace {
@@ -33,7 +33,8 @@ class Sweeper {
                         {"PLACES", places_}})) {
     const int mostLanes = (context.limits().sharedBytes / 4 - stack_.inputs()) / 4;
     if (stack_.lanes > mostLanes)
-      throw Error(fmt::format("this GPU has room for {} lanes, not {}; use fewer, or the CPU", mostLanes, stack_.lanes));
+      throw Error(
+          fmt::format("this GPU has room for {} lanes, not {}; use fewer, or the CPU", mostLanes, stack_.lanes));
   }
 
   void forward() {
@@ -58,15 +59,15 @@ class Sweeper {
          .groups = stack_.layers * ceilDiv(stack_.inputs() + stack_.lanes, threads),
          .workPerThread = 4.0 * stack_.lanes});
     for (size_t stage = stageStarts_.size() - 1; stage-- > 0;) {
-      context_.dispatch({.source = sizes_ + sweepBackwardGlsl,
-                         .bindings = {coefficients(), wires(), reads("family", "int", family_),
-                                      reads("direct", "float", context_.input(4)), reads("values", "float", values),
-                                      reads("firstReader", "int", firstReader), reads("nextReader", "int", nextReader),
-                                      writes("deltas", "float", deltas),
-                                      writes("inputGradients", "float", context_.output(1))},
-                         .groups = stageStarts_[stage + 1] - stageStarts_[stage],
-                         .arguments = {stageStarts_[stage]},
-                         .workPerThread = 3 * workOfAThread()});
+      context_.dispatch(
+          {.source = sizes_ + sweepBackwardGlsl,
+           .bindings = {coefficients(), wires(), reads("family", "int", family_),
+                        reads("direct", "float", context_.input(4)), reads("values", "float", values),
+                        reads("firstReader", "int", firstReader), reads("nextReader", "int", nextReader),
+                        writes("deltas", "float", deltas), writes("inputGradients", "float", context_.output(1))},
+           .groups = stageStarts_[stage + 1] - stageStarts_[stage],
+           .arguments = {stageStarts_[stage]},
+           .workPerThread = 3 * workOfAThread()});
     }
     context_.dispatch(
         {.source = sizes_ + defines({{"GROUP_GATES", groupGates}}) + sweepSumsGlsl,

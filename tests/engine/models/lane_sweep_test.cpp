@@ -97,7 +97,8 @@ class PlainSweep {
       const double b = signals[signalOf(wires.ints()[stack.gates() + gate], gate)];
       signals.push_back(c[0] + c[1] * a + c[2] * b + c[3] * a * b);
     }
-    for (int lane = 0; lane < stack.outputs; ++lane) outputs[lane * places + place] = signals[signals.size() - stack.outputs + lane];
+    for (int lane = 0; lane < stack.outputs; ++lane)
+      outputs[lane * places + place] = signals[signals.size() - stack.outputs + lane];
     return signals;
   }
 
@@ -116,7 +117,8 @@ class PlainSweep {
       const double b = signals[second];
       const double s = signals[signalOf(candidates.ints()[gate], gate)];
       const double delta = deltas[stack.inputs() + gate];
-      const std::array terms{delta, delta * a, delta * b, delta * a * b, delta * s, delta * a * s, std::abs(delta) * (1 + a) * (1 + b)};
+      const std::array terms{
+          delta, delta * a, delta * b, delta * a * b, delta * s, delta * a * s, std::abs(delta) * (1 + a) * (1 + b)};
       for (size_t term = 0; term < terms.size(); ++term) totals[size_t{sums::count} * gate + term] += terms.at(term);
       deltas[first] += delta * (c[1] + c[3] * b);
       deltas[second] += delta * (c[2] + c[3] * a);

@@ -45,7 +45,8 @@ struct PlainWorld {
     channels = static_cast<int>(seed.size());
     state.assign(size_t{height} * width, std::vector<int>(channels));
     state[height / 2 * width + width / 2].assign(seed.ints().begin(), seed.ints().end());
-    for (std::string name = "lanes.0"; file.tensors.contains(name + ".ops"); name = "lanes." + std::to_string(layers.size()))
+    for (std::string name = "lanes.0"; file.tensors.contains(name + ".ops");
+         name = "lanes." + std::to_string(layers.size()))
       layers.push_back({file.array(name + ".ops", DType::I32), file.array(name + ".wires", DType::I32)});
   }
 
@@ -110,7 +111,8 @@ class LanesTest : public QObject {
     const Experiment experiment = painted(arrow, {"model.layers=6", "model.lanes=64"});
     const int steps = experiment.automaton.task.steps;
     PlainWorld world(solvedModel(experiment, device));
-    QCOMPARE(world.file.text("model") + " " + world.file.text("layout") + " " + world.file.text("format"), "logic_ca lanes 2");
+    QCOMPARE(world.file.text("model") + " " + world.file.text("layout") + " " + world.file.text("format"),
+             "logic_ca lanes 2");
     QVERIFY(!world.shows(patternOf(experiment)));
     world.run(steps);
     QVERIFY(world.shows(patternOf(experiment)));
@@ -188,7 +190,8 @@ class LanesTest : public QObject {
       Random random(1);
       Array picture({DType::F32, {3, 12, 12}});
       for (int cell = 0; cell < 144; ++cell)
-        picture.floats()[cell] = static_cast<float>(cell % shades) / static_cast<float>(shades) + random.uniform(0, noise);
+        picture.floats()[cell] =
+            static_cast<float>(cell % shades) / static_cast<float>(shades) + random.uniform(0, noise);
       return automata::Palette::of(picture, limit);
     };
     QCOMPARE(paletteOf(2, 0, 16).entries.size(), 2);

@@ -1,9 +1,8 @@
-#include "engine/gates/gate_verdict.h"
-
 #include <QTest>
 
 #include <cmath>
 
+#include "engine/gates/gate_verdict.h"
 #include "engine/train/stall_watch.h"
 #include "tests/support/suite.h"
 

@@ -78,8 +78,9 @@ void ProofPanel::refresh() {
     setRole(headline_, "heading");
     headline_->setText(busy ? tr("Proving…") : ofStaying ? tr("For ever") : tr("Every start"));
     text_->setText(ofStaying ? tr("If the whole state repeats while the pattern is right, the pattern stays for ever.")
-       : busy || possible ? tr("A SAT solver shows that the rule works from every start, or finds one on which it fails.")
-       : tr("A proof needs the run of a synchronous task, with a pattern or a known rule."));
+                   : busy || possible
+                       ? tr("A SAT solver shows that the rule works from every start, or finds one on which it fails.")
+                       : tr("A proof needs the run of a synchronous task, with a pattern or a known rule."));
     return;
   }
   const auto outcome = static_cast<size_t>(proof_->outcome);

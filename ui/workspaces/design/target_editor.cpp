@@ -120,7 +120,8 @@ void TargetEditor::showTarget(const Array& target) {
   const automata::TaskSettings& task = document_.experiment().automaton.task;
   const bool hasOwnColours = target.size() > 0 && target.shape()[0] != channels();
   const QString hint = !task.kind->drawsPattern ? tr("an example")
-                       : hasOwnColours ? tr("drop another picture here") : tr("paint here, or drop a picture");
+                       : hasOwnColours          ? tr("drop another picture here")
+                                                : tr("paint here, or drop a picture");
   const QString startHint = task.kind->bringsStarts                 ? tr("drop your own here")
                             : task.start == automata::Start::Random ? tr("new each time")
                                                                     : "";

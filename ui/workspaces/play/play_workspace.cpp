@@ -178,7 +178,8 @@ void PlayWorkspace::showSetup() {
   if (std::exchange(listedChannels_, channels) == channels) return;
   channel_->clear();
   if (channels.first > 1) channel_->addItem(tr("All channels"), WorldFigure::allChannels);
-  if (channels.first >= 3 || channels.second == 3) channel_->addItem(world.rule->palette.empty() ? tr("0 to 2 as RGB") : tr("Picture"), WorldFigure::colour);
+  if (channels.first >= 3 || channels.second == 3)
+    channel_->addItem(world.rule->palette.empty() ? tr("0 to 2 as RGB") : tr("Picture"), WorldFigure::colour);
   for (int channel = 0; channel < channels.first; ++channel) channel_->addItem(tr("Channel %1").arg(channel), channel);
   channel_->setCurrentIndex(channel_->findData(channels.second == 3 ? WorldFigure::colour : 0));
 }

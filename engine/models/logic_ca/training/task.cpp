@@ -15,13 +15,13 @@
 #include "engine/automata/streams.h"
 #include "engine/automata/task_facts.h"
 #include "engine/base/memory.h"
+#include "engine/gates/gate_verdict.h"
 #include "engine/models/logic_ca/mend/mend.h"
 #include "engine/models/logic_ca/rollout/rollout.h"
 #include "engine/models/logic_ca/training/gate_parameters.h"
 #include "engine/models/logic_ca/training/gradient_probe.h"
 #include "engine/nn/optimizers.h"
 #include "engine/train/gradient_limit.h"
-#include "engine/gates/gate_verdict.h"
 
 namespace kiln::logic_ca {
 namespace {

@@ -1,8 +1,9 @@
 #include "engine/models/logic_lanes/model/cell_circuit.h"
-#include "engine/base/numbers.h"
 
 #include <bit>
 #include <deque>
+
+#include "engine/base/numbers.h"
 
 namespace kiln::logic_lanes {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "engine/base/numbers.h"
 #include "engine/models/logic_lanes/model/stacks.h"
 #include "engine/nn/gates.h"
-#include "engine/base/numbers.h"
 
 namespace kiln::logic_lanes {
 namespace {
@@ -42,7 +42,8 @@ struct Spans {
 
 std::vector<uint8_t> readOperations(const TensorFile& file, size_t layer, int64_t gates) {
   const std::string name = tensorName(layer, "ops");
-  if (!file.tensors.contains(name)) return operationsOf(file.array(tensorName(layer, "parameters"), {DType::F32, {gates, 4}}));
+  if (!file.tensors.contains(name))
+    return operationsOf(file.array(tensorName(layer, "parameters"), {DType::F32, {gates, 4}}));
   const Array stored = file.array(name, {DType::I32, {gates}});
   if (std::ranges::min(stored.ints()) < 0 || std::ranges::max(stored.ints()) >= gateOperations)
     throw InputError(file.source, fmt::format("the tensor {} holds a value outside 0 to 15", name));
@@ -53,7 +54,8 @@ Rule::Layer readLayer(const TensorFile& file, size_t layer) {
   const std::string name = tensorName(layer, "wires");
   const Array stored = file.array(name, DType::I32);
   if (stored.shape().size() != 2 || stored.shape()[0] != 2 || stored.size() == 0)
-    throw InputError(file.source, fmt::format("the tensor {} has the shape {}, not [2, gates]", name, toString(stored.shape())));
+    throw InputError(file.source,
+                     fmt::format("the tensor {} has the shape {}, not [2, gates]", name, toString(stored.shape())));
   Rule::Layer wires;
   for (int64_t gates = stored.size() / 2, gate = 0; gate < gates; ++gate)
     wires.push_back({stored.ints()[gate], stored.ints()[gates + gate]});
@@ -135,7 +137,8 @@ TensorFile Rule::toFile() const {
     for (int gate = 0; gate < gates; ++gate) {
       wires.ints()[gate] = layers[layer][gate][0];
       wires.ints()[gates + gate] = layers[layer][gate][1];
-      for (int row = 0; row < 4; ++row) parameters.floats()[4 * gate + row] = (first[gate] & 8 >> row) != 0 ? firmLogit : -firmLogit;
+      for (int row = 0; row < 4; ++row)
+        parameters.floats()[4 * gate + row] = (first[gate] & 8 >> row) != 0 ? firmLogit : -firmLogit;
     }
     file.tensors[tensorName(layer, "wires")] = StoredTensor::of(wires);
     file.tensors[tensorName(layer, "parameters")] = StoredTensor::of(parameters);

@@ -27,16 +27,19 @@ int64_t edgesOf(const Array& pattern) {
 void checkTask(const automata::Settings& settings, Problems& problems) {
   const automata::TaskSettings& task = settings.task;
   if (std::max(task.width, task.height) > longestSide) {
-    problems.push_back({task.width > longestSide ? "task.width" : "task.height",
-                        fmt::format("lanes grow pictures of up to {0}×{0} cells; use a smaller grid, and the picture is "
-                                    "scaled to fit it",
-                                    longestSide)});
+    problems.push_back(
+        {task.width > longestSide ? "task.width" : "task.height",
+         fmt::format("lanes grow pictures of up to {0}×{0} cells; use a smaller grid, and the picture is "
+                     "scaled to fit it",
+                     longestSide)});
   } else if (task.steps < stepsToFill(task)) {
-    problems.push_back({"task.steps", fmt::format("the corners of a {}×{} grid are born at step {}; allow that many steps, "
-                                                  "or use a smaller grid",
-                                                  task.width, task.height, stepsToFill(task))});
+    problems.push_back(
+        {"task.steps", fmt::format("the corners of a {}×{} grid are born at step {}; allow that many steps, "
+                                   "or use a smaller grid",
+                                   task.width, task.height, stepsToFill(task))});
   }
-  if (task.start != automata::Start::Seed) problems.push_back({"task.start", "lanes grow from a seed, so this must be seed"});
+  if (task.start != automata::Start::Seed)
+    problems.push_back({"task.start", "lanes grow from a seed, so this must be seed"});
   if (task.boundary != Boundary::Zero)
     problems.push_back({"task.boundary", "lanes need to know their side of the seed, so this must be zero"});
   if (task.mustHeal() && settings.damage == std::min(task.width, task.height))
@@ -79,9 +82,10 @@ Fields describe(ModelSettings& model) {
                   model.passLogit, 0, 12),
       Field::real({"train.state_rate", "State rate", "The state layers learn at this share of the rate."},
                   model.stateRate, 0, 1),
-      Field::flag({"train.rewire", "Rewire",
-                   "A gate that ignores its second input tries another in each iteration, and keeps the more promising."},
-                  model.rewire),
+      Field::flag(
+          {"train.rewire", "Rewire",
+           "A gate that ignores its second input tries another in each iteration, and keeps the more promising."},
+          model.rewire),
       Field::real({"train.mend_below", "Mend below", "Lanes are never mended, so this is 0."}, model.mendBelow, 0, 0),
   };
 }
@@ -97,7 +101,8 @@ ModelSettings suitedModel(const automata::Goal& goal, bool withLoops) {
   model.stateLayers = withLoops ? 2 : 6;
   model.stateRate = withLoops ? 0.1 : 0.7;
   model.loopLength = reach / 2 + 1;  // A loop of n lanes counts to 2n.
-  model.lanes = static_cast<int>(std::clamp<int64_t>(64 * ceilDiv(edges + task.width * task.height / 16, 100), 128, 1536));
+  model.lanes =
+      static_cast<int>(std::clamp<int64_t>(64 * ceilDiv(edges + task.width * task.height / 16, 100), 128, 1536));
   model.layers = model.lanes > 256 ? 12 : 10;
   model.votes = suitedVotes(model.lanes, goal.channels());
   return model;
@@ -129,10 +134,11 @@ Problems advise(const ModelSettings& model, const automata::Goal& goal, int batc
                                    {"train.batch", batch > 1}}) {
     if (isSet) advice.push_back({key, "has no effect on how lanes learn: they train on one growth from the seed"});
   }
-  for (const auto& [key, own, wanted] : {std::tuple{"model.channels", model.channels, suited.channels},
-                                         {"model.lanes", model.lanes, suited.lanes}}) {
+  for (const auto& [key, own, wanted] :
+       {std::tuple{"model.channels", model.channels, suited.channels}, {"model.lanes", model.lanes, suited.lanes}}) {
     if (3 * own < 2 * wanted)
-      advice.push_back({key, fmt::format("{} are too few for this picture; use about {}, or a smaller grid", own, wanted)});
+      advice.push_back(
+          {key, fmt::format("{} are too few for this picture; use about {}, or a smaller grid", own, wanted)});
   }
   return advice;
 }

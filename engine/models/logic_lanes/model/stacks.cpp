@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "engine/nn/gates.h"
 #include "engine/base/numbers.h"
+#include "engine/nn/gates.h"
 
 namespace kiln::logic_lanes {
 namespace {
@@ -44,7 +44,8 @@ Stack::Stack(const StackShape& itsShape, double passLogit, Random& random)
     const bool isFirst = gate < shape.lanes;
     wires.ints()[gate] = isFirst ? randomWire(shape, true, random) : shape.inputs() + gate % shape.lanes;
     wires.ints()[shape.gates() + gate] = randomWire(shape, isFirst, random);
-    for (int row = 0; row < 4; ++row) parameters.floats()[4 * gate + row] = static_cast<float>(row < 2 ? -passLogit : passLogit);
+    for (int row = 0; row < 4; ++row)
+      parameters.floats()[4 * gate + row] = static_cast<float>(row < 2 ? -passLogit : passLogit);
   }
 }
 

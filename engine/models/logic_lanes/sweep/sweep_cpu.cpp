@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstring>
 
+#include "engine/base/numbers.h"
 #include "engine/cpu/vectorise.h"
 #include "engine/models/logic_lanes/sweep/sweep.h"
-#include "engine/base/numbers.h"
 
 namespace kiln::logic_lanes {
 namespace {
@@ -112,7 +112,8 @@ void reverseGates(const Tile& given) {
   for (int layer = stack.layers - 1; layer >= 0; --layer) {
     if (layer > 0) std::fill_n(tile.gradientsOf(layer - 1), stack.lanes, Row{});
     const Row* const gradients = tile.gradientsOf(layer);
-    for (int lane = 0; lane < stack.widthOf(layer); ++lane) reverseGate(tile, layer * stack.lanes + lane, gradients[lane]);
+    for (int lane = 0; lane < stack.widthOf(layer); ++lane)
+      reverseGate(tile, layer * stack.lanes + lane, gradients[lane]);
   }
 }
 
@@ -213,7 +214,8 @@ class Sweeper {
       for (int at = 0; at < count; ++at) {
         const int parent = front_->parents[first + at][axis];
         for (int output = 0; output < stack_.outputs; ++output)
-          rows[output].floats()[at] = static_cast<float>(parent != Front::none && outputs[output * places_ + parent] > 0.5F);
+          rows[output].floats()[at] =
+              static_cast<float>(parent != Front::none && outputs[output * places_ + parent] > 0.5F);
       }
     }
   }

@@ -16,13 +16,14 @@ Program compileGradientProbe(Device& device, const std::array<TrainedStack::Grad
 
   const Tensor ofRows = concatenate({gradients[0].parameters, gradients[1].parameters});
   const Tensor totals = concatenate({gradients[0].found.sums, gradients[1].found.sums});
-  const Tensor agreement =
-      sum(abs(slice(totals, 1, sums::coefficients, sums::candidate))) / maximum(sum(select(totals, 1, sums::magnitude)), 1e-30);
+  const Tensor agreement = sum(abs(slice(totals, 1, sums::coefficients, sums::candidate))) /
+                           maximum(sum(select(totals, 1, sums::magnitude)), 1e-30);
   return device.compile({matmul(ofRows, constant(rowsOfOperations)), sum(square(ofRows), 1),
                          sum(square(slice(gradients[0].found.inputs, 0, sideFlags)), 0), agreement});
 }
 
-std::shared_ptr<const GradientProbe> readGradientProbe(const Program& program, const GateGraph& graph, const Front& front) {
+std::shared_ptr<const GradientProbe> readGradientProbe(const Program& program, const GateGraph& graph,
+                                                       const Front& front) {
   const Array byGate = program.output(1);
   const Array byPlace = program.output(2);
   const auto norm = [](const Array& squares, int first, int end) {

@@ -8,15 +8,15 @@
 #include "engine/automata/preview.h"
 #include "engine/automata/streams.h"
 #include "engine/automata/task_facts.h"
+#include "engine/base/numbers.h"
 #include "engine/gates/gate_probes.h"
 #include "engine/gates/gate_verdict.h"
 #include "engine/models/logic_lanes/model/cell_circuit.h"
 #include "engine/models/logic_lanes/model/rule.h"
+#include "engine/models/logic_lanes/training/gradient_probe.h"
 #include "engine/models/logic_lanes/training/trained_stack.h"
 #include "engine/tensor/ops.h"
 #include "engine/train/gradient_limit.h"
-#include "engine/models/logic_lanes/training/gradient_probe.h"
-#include "engine/base/numbers.h"
 
 namespace kiln::logic_lanes {
 namespace {
@@ -63,7 +63,8 @@ class LaneTask final : public Task {
         train_(train),
         front_(std::make_shared<Front>(goal_->task().height, goal_->task().width)),
         stacks_(freshStacks(model, goal_->channels(), train.seed)),
-        trained_{TrainedStack(stacks_[0], front_, train, weightDecay_), TrainedStack(stacks_[1], front_, train, weightDecay_)},
+        trained_{TrainedStack(stacks_[0], front_, train, weightDecay_),
+                 TrainedStack(stacks_[1], front_, train, weightDecay_)},
         evaluator_(goal_, model.channels, train.seed) {
     if (stored) loadModel(*stored);
     train_.batch = 1;
@@ -192,11 +193,13 @@ class LaneTask final : public Task {
   [[nodiscard]] Descent descend() const {
     const Growth growth = grow(hardnessInput_);
     const Array pattern = goal_->patternOn(goal_->task().height, goal_->task().width).value();
-    const Tensor error = growth.shown - gather(reshape(constant(pattern), {goal_->channels(), -1}), indices(front_->cells), 1);
-    const Tensor ofVotes = reshape(broadcastTo(expandDims(error, 1), {error.size(0), model_.votes, error.size(1)}),
-                                   growth.votes.shape());
+    const Tensor error =
+        growth.shown - gather(reshape(constant(pattern), {goal_->channels(), -1}), indices(front_->cells), 1);
+    const Tensor ofVotes =
+        reshape(broadcastTo(expandDims(error, 1), {error.size(0), model_.votes, error.size(1)}), growth.votes.shape());
     const auto seed = static_cast<uint32_t>(train_.seed);
-    const TrainedStack::Gradient picture = trained_[1].gradient(growth.votes, ofVotes, {seed, streams::noise, iteration_});
+    const TrainedStack::Gradient picture =
+        trained_[1].gradient(growth.votes, ofVotes, {seed, streams::noise, iteration_});
     const Tensor ofState = slice(picture.found.inputs, 0, sideFlags);
     return {error, {trained_[0].gradient(growth.state, ofState, {seed, streams::cases, iteration_}), picture}};
   }
@@ -235,8 +238,10 @@ class LaneTask final : public Task {
     const std::vector raw{descent.gradients[0].parameters, descent.gradients[1].parameters};
     const Tensor norm = globalNorm(raw);
     const std::vector<Tensor> limited = limitGradients(raw, norm, train_);
-    std::vector<Update> updates = trained_[0].step(descent.gradients[0], limited[0], rate_ * model_.stateRate, model_.rewire);
-    std::ranges::move(trained_[1].step(descent.gradients[1], limited[1], rate_, model_.rewire), std::back_inserter(updates));
+    std::vector<Update> updates =
+        trained_[0].step(descent.gradients[0], limited[0], rate_ * model_.stateRate, model_.rewire);
+    std::ranges::move(trained_[1].step(descent.gradients[1], limited[1], rate_, model_.rewire),
+                      std::back_inserter(updates));
     return device_.compile({descent.loss(), norm}, updates);
   }
 

@@ -12,14 +12,16 @@ Tensor column(const Tensor& table, int index) { return slice(table, 1, index, in
 /// From the four rows of each truth table to the coefficients of 1, a, b and ab.
 Tensor coefficientsOf(const Tensor& rows) {
   const Tensor byB = column(rows, 1) - column(rows, 0);
-  return concatenate({column(rows, 0), column(rows, 2) - column(rows, 0), byB, column(rows, 3) - column(rows, 2) - byB}, 1);
+  return concatenate({column(rows, 0), column(rows, 2) - column(rows, 0), byB, column(rows, 3) - column(rows, 2) - byB},
+                     1);
 }
 
 /// The gradient of the four rows, had the second input been the one whose two sums begin at that column.
 Tensor rowGradients(const Tensor& sums, int second) {
   const Tensor withBoth = column(sums, second + 1);
   const Tensor withSecondAlone = column(sums, second) - withBoth;
-  return concatenate({column(sums, 0) - column(sums, 1) - withSecondAlone, withSecondAlone, column(sums, 1) - withBoth, withBoth}, 1);
+  return concatenate(
+      {column(sums, 0) - column(sums, 1) - withSecondAlone, withSecondAlone, column(sums, 1) - withBoth, withBoth}, 1);
 }
 
 /// For each gate, one wire out of a long list of those that its layer might have been given.
@@ -39,7 +41,7 @@ Tensor gatesToRewire(const Tensor& parameters, const Tensor& sums) {
   const Tensor rows = sigmoid(parameters);
   const Tensor dependence = maximum(abs(column(rows, 0) - column(rows, 1)), abs(column(rows, 2) - column(rows, 3)));
   const auto pull = [&](int second) { return sum(relu(rowGradients(sums, second) * sign(parameters)), 1, true); };
-  return logicalAnd(dependence < idleBelow, pull(sums::candidate) > lead * pull(sums::coefficients + 2));
+  return logicalAnd(dependence<idleBelow, pull(sums::candidate)> lead * pull(sums::coefficients + 2));
 }
 
 }  // namespace
@@ -68,7 +70,9 @@ TrainedStack::Gradient TrainedStack::gradient(const Tensor& outputs, const Tenso
 std::vector<Update> TrainedStack::step(const Gradient& gradient, const Tensor& direction, const Tensor& rate,
                                        bool rewires) const {
   std::vector<Update> updates = optimizer_.apply({direction}, rate);
-  Tensor& next = std::ranges::find(updates, parameters_.node(), [](const Update& update) { return update.variable.node(); })->value;
+  Tensor& next = std::ranges::find(updates, parameters_.node(), [](const Update& update) {
+                   return update.variable.node();
+                 })->value;
   next = clip(next, -largestLogit, largestLogit);
   if (!rewires) return updates;
 
