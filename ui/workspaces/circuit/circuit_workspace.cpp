@@ -7,6 +7,7 @@
 #include <QPushButton>
 
 #include "engine/models/model_file.h"
+#include "ui/figures/world_figure.h"
 #include "ui/plots/text.h"
 #include "ui/widgets/widgets.h"
 #include "ui/widgets/world_view.h"
@@ -83,6 +84,7 @@ bool CircuitWorkspace::neededOnly() const { return needed_->isChecked(); }
 void CircuitWorkspace::showEvent(QShowEvent* /*event*/) { refresh(); }
 
 void CircuitWorkspace::refresh() {
+  world_->showChannel(play_.world() && !play_.world()->rule->palette.empty() ? WorldFigure::colour : 0);
   // While one is being drawn, a newer rule waits, or a live run would keep every result from being shown.
   if (!isVisible() || drawer_.busy()) return;
   const bool network = play_.yieldsToRun();

@@ -42,7 +42,7 @@ TrainWorkspace::TrainWorkspace(RunController& run)
   step_->setRange(0, 0);
   markErrors_->setChecked(true);
   grids_->setFooter(row({new QLabel(tr("Step")), {step_, 1}, markErrors_}));
-  verdict_->setFixedHeight(52);
+  verdict_->setFixedHeight(64);
   fillPage(this, column({verdict_, {row({{loss_, 1}, {grids_, 1}}), 1}, {row({{gates_, 3}, {gateUse_, 2}}), 1}}));
   connect(step_, &QSlider::valueChanged, this, &TrainWorkspace::showGrids);
   connect(markErrors_, &QCheckBox::toggled, this, &TrainWorkspace::showGrids);

@@ -111,7 +111,7 @@ Netlist cellCircuit(const Stack& state, const Stack& picture, int shown) {
 
 std::vector<uint8_t> seedCell(int channels, int shown) {
   std::vector<uint8_t> cell(channels);
-  std::fill_n(cell.begin() + shown, sideFlags, 1);
+  std::fill_n(cell.begin(), shown + sideFlags, 1);
   return cell;
 }
 

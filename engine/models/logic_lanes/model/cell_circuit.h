@@ -11,7 +11,7 @@ namespace kiln::logic_lanes {
 /// are its parents. It takes a new state only while both are born, so it can only ever take the state that it had.
 Netlist cellCircuit(const Stack& state, const Stack& picture, int shown);
 
-/// The seed has its four side flags, and nothing else.
+/// The seed has its four side flags. Its shown channels are set only so that it can be seen.
 std::vector<uint8_t> seedCell(int channels, int shown);
 
 }  // namespace kiln::logic_lanes
