@@ -66,8 +66,9 @@ def units_with(sources: set[Path]) -> dict[Path, list[str]]:
     """The units that hold these sources, with their flags."""
     entries = json.loads((BUILD / "compile_commands.json").read_text())
     units = {Path(entry["file"]).resolve(): flags_of(entry["command"]) for entry in entries}
-    # The web runtime has a build rule of its own, so CMake lists no command for it.
-    units[ROOT / "resources/web/runtime.cpp"] = ["--target=wasm32", "-std=c++20", "-ffreestanding"]
+    # The web runtimes have a build rule of their own, so CMake lists no command for them.
+    for runtime in (ROOT / "resources/web").glob("*.cpp"):
+        units[runtime] = ["--target=wasm32", "-std=c++20", "-ffreestanding", "-msimd128"]
     units = {unit: flags for unit, flags in units.items() if sources.intersection(files_in(unit))}
     left_out = sources.difference(*(files_in(unit) for unit in units))
     if left_out:

@@ -22,7 +22,7 @@ set_source_files_properties(base/system.cpp PROPERTIES COMPILE_DEFINITIONS KILN_
 
 # The two -fno flags let loops with selects and square roots vectorise. They change no result.
 set(kernels ${sources})
-list(FILTER kernels INCLUDE REGEX "/engine/(cpu/[^/]*|circuit/bit_planes|circuit/simulator|.*_cpu)\\.cpp$")
+list(FILTER kernels INCLUDE REGEX "/engine/((.*/)?cpu/[^/]*|circuit/bit_planes|circuit/simulator|.*_cpu)\\.cpp$")
 set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS
   "$<$<CONFIG:Release>:-O3>;-fno-math-errno;-fno-trapping-math" SKIP_PRECOMPILE_HEADERS ON)
 

@@ -31,6 +31,7 @@ void addFftKernels(VulkanKernels& kernels);
 void addGateBlendKernels(VulkanKernels& kernels);
 void addRolloutKernels(VulkanKernels& kernels);
 void addSweepKernels(VulkanKernels& kernels);
+void addNeuralKernels(VulkanKernels& kernels);
 void addOscillatorKernels(VulkanKernels& kernels);
 void addHardStepsKernels(VulkanKernels& kernels);
 }  // namespace gpu

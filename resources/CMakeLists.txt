@@ -1,7 +1,7 @@
 # The programs find their data in share/kiln beside their bin folder, in the build tree as when installed.
 file(GLOB_RECURSE data CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   ${PROJECT_SOURCE_DIR}/experiments/*.toml ${PROJECT_SOURCE_DIR}/resources/targets/*.png
-  ${PROJECT_SOURCE_DIR}/resources/examples/*.npy)
+  ${PROJECT_SOURCE_DIR}/resources/examples/*.npy ${PROJECT_SOURCE_DIR}/resources/gallery/*)
 foreach(file IN LISTS data)
   configure_file(${PROJECT_SOURCE_DIR}/${file} ${PROJECT_BINARY_DIR}/share/kiln/${file} COPYONLY)
   cmake_path(GET file PARENT_PATH folder)
@@ -10,12 +10,16 @@ endforeach()
 
 # The parts of an exported page become strings in the library, so exporting needs no toolchain.
 find_program(KILN_WASM_COMPILER clang++ REQUIRED DOC "A clang that can link WebAssembly")
-set(wasm ${CMAKE_CURRENT_BINARY_DIR}/runtime.wasm)
-add_custom_command(OUTPUT ${wasm} DEPENDS web/runtime.cpp VERBATIM
-  COMMAND ${KILN_WASM_COMPILER} --target=wasm32 -std=c++20 -O2 -Wall -Wextra $<$<BOOL:${KILN_WERROR}>:-Werror>
-    -ffreestanding -nostdlib -fno-exceptions -fno-rtti -mbulk-memory
-    -Wl,--no-entry,--strip-all,--export=runLinoss,--export=stepAutomaton,--export=__heap_base
-    ${CMAKE_CURRENT_SOURCE_DIR}/web/runtime.cpp -o ${wasm} COMMAND_EXPAND_LISTS)
+function(add_wasm name)
+  set(module ${CMAKE_CURRENT_BINARY_DIR}/${name}.wasm)
+  add_custom_command(OUTPUT ${module} DEPENDS web/${name}.cpp VERBATIM
+    COMMAND ${KILN_WASM_COMPILER} --target=wasm32 -std=c++20 -O2 -Wall -Wextra $<$<BOOL:${KILN_WERROR}>:-Werror>
+      -ffreestanding -nostdlib -fno-exceptions -fno-rtti -mbulk-memory -Wl,--no-entry,--strip-all,--export=__heap_base
+      ${ARGN} ${CMAKE_CURRENT_SOURCE_DIR}/web/${name}.cpp -o ${module} COMMAND_EXPAND_LISTS)
+  set(wasm ${wasm} ${module} PARENT_SCOPE)
+endfunction()
+add_wasm(runtime -Wl,--export=runLinoss,--export=stepAutomaton)
+add_wasm(neural -Wl,--export=stepNeural -msimd128)
 file(GLOB parts CONFIGURE_DEPENDS web/*.html web/*.js)
 set(header ${PROJECT_BINARY_DIR}/generated/resources/web/files.h)
 add_custom_command(OUTPUT ${header} DEPENDS ${parts} ${wasm} web/embed.cmake VERBATIM

@@ -29,7 +29,8 @@ Array transposed(const Array& values, const Axes& order) {
   return DeviceArguments{"cpu", 1}.open().eval(transpose(constant(values), order));
 }
 
-Start readArray(const Path& file, int channels, bool soft) {
+Start readArray(const Path& file, const Automaton& rule) {
+  const int channels = rule.channels();
   StoredTensor stored = readNpy(file);
   Shape& shape = stored.shape;
   const Shape given = shape;
@@ -43,9 +44,11 @@ Start readArray(const Path& file, int channels, bool soft) {
   }
   const Array start = stored.to(DType::F32);
   for (const float value : start.floats()) {
-    if (!(value >= 0 && value <= 1))
+    if (!std::isfinite(value))
+      throw InputError(file.string(), fmt::format("holds the value {}, which no cell can have", value));
+    if (rule.hasBoundedCells() && (value < 0 || value > 1))
       throw InputError(file.string(), fmt::format("holds the value {}, but a state lies from 0 to 1", value));
-    if (!soft && value != 0 && value != 1)
+    if (rule.isDiscrete() && value != 0 && value != 1)
       throw InputError(
           file.string(),
           fmt::format("holds the value {}, but the hard circuit takes only 0 and 1; round it, or use --soft", value));
@@ -59,7 +62,7 @@ void requireRoom(const Shape& shape, int64_t height, int64_t width, const std::s
 }
 
 Start readStart(const Path& file, const Automaton& rule) {
-  if (suffixOf(file) == ".npy") return readArray(file, rule.channels(), !rule.isDiscrete());
+  if (suffixOf(file) == ".npy") return readArray(file, rule);
   const Array cells = readStartCells(rule, file);
   const Grid grid{1, static_cast<int>(cells.shape()[1]), static_cast<int>(cells.shape()[2])};
   requireRoom({rule.channels(), 1}, grid.height, grid.width, file.string());
@@ -130,8 +133,7 @@ int simulate(const SimulateArguments& arguments, const DeviceArguments& device) 
     simulation.watch = [&](const Array& state) { film->add(picture(state)); };
     simulation.watch(start.state);
   }
-  const double cellUpdates = static_cast<double>(grid.cells()) * simulation.steps;
-  Device opened = device.openFor([&] { return Workload{.cpuSeconds = cellUpdates / (rule.isDiscrete() ? 2e9 : 6e6)}; });
+  Device opened = device.openFor([&] { return rule.cost(grid, simulation.steps); });
   const Array last = rule.run(opened, start.state, simulation);
 
   if (format == ".npy") {
@@ -143,7 +145,7 @@ int simulate(const SimulateArguments& arguments, const DeviceArguments& device) 
   } else if (format == ".rle" || format == ".cells") {
     writePattern(out.path(), {firstChannels(last, 1), lifeRuleText(rule), rule.boundary});
   } else {
-    out.write(film ? film->finish() : encodePng(picture(last)));
+    out.write(film ? film->finish() : encodePng(cutOutOf(rule, automata::State(last), grid)));
   }
   return 0;
 }

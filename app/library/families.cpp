@@ -7,6 +7,8 @@
 #include "engine/models/logic_lanes/family.h"
 #include "engine/models/logic_lanes/sweep/sweep_cpu.h"
 #include "engine/models/network/family.h"
+#include "engine/models/neural_ca/family.h"
+#include "engine/models/neural_ca/rollout/cpu/kernels.h"
 #include "gpu/vulkan_backend.h"
 
 #if KILN_WITH_VULKAN
@@ -27,6 +29,7 @@ struct FamilyRow {
 constexpr std::array familyTable{
     FamilyRow{logic_ca::family, logic_ca::addRolloutKernels, KILN_IF_VULKAN(gpu::addRolloutKernels)},
     FamilyRow{logic_lanes::family, logic_lanes::addSweepKernels, KILN_IF_VULKAN(gpu::addSweepKernels)},
+    FamilyRow{neural_ca::family, neural_ca::addRolloutKernels, KILN_IF_VULKAN(gpu::addNeuralKernels)},
     FamilyRow{linoss::family, linoss::addOscillatorKernels, KILN_IF_VULKAN(gpu::addOscillatorKernels)},
     FamilyRow{network::family},
 };

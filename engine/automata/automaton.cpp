@@ -96,14 +96,31 @@ void Automaton::writeMetadata(TensorFile& file) const {
     file.metadata["task.height"] = std::to_string(scene->height);
     if (!scene->start.empty()) file.metadata["task.start"] = scene->start;
   }
-  if (!palette.empty()) file.metadata["palette"] = palette.text();
+  if (!palette.entries.empty()) file.metadata["palette"] = palette.text();
   mending.storeIn(file);
+}
+
+Workload Automaton::cost(const Grid& grid, int steps) const {
+  return {.cpuSeconds = static_cast<double>(grid.cells()) * steps / (isDiscrete() ? 2e9 : 6e6)};
+}
+
+Array cutOutOf(const Automaton& automaton, const State& state, const Grid& grid) {
+  if (!automaton.palette.ground) return pictureOf(automaton, state, grid);
+  const int64_t cells = int64_t{grid.height} * grid.width;
+  Array picture({DType::F32, {4, grid.height, grid.width}});
+  const std::span<float> pixels = picture.floats();
+  for (int64_t cell = 0; cell < cells; ++cell) {
+    const float alpha = std::clamp(state.at(3, cell), 0.F, 1.F);
+    pixels[3 * cells + cell] = alpha;
+    for (int part = 0; part < 3 && alpha > 0; ++part) pixels[part * cells + cell] = state.at(part, cell) / alpha;
+  }
+  return picture;
 }
 
 Array readStartCells(const Automaton& automaton, const Path& file) {
   if (!automaton.palette.empty())
     throw InputError(file.string(),
-                     "cannot start a model with a palette; use its seed, or a .npy file of all its channels");
+                     "cannot start a model with colours of its own; use its seed, or a .npy file of all its channels");
   return readCells(file, automaton.colours());
 }
 

@@ -10,6 +10,7 @@
 #include "engine/automata/palette.h"
 #include "engine/automata/state.h"
 #include "engine/base/thread_pool.h"
+#include "engine/base/workload.h"
 #include "engine/compile/device.h"
 #include "engine/train/mending.h"
 #include "engine/train/task.h"
@@ -65,6 +66,8 @@ struct Automaton {
   /// Whether its states are bits.
   [[nodiscard]] virtual bool isDiscrete() const = 0;
 
+  /// Whether its states lie from 0 to 1.
+  [[nodiscard]] virtual bool hasBoundedCells() const { return true; }
   /// Channels past the first `wanted` may be left wrong, where they cannot affect those.
   [[nodiscard]] virtual std::unique_ptr<Stepper> stepper(const Grid& grid, int wanted,
                                                          const Workplace& place) const = 0;
@@ -72,9 +75,14 @@ struct Automaton {
   [[nodiscard]] virtual State firstState(Start start, const Grid& grid, Random& random) const;
   /// The state some steps after a start. Both are [channels, batch, height, width].
   [[nodiscard]] virtual Array run(Device& device, const Array& start, const Simulation& simulation) const;
+  /// What `run` costs, to choose a device by.
+  [[nodiscard]] virtual Workload cost(const Grid& grid, int steps) const;
   /// The differentiable automaton that this one is the rounding of, or null.
   [[nodiscard]] virtual std::shared_ptr<const Automaton> softForm() const { return nullptr; }
   [[nodiscard]] virtual bool hasSoftForm() const { return false; }
+  /// The same rule with its picture turned clockwise, or null if it cannot turn.
+  [[nodiscard]] virtual std::shared_ptr<const Automaton> turned(double /*degrees*/) const { return nullptr; }
+
   /// Red, green and blue, from 0 to 1.
   [[nodiscard]] virtual std::array<float, 3> colourOf(const State& state, int64_t cell) const;
 
@@ -96,6 +104,9 @@ struct Automaton {
 
   /// The first channels, which drawing on a cell sets. Where the seed is a cell of its own, drawing makes no new ones.
   [[nodiscard]] int drawnChannels() const { return seed.empty() ? channels() : scoredChannels; }
+  /// Whether drawing plants a seed, from which another picture grows.
+  [[nodiscard]] bool plantsSeeds() const { return palette.ground.has_value(); }
+
   /// 1 for grey, or 3 for red, green and blue.
   [[nodiscard]] int colours() const { return scoredChannels > 1 || !palette.empty() ? 3 : 1; }
 };
@@ -115,5 +126,7 @@ Array readStartCells(const Automaton& automaton, const Path& file);
 
 /// How a state's first grid looks, [colours, height, width], cropped about the middle to at most `side` cells.
 Array pictureOf(const Automaton& automaton, const State& state, const Grid& grid, int side = INT32_MAX);
+/// The same for a picture file: [4, height, width] straight RGBA, if the automaton has an alpha.
+Array cutOutOf(const Automaton& automaton, const State& state, const Grid& grid);
 
 }  // namespace kiln::automata

@@ -131,14 +131,23 @@ Palette Palette::of(const Array& picture, int limit) {
   return {entries};
 }
 
+std::optional<Palette::Colour> Palette::parseColour(std::string_view text) {
+  uint32_t value = 0;
+  if (text.size() != 7 || text[0] != '#' || std::from_chars(&text[1], text.end(), value, 16).ptr != text.end())
+    return std::nullopt;
+  return Colour{static_cast<uint8_t>(value >> 16), static_cast<uint8_t>(value >> 8), static_cast<uint8_t>(value)};
+}
+
+std::string Palette::textOf(const Colour& colour) {
+  return fmt::format("#{:02x}{:02x}{:02x}", colour[0], colour[1], colour[2]);
+}
+
 std::optional<Palette> Palette::parse(std::string_view text) {
   Palette palette;
   for (const std::string_view word : split(text, ' ')) {
-    uint32_t value = 0;
-    if (word.size() != 7 || word[0] != '#' || std::from_chars(&word[1], word.end(), value, 16).ptr != word.end())
-      return std::nullopt;
-    palette.entries.push_back(
-        {static_cast<uint8_t>(value >> 16), static_cast<uint8_t>(value >> 8), static_cast<uint8_t>(value)});
+    const std::optional<Colour> colour = parseColour(word);
+    if (!colour) return std::nullopt;
+    palette.entries.push_back(*colour);
   }
   const size_t size = palette.entries.size();
   if (size < 2 || size > 1 << mostBits || !std::has_single_bit(size)) return std::nullopt;
@@ -148,14 +157,18 @@ std::optional<Palette> Palette::parse(std::string_view text) {
 std::string Palette::text() const {
   std::vector<std::string> words;
   words.reserve(entries.size());
-  for (const auto& [red, green, blue] : entries) words.push_back(fmt::format("#{:02x}{:02x}{:02x}", red, green, blue));
+  for (const Colour& entry : entries) words.push_back(textOf(entry));
   return joined(words, " ");
 }
 
-int Palette::bits() const { return std::countr_zero(entries.size()); }
+int Palette::bits() const { return ground ? 4 : std::countr_zero(entries.size()); }
 
 std::array<float, 3> Palette::colourOf(std::span<const float> bits) const {
   std::array<float, 3> colour{};
+  for (int part = 0; ground && part < 3; ++part) {
+    const float behind = static_cast<float>(ground->at(part)) / 255 * (1 - std::clamp(bits[3], 0.F, 1.F));
+    colour.at(part) = std::isfinite(bits[part] + behind) ? std::clamp(bits[part] + behind, 0.F, 1.F) : 0;
+  }
   for (size_t entry = 0; entry < entries.size(); ++entry) {
     float share = 1;
     for (size_t bit = 0; bit < bits.size(); ++bit) share *= (entry >> bit & 1U) != 0 ? bits[bit] : 1 - bits[bit];

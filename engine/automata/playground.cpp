@@ -69,6 +69,10 @@ void Playground::setCell(int64_t cell, int channel, bool alive) {
 
 void Playground::brush(Brush brush, int left, int top, int width, int height) {
   const Grid& grid = world_.setup.grid;
+  if (brush == Brush::Paint && world_.rule->plantsSeeds()) {
+    plant(left + width / 2, top + height / 2);
+    return;
+  }
   const int channels = brush == Brush::Paint ? world_.rule->drawnChannels() : world_.state.channels();
   for (int64_t y = std::max(top, 0); y < std::min(top + height, grid.height); ++y) {
     for (int64_t x = std::max(left, 0); x < std::min(left + width, grid.width); ++x) {
@@ -76,6 +80,15 @@ void Playground::brush(Brush brush, int left, int top, int width, int height) {
       world_.dead.put(0, y * grid.width + x, brush == Brush::HoldDead);
     }
   }
+}
+
+void Playground::plant(int x, int y) {
+  const Grid& grid = world_.setup.grid;
+  if (x < 0 || x >= grid.width || y < 0 || y >= grid.height) return;
+  const int64_t cell = int64_t{y} * grid.width + x;
+  for (int channel = 0; channel < world_.state.channels(); ++channel)
+    setCell(cell, channel, world_.rule->seed[channel] != 0);
+  world_.dead.put(0, cell, false);
 }
 
 void Playground::releaseAll() {
@@ -104,8 +117,9 @@ void Playground::prepare() {
   const Workplace place{device_, &pool_};
   const int channels = world_.rule->channels();
   const bool newGrid = preparedGrid_ != setup.grid;
-  if (newGrid || preparedRule_ != world_.rule) {
-    stepper_ = world_.rule->stepper(setup.grid, channels, place);
+  if (newGrid || preparedRule_ != world_.rule || preparedDegrees_ != setup.degrees) {
+    turnedRule_ = world_.rule->turned(setup.degrees);
+    stepper_ = (turnedRule_ ? turnedRule_ : world_.rule)->stepper(setup.grid, channels, place);
     softStepper_.reset();
   }
   if (world_.soft && !softStepper_) softStepper_ = world_.rule->softForm()->stepper(setup.grid, channels, place);
@@ -113,6 +127,7 @@ void Playground::prepare() {
     truth_.emplace(setup.grid, &pool_).load(setup.truth->netlist());
   preparedGrid_ = setup.grid;
   preparedRule_ = world_.rule;
+  preparedDegrees_ = setup.degrees;
   preparedTruth_ = setup.truth;
 }
 

@@ -14,6 +14,7 @@ struct PlaySetup {
   Start start = Start::Random;
   bool withSoft = false;
   std::optional<LifeRule> truth{};  ///< A rule to run beside the learned one.
+  double degrees = 0;               ///< How far a rule that can turn is turned, clockwise.
 };
 
 /// One moment of play: all that the next depends on.
@@ -49,6 +50,7 @@ class Playground {
   void change(std::shared_ptr<const Automaton> rule, const PlaySetup& setup);
 
   /// On all channels of a rectangle, which may reach past the edge. Painting and erasing also release cells.
+  /// Where the rule plants seeds, painting puts one in the middle.
   void brush(Brush brush, int left, int top, int width, int height);
   void releaseAll();
   /// Replaces the middle of the grid by cells for the first channels, and zeros for the others.
@@ -60,6 +62,7 @@ class Playground {
 
  private:
   void setCell(int64_t cell, int channel, bool alive);
+  void plant(int x, int y);
   void remember();
   void prepare();
   void compute();
@@ -71,6 +74,8 @@ class Playground {
   uint32_t restarts_ = 0;
   std::deque<World> keyframes_;  // Stepping on from one gives every step before the next.
   std::shared_ptr<const Automaton> preparedRule_;
+  std::shared_ptr<const Automaton> turnedRule_;
+  double preparedDegrees_ = 0;
   std::optional<LifeRule> preparedTruth_;
   std::optional<Grid> preparedGrid_;
   std::unique_ptr<Stepper> stepper_;

@@ -22,6 +22,19 @@ Showcase ofExample(const Goal& goal, const Automaton* automaton) {
           BitPlanes::random(first.steps, grid.cells(), 1, unused), std::move(target)};
 }
 
+Array filmOf(const Showcase& showcase, const Automaton& automaton, Device& device) {
+  const auto scored = static_cast<int>(showcase.target.shape()[0]);
+  const std::unique_ptr<Stepper> stepper = automaton.stepper(showcase.grid, scored, {device});
+  State state = showcase.start;
+  std::vector<float> frames;
+  for (int step = 0; step <= showcase.fire.planes(); ++step) {
+    if (step > 0) stepper->step(state, showcase.fire.plane(step - 1));
+    const Array frame = state.toArray(scored, showcase.grid);
+    frames.insert(frames.end(), frame.floats().begin(), frame.floats().end());
+  }
+  return {{showcase.fire.planes() + 1, scored, showcase.grid.height, showcase.grid.width}, std::move(frames)};
+}
+
 Tensor softStates(const Goal& goal, const Showcase& showcase, const Unroll& unroll) {
   std::optional<Tensor> fire;
   if (goal.task().asynchronous()) fire = constant(State(showcase.fire).toArray(goal.task().steps, showcase.grid));
@@ -39,9 +52,25 @@ Showcase makeShowcase(const Goal& goal, const Automaton* automaton, uint32_t see
   State start = automaton ? automaton->firstState(task.start, grid, random)
                           : State(makeStart(task.start, goal.channels(), grid, random));
   BitPlanes fire = BitPlanes::random(task.steps, grid.cells(), task.fireRate, random);
-  Array target({goal.channels(), grid.height, grid.width},
-               Oracle(goal, grid).targetOf(start).toFloats(goal.channels()));
+  Array target = goal.palette().ground ? goal.patternOn(grid.height, grid.width).value()
+                                       : Array({goal.channels(), grid.height, grid.width},
+                                               Oracle(goal, grid).targetOf(start).toFloats(goal.channels()));
+  if (!automaton && goal.palette().ground == Palette::Colour{255, 255, 255}) {
+    for (int colour = 0; colour < 3; ++colour) std::ranges::fill(start.bits().plane(colour), 0);
+  }
   return {grid, std::move(start), std::move(fire), std::move(target)};
+}
+
+std::shared_ptr<const RolloutProbe> previewOf(const Goal& goal, const Automaton& automaton, Device& device,
+                                              uint32_t seed) {
+  const Showcase showcase = makeShowcase(goal, &automaton, seed);
+  auto probe = std::make_shared<RolloutProbe>();
+  probe->target = showcase.target;
+  probe->hard = filmOf(showcase, automaton, device);
+  if (automaton.hasSoftForm()) probe->soft = filmOf(showcase, *automaton.softForm(), device);
+  probe->palette = automaton.palette;
+  probe->isExample = goal.task().kind->bringsStarts;
+  return probe;
 }
 
 Preview::Preview(Device& device, const Goal& goal, const Automaton& automaton, const Unroll& unroll, uint32_t seed)
@@ -57,16 +86,7 @@ std::shared_ptr<const RolloutProbe> Preview::operator()(const Automaton& automat
   probe->palette = automaton.palette;
   probe->isExample = isExample_;
 
-  const auto scored = static_cast<int>(showcase_.target.shape()[0]);
-  const std::unique_ptr<Stepper> stepper = automaton.stepper(showcase_.grid, scored, {device});
-  State state = showcase_.start;
-  std::vector<float> hard;
-  for (int step = 0; step <= showcase_.fire.planes(); ++step) {
-    if (step > 0) stepper->step(state, showcase_.fire.plane(step - 1));
-    const Array frame = state.toArray(scored, showcase_.grid);
-    std::ranges::copy(frame.floats(), std::back_inserter(hard));
-  }
-  probe->hard = Array(probe->soft.shape(), std::move(hard));
+  probe->hard = filmOf(showcase_, automaton, device);
   return probe;
 }
 

@@ -20,12 +20,16 @@ Showcase makeShowcase(const Goal& goal, const Automaton* automaton, uint32_t see
 /// The automaton as it is trained and as it would be deployed, from the showcase's start.
 struct RolloutProbe final : Probe {
   static constexpr const char* name = "rollout";
-  Array target;  ///< As in the showcase.
-  Array soft;    ///< [steps + 1, scored channels, height, width]
-  Array hard;
+  Array target;               ///< As in the showcase.
+  Array hard;                 ///< [steps + 1, scored channels, height, width], of the automaton as it is deployed.
+  std::optional<Array> soft;  ///< Of its soft form, if it has one.
   Palette palette;
   bool isExample = false;  ///< Whether the start is one of the user's own.
 };
+
+/// For an automaton that is deployed as it is trained, but for any rounding.
+std::shared_ptr<const RolloutProbe> previewOf(const Goal& goal, const Automaton& automaton, Device& device,
+                                              uint32_t seed);
 
 /// Makes rollout probes.
 class Preview {

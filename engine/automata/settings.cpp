@@ -110,7 +110,10 @@ int usualDamage(const TaskSettings& task) {
 Fields describe(Settings& settings) {
   TaskSettings& task = settings.task;
   Fields fields{describeKind(task)};
-  std::ranges::move(task.kind->describe(task.own), std::back_inserter(fields));
+  for (Field& field : task.kind->describe(task.own)) {
+    const bool isIdle = settings.fullColour && std::ranges::count(task.kind->keysForBits, field.about.key) > 0;
+    fields.push_back(isIdle ? std::move(field).when(false, "a logic automaton") : std::move(field));
+  }
   std::ranges::move(describeGrid(task), std::back_inserter(fields));
   std::ranges::move(describeScoring(settings), std::back_inserter(fields));
   return fields;

@@ -21,8 +21,11 @@ struct GoalKind {
   Fields (*describe)(OwnSettings& own);
   /// Reads what the settings name. Throws InputError, with the key at fault.
   std::shared_ptr<const Goal> (*make)(const Settings& settings);
-  bool drawsPattern = false;  ///< All starts must reach one target, which can then be asked to last and to heal.
-  bool bringsStarts = false;  ///< Its starts come from data, and the grid with them.
+  bool drawsPattern = false;   ///< All starts must reach one target, which can then be asked to last and to heal.
+  bool bringsStarts = false;   ///< Its starts come from data, and the grid with them.
+  bool hasFullColour = false;  ///< It can give its target as colour and alpha, for cells that are not bits.
+  /// The keys that say how its target becomes bits. They do not apply in full colour.
+  std::vector<std::string> keysForBits{};
 };
 
 /// The one table of goals. The first is the default.
@@ -60,6 +63,7 @@ struct Settings {
   int extraSteps = 0;
   int pool = 0;
   int damage = 0;
+  bool fullColour = false;  ///< Set by a family whose cells can hold any colour, and alpha. It is no key.
 
   [[nodiscard]] int longestRollout() const { return task.steps + extraSteps; }
   /// Whether every rollout is the same one, which is scored at one step.

@@ -15,6 +15,17 @@ void shoot(Film& film, const World& world, int done, int steps) {
   film.frames.push_back(world.shown(widest));
 }
 
+/// A value in full colour is wrong if it is off by a quarter.
+double wrongShare(const State& state, const State& wanted, const Grid& grid) {
+  const auto values = static_cast<double>(wanted.channels() * grid.cells());
+  if (wanted.isBits()) return static_cast<double>(state.rounded(wanted.channels()).differences(wanted.bits())) / values;
+  const std::span<const float> found = state.values().floats();
+  const std::span<const float> right = wanted.values().floats();
+  int64_t wrong = 0;
+  for (size_t at = 0; at < right.size(); ++at) wrong += std::abs(found[at] - right[at]) <= 0.25F ? 0 : 1;
+  return static_cast<double>(wrong) / values;
+}
+
 }  // namespace
 
 PlaySetup playSetupOf(const Goal& goal) {
@@ -37,7 +48,9 @@ TrialResult runTrial(Trial trial, const std::shared_ptr<const Automaton>& rule, 
   Playground playground(std::move(device), 1);
   playground.restart(rule, setup);
   const World& world = playground.world();
-  const BitPlanes target = setup.truth ? world.truth : Oracle(goal, grid).targetOf(world.state);
+  const State target = setup.truth             ? State(world.truth)
+                       : goal.palette().ground ? State(goal.patternOn(grid.height, grid.width).value())
+                                               : State(Oracle(goal, grid).targetOf(world.state));
   const int holeWidth = std::max(1, grid.width / 3);
   const int holeHeight = std::max(1, grid.height / 3);
 
@@ -59,9 +72,7 @@ TrialResult runTrial(Trial trial, const std::shared_ptr<const Automaton>& rule, 
     } else if (trial == Trial::LongerRun && step == task.steps) {
       note("trained up to here");
     }
-    const BitPlanes& wanted = setup.truth ? world.truth : target;
-    result.wrongShare.push_back(static_cast<double>(world.state.rounded(wanted.planes()).differences(wanted)) /
-                                static_cast<double>(wanted.planes() * grid.cells()));
+    result.wrongShare.push_back(wrongShare(world.state, setup.truth ? State(world.truth) : target, grid));
     shoot(result.film, world, step, steps);
   }
   return result;

@@ -27,7 +27,9 @@ double timeTraining(const ModelFamily& family, const Benchmark& shape, Device de
   const Experiment experiment = shape.preset.empty() ? overridden(Experiment(family), overrides, shape.name)
                                                      : loadExperiment(presetFile(shape.preset), overrides);
   const Material material = shape.generate ? shape.generate(experiment, sizes.size) : family.read(experiment);
-  return secondsPerStep(*family.makeTask(experiment, material, std::move(device), nullptr), experiment.train, 1);
+  const std::unique_ptr<Task> task = shape.makeTask ? shape.makeTask(experiment, material, std::move(device))
+                                                    : family.makeTask(experiment, material, std::move(device), nullptr);
+  return secondsPerStep(*task, experiment.train, 1);
 }
 
 struct OpShape {

@@ -11,26 +11,25 @@
 // NOLINTBEGIN(readability-identifier-naming)
 extern "C" void* blas_memory_alloc(int position);
 extern "C" void blas_memory_free(void* buffer);
+extern "C" void gotoblas_init();
+extern "C" void openblas_set_num_threads(int threads);
 // NOLINTEND(readability-identifier-naming)
 
 namespace kiln::cpu {
 namespace {
 
-// As it loads, OpenBLAS starts a thread for each core unless this variable says otherwise. A device's own pool does the
-// threading, so these two functions set the variable just around OpenBLAS's constructor, which is linked after them.
-constexpr const char* threadVariable = "OPENBLAS_NUM_THREADS";
-const char* usersThreads = nullptr;
-
-[[gnu::constructor(101)]] void forbidBlasThreads() {
-  usersThreads = std::getenv(threadVariable);
-  setenv(threadVariable, "1", 1);
-}
-
-[[gnu::constructor(102)]] void restoreThreadVariable() {
+// OpenBLAS starts a thread for each core unless this variable says otherwise. A device's own pool does the threading,
+// so this starts OpenBLAS ahead of its own constructor, which then does nothing.
+[[gnu::constructor(101)]] void startBlasWithoutThreads() {
+  constexpr const char* variable = "OPENBLAS_NUM_THREADS";
+  const char* usersThreads = std::getenv(variable);
+  setenv(variable, "1", 1);
+  gotoblas_init();
+  openblas_set_num_threads(1);
   if (usersThreads)
-    setenv(threadVariable, usersThreads, 1);
+    setenv(variable, usersThreads, 1);
   else
-    unsetenv(threadVariable);
+    unsetenv(variable);
 }
 
 std::mutex buffersMutex;

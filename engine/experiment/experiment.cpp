@@ -52,7 +52,7 @@ Fields describe(Experiment& experiment) {
       describeFamily(experiment),
   };
   const auto add = [&](Fields more) { std::ranges::move(more, std::back_inserter(fields)); };
-  add(describe(experiment.train, !experiment.learnsFromData()));
+  add(describe(experiment.train, !experiment.learnsFromData(), experiment.hasGates()));
   add(experiment.learnsFromData() ? describe(experiment.data) : describe(experiment.automaton));
   add(experiment.family->describe(experiment));
   sortByTable(fields);

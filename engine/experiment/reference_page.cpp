@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 
 #include "engine/base/text.h"
@@ -11,15 +12,34 @@ namespace kiln {
 
 namespace {
 
-/// One value if all families that have the key agree, and otherwise that of each.
-std::string defaultsOf(const std::string& key, std::vector<Experiment>& kinds) {
+/// Two families may use one key for settings of their own.
+bool isSameSetting(const Field& a, const Field& b) {
+  return a.about.key == b.about.key && a.about.help == b.about.help;
+}
+
+/// Such as `model.kind = "linoss"`.
+std::string familiesWith(const Field& setting, std::vector<Experiment>& kinds) {
+  std::vector<std::string> names;
+  for (Experiment& kind : kinds) {
+    const std::string name = '"' + kind.family->about().name + '"';
+    const bool hasIt =
+        std::ranges::any_of(describe(kind), [&](const Field& own) { return isSameSetting(own, setting); });
+    if (hasIt && std::ranges::count(names, name) == 0) names.push_back(name);
+  }
+  return "model.kind = " + joined(names, " or ");
+}
+
+/// One value if all families that have the setting agree, and otherwise that of each.
+std::string defaultsOf(const Field& setting, std::vector<Experiment>& kinds) {
+  const std::string& key = setting.about.key;
   std::vector<std::string> values;
   std::vector<std::string> labelled;
   const ModelFamily* previous = nullptr;
   for (Experiment& kind : kinds) {
     const Fields fields = describe(kind);
     const Field* field = findField(fields, key);
-    if (!field || kind.family == previous || (!values.empty() && !field->applies)) continue;
+    if (!field || !isSameSetting(*field, setting)) continue;
+    if (kind.family == previous || (!values.empty() && !field->applies)) continue;
     previous = kind.family;
     values.push_back("`" + toString(field->get()) + "`");
     labelled.push_back(kind.family->about().name + " " + values.back());
@@ -44,15 +64,18 @@ std::string referencePage() {
   Fields all;
   for (Experiment& kind : kinds) {
     for (const Field& field : describe(kind)) {
-      if (!findField(all, field.about.key)) all.push_back(field);
+      if (std::ranges::none_of(all, [&](const Field& seen) { return isSameSetting(seen, field); }))
+        all.push_back(field);
     }
   }
   sortByTable(all);
   for (const Field& field : all) {
     const std::string& key = field.about.key;
-    const std::string needs = field.needs.empty() ? kindNeededFor(key) : field.needs;
+    const bool isShared = std::ranges::count(all, key, [](const Field& other) { return other.about.key; }) > 1;
+    const std::string kindNeeded = isShared ? familiesWith(field, kinds) : kindNeededFor(key);
+    const std::string& needs = field.needs.empty() ? kindNeeded : field.needs;
     page += fmt::format("| `{}`{} | {} | {} | {}{} |\n", key, field.isLive ? " (live)" : "", field.expectation(),
-                        defaultsOf(key, kinds), field.about.help, needs.empty() ? "" : " Needs `" + needs + "`.");
+                        defaultsOf(field, kinds), field.about.help, needs.empty() ? "" : " Needs `" + needs + "`.");
   }
   return page;
 }

@@ -17,7 +17,7 @@ std::string base64(std::string_view bytes) {
 }
 
 std::string webPage(std::string_view body, std::string_view script, nlohmann::json model) {
-  model["runtime"] = base64(web::runtimeWasm);
+  if (!model.contains("runtime")) model["runtime"] = base64(web::runtimeWasm);
   std::string text = std::string(web::headHtml).append(body).append(R"(<script id="model" type="application/json">)");
   for (const char letter : model.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace))
     text += letter == '<' ? "\\u003c" : std::string(1, letter);

@@ -130,38 +130,49 @@ PixelFrames readFrames(const Path& path) {
   return frames;
 }
 
-Array fitPicture(const Array& rgba, int height, int width) {
+Array fitWithAlpha(const Array& rgba, int height, int width) {
   const int64_t fromHeight = rgba.shape()[0];
   const int64_t fromWidth = rgba.shape()[1];
   const double scale = std::min(height / static_cast<double>(fromHeight), width / static_cast<double>(fromWidth));
   const int64_t rows = std::max<int64_t>(1, std::llround(scale * static_cast<double>(fromHeight)));
   const int64_t columns = std::max<int64_t>(1, std::llround(scale * static_cast<double>(fromWidth)));
   const std::span<const float> pixels = rgba.floats();
-  const bool inkIsShape = isDarkInkOnNothing(pixels);
 
   // In units where a pixel is `cells` long and a cell is `length`, overlaps are whole numbers.
   const auto overlap = [](int64_t pixel, int64_t cell, int64_t length, int64_t cells) {
     return static_cast<double>(std::min((pixel + 1) * cells, (cell + 1) * length) -
                                std::max(pixel * cells, cell * length));
   };
-  Array fitted({DType::F32, {3, height, width}});
+  Array fitted({DType::F32, {4, height, width}});
   for (int64_t cell = 0; cell < rows * columns; ++cell) {
     const int64_t row = cell / columns;
     const int64_t column = cell % columns;
-    std::array<double, 3> total{};
+    std::array<double, 4> total{};
     for (int64_t y = row * fromHeight / rows; y * rows < (row + 1) * fromHeight; ++y) {
       for (int64_t x = column * fromWidth / columns; x * columns < (column + 1) * fromWidth; ++x) {
         const float* pixel = &pixels[4 * (y * fromWidth + x)];
         const double weight = overlap(y, row, fromHeight, rows) * overlap(x, column, fromWidth, columns) * pixel[3];
-        for (int channel = 0; channel < 3; ++channel) total.at(channel) += weight * (inkIsShape ? 1 : pixel[channel]);
+        for (int channel = 0; channel < 4; ++channel) total.at(channel) += weight * (channel == 3 ? 1 : pixel[channel]);
       }
     }
-    for (int64_t channel = 0; channel < 3; ++channel) {
+    for (int64_t channel = 0; channel < 4; ++channel) {
       fitted.floats()[(channel * height + row + (height - rows) / 2) * width + column + (width - columns) / 2] =
           static_cast<float>(total.at(channel) / static_cast<double>(fromHeight * fromWidth));
     }
   }
   return fitted;
+}
+
+Array fitPicture(const Array& rgba, int height, int width) {
+  const Array fitted = fitWithAlpha(rgba, height, width);
+  const bool inkIsShape = isDarkInkOnNothing(rgba.floats());
+  const int64_t cells = int64_t{height} * width;
+  Array colours({DType::F32, {3, height, width}});
+  for (int64_t channel = 0; channel < 3; ++channel) {
+    std::ranges::copy(fitted.floats().subspan((inkIsShape ? 3 : channel) * cells, cells),
+                      colours.floats().begin() + channel * cells);
+  }
+  return colours;
 }
 
 Array thresholded(const Array& rgb, bool colour, double threshold) {

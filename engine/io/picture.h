@@ -25,6 +25,9 @@ PixelFrames readFrames(const Path& path);
 /// ground. Dark ink on a transparent ground would vanish there, so it becomes white.
 Array fitPicture(const Array& rgba, int height, int width);
 
+/// The same, but [4, height, width]: the colours, multiplied by alpha, and alpha. Dark ink stays dark.
+Array fitWithAlpha(const Array& rgba, int height, int width);
+
 /// Such colours as zeros and ones: each by itself, or without `colour` one channel by their brightness.
 Array thresholded(const Array& rgb, bool colour, double threshold);
 

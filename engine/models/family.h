@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "engine/automata/goal.h"
+#include "engine/base/workload.h"
 #include "engine/data/dataset.h"
 #include "engine/export/formats.h"
 #include "engine/models/stack.h"
@@ -42,15 +43,6 @@ struct Material {
   std::shared_ptr<const data::Dataset> data{};
 };
 
-/// A piece of work, estimated from its sizes alone.
-struct Workload {
-  double cpuSeconds = std::numeric_limits<double>::infinity();
-  double gpuFloorSeconds = 0;  ///< What even the fastest GPU takes, for its latency.
-  double bytes = 0;
-
-  static Workload small() { return {.cpuSeconds = 0}; }
-};
-
 /// What can be said of a sound setup without training it.
 struct Assessment {
   int64_t size = 0;
@@ -66,6 +58,8 @@ struct Benchmark {
   std::vector<std::string> overrides{};
   /// Makes data to time it on, of this size or, for 0, of its own.
   std::function<Material(const Setup&, int size)> generate{};
+  /// Makes the task, if that is not one at the start of training.
+  std::function<std::unique_ptr<Task>(const Setup&, const Material&, Device)> makeTask{};
 };
 
 /// One value of `model.kind`, and of a model file's `model`: a row of `modelFamilies`. It has no state.

@@ -13,7 +13,7 @@ double nextHardness(double hardness, double meanLoss, const TrainSettings& setti
   return std::clamp(std::round(hardness * steps) + move, 0.0, steps) / steps;
 }
 
-Fields describe(TrainSettings& settings, bool automaton) {
+Fields describe(TrainSettings& settings, bool automaton, bool hasGates) {
   const std::string needsAutomaton = "an automaton";
   return {
       Field::integer({"train.iterations", "Iterations", "How many optimizer steps to take at most."},
@@ -41,26 +41,27 @@ Fields describe(TrainSettings& settings, bool automaton) {
                    "and hard."},
                   settings.harden)
           .live()
-          .when(automaton, needsAutomaton),
+          .when(automaton && hasGates, automaton ? "gates" : needsAutomaton),
       Field::real({"train.harden_threshold", "Harden below",
                    "Hardness rises while the last step's loss per scored value is under this, and otherwise falls."},
                   settings.hardenThreshold, 0, 1)
           .live()
-          .when(settings.harden),
+          .when(settings.harden && (hasGates || !automaton)),
       Field::integer(
           {"train.harden_iterations", "Harden over", "How many iterations it takes to go from soft to hard."},
           settings.hardenIterations, 1, 1'000'000)
           .live()
-          .when(settings.harden),
+          .when(settings.harden && (hasGates || !automaton)),
       Field::flag({"train.rescue", "Restart",
-                   "When an attempt gets nowhere, start again with new wiring. The best model is always kept."},
+                   "When an attempt gets nowhere, start again with new wiring; when a neural automaton dies or "
+                   "diverges, go back. The best model is always kept."},
                   settings.rescue)
           .live()
           .when(automaton, needsAutomaton),
       Field::integer({"train.patience", "Patience", "How many iterations without progress call for a new attempt."},
                      settings.patience, 1, 100'000'000)
           .live()
-          .when(automaton && settings.rescue),
+          .when(automaton && hasGates && settings.rescue),
       Field::integer({"train.check_every", "Check every",
                       "How many iterations lie between tests of the hard circuit, or of held-out data."},
                      settings.checkEvery, 1, 1'000'000)

@@ -29,7 +29,7 @@ struct TrainSettings {
 /// One step up the ramp of hardening if the loss of a scored value is under the threshold, and otherwise one down.
 double nextHardness(double hardness, double meanLoss, const TrainSettings& settings);
 
-/// Hardening, restarts and being solved are for automata alone.
-Fields describe(TrainSettings& settings, bool automaton);
+/// Recovering and being solved are for automata alone, and hardening and patience for those of gates.
+Fields describe(TrainSettings& settings, bool automaton, bool hasGates = true);
 
 }  // namespace kiln

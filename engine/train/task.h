@@ -24,6 +24,7 @@ struct TaskInfo {
   std::vector<std::string> notes{};  ///< What a user should know before it trains.
   double trainingBytes = 0;          ///< Roughly the memory that a step takes.
   std::string caseName = "start";    ///< What an automaton's score counts wrong values per.
+  bool restarts = true;              ///< Whether a stalled attempt gives way to a new one, if the settings ask.
 };
 
 struct Evaluation {
@@ -39,6 +40,12 @@ struct Improvement {
   std::string note;  ///< For the run's events.
 };
 
+/// Something that went wrong in a step, and that training cannot go on from.
+struct Setback {
+  std::string note;
+  bool isOvercome;  ///< Otherwise the run ends as diverged, with its best model.
+};
+
 /// A model on a device, with its data and its optimizer. Iterations count from 1.
 class Task {
  public:
@@ -47,6 +54,9 @@ class Task {
 
   /// Takes one optimizer step, and returns a value for each step column, from before the step.
   virtual std::span<const double> step(int iteration, const TrainSettings& settings) = 0;
+  /// Follows each step. A task may go back to an earlier state here.
+  virtual std::optional<Setback> setback(const TrainSettings& /*settings*/) { return std::nullopt; }
+
   /// Judges the model as it would be deployed.
   virtual Evaluation evaluate(int iteration) = 0;
   /// A cheaper check that never reports solved.

@@ -141,10 +141,13 @@ void Trainer::iterate() {
   MetricRow row(columns_.size(), std::nan(""));
   std::ranges::copy(values, row.begin() + lossColumn);
   // A normalised gradient that has overflowed was not applied, so then only the loss counts.
-  const bool diverged = !std::ranges::all_of(settings_.normaliseGradient ? values.first(1) : values,
-                                             [](double value) { return std::isfinite(value); });
+  const bool isFinite = std::ranges::all_of(settings_.normaliseGradient ? values.first(1) : values,
+                                            [](double value) { return std::isfinite(value); });
+  const std::optional<Setback> setback = task_->setback(settings_);
+  const bool diverged = setback ? !setback->isOvercome : !isFinite;
+  if (setback && setback->isOvercome) note(setback->note);
   if (!diverged) {
-    watch_.noteLoss(iteration, values.front());
+    if (isFinite) watch_.noteLoss(iteration, values.front());
     if (iteration == 1 || iteration % settings_.checkEvery == 0 || iteration == settings_.iterations) {
       evaluate(row);
       restartIfStuck();
@@ -157,7 +160,9 @@ void Trainer::iterate() {
   log_.rows.push_back(std::move(row));
 
   if (diverged) {
-    summary_.error = fmt::format("the loss or its gradient stopped being a finite number at iteration {}", iteration);
+    summary_.error =
+        fmt::format("{} at iteration {}",
+                    setback ? setback->note : "the loss or its gradient stopped being a finite number", iteration);
     end(RunStatus::Diverged);
     return;
   }
@@ -204,7 +209,7 @@ bool Trainer::consider(const Evaluation& evaluation, const std::function<TensorF
 }
 
 void Trainer::restartIfStuck() {
-  if (summary_.solved) return;
+  if (summary_.solved || !task_->info().restarts) return;
   if (const auto alarm = watch_.alarm(summary_.iterations, settings_)) {
     task_->restart(summary_.iterations);
     note(*alarm + ": restarted");

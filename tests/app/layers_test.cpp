@@ -74,6 +74,8 @@ class LayersTest : public QObject {
       files.removeIf([&](const QString& file) { return file.contains("/models/" + name + "/"); });
       // The views of gates edit the layers of gates.
       if (name == "logic_ca") files.removeIf([](const QString& file) { return file.startsWith("ui/gates/"); });
+      // Lanes are stored as a layout of that model.
+      if (name == "logic_ca") files.removeOne("engine/models/logic_lanes/family.cpp");
       QCOMPARE(files, QStringList{"app/library/families.cpp"});
     }
   }

@@ -41,8 +41,8 @@ Array ExampleRule::film(int frames, int side) const {
 
 int64_t ExampleRule::disagreementsWith(const automata::Automaton& automaton) const {
   const int64_t boards = int64_t{1} << (9 * channels);
-  Array start({DType::F32, {channels, boards, 3, 3}});
-  for (int64_t at = 0; at < start.size(); ++at)
+  Array start({DType::F32, {automaton.channels(), boards, 3, 3}});
+  for (int64_t at = 0; at < channels * boards * 9; ++at)
     start.floats()[at] = static_cast<float>(at / 9 % boards >> (at / 9 / boards * 9 + at % 9) & 1);
   const Array end = automaton.run(sharedDevice("cpu"), start, {1});
   int64_t wrong = 0;

@@ -6,6 +6,7 @@
 
 #include <cmath>
 
+#include "engine/experiment/presets.h"
 #include "engine/io/pattern.h"
 #include "tests/support/experiments.h"
 #include "tests/support/rules.h"
@@ -19,6 +20,10 @@
 namespace kiln::test {
 
 using namespace ui;
+
+static std::span<const float> alphasOf(const automata::World& world) {
+  return world.state.values().floats().subspan(3 * world.state.cells(), world.state.cells());
+}
 
 class ExploringTest : public QObject {
   Q_OBJECT
@@ -84,6 +89,31 @@ class ExploringTest : public QObject {
     AWAIT(driver.figure<Chart>("profile") &&
           driver.figure<Chart>("profile")->data().series[0].y == driver.figure<Chart>("profile")->data().series[1].y);
     QCOMPARE(driver.figure<HeatMap>("spectrum")->data().peaks, (std::vector<QPointF>{{-3, -3}}));
+  }
+
+  void aNeuralPictureIsTrainedAndPlanted() {
+    Driver driver;
+    const Experiment brief = loadExperiment(presetFile("neural_picture"), {"train.iterations=3", "task.steps=8"});
+    driver.drop(writeScratchFile("fish.toml", toToml(brief, scratchFolder())));
+    driver.trigger("train");
+    AWAIT(driver.run().state() == RunController::State::Ended && driver.figure<GridFigure>("grids"));
+    QVERIFY(driver.figure<GridFigure>("grids")->panels().back().note.startsWith("squared error"));
+    AWAIT(driver.figure<Chart>("loss") && driver.figure<Chart>("loss")->data().series.back().name == "healed");
+    QVERIFY(!driver.find<FigureView>("gates")->isVisible());
+
+    driver.drop(presetFile("neural_picture").parent_path() / "../resources/gallery/toadstool.safetensors");
+    const auto& world = driver.window.play().world();
+    AWAIT(world && world->rule->steps > 8);
+    const auto opaque = [&] {
+      return std::ranges::count_if(alphasOf(*world), [](float alpha) { return alpha > 0.5; });
+    };
+    QCOMPARE(opaque(), 1);
+    auto* view = driver.find<FigureView>("world");
+    QTest::mouseClick(view, Qt::LeftButton, {}, view->body().center().toPoint() + QPoint(100, 100));
+    AWAIT(opaque() == 2);
+    QVERIFY(driver.figure<WorldFigure>("world")->title().contains("2 opaque"));
+    driver.click("playRun");
+    AWAIT(opaque() > 100);
   }
 
   void aDroppedTableShowsItsPeriod() {

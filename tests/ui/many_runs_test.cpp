@@ -110,7 +110,7 @@ class ManyRunsTest : public QObject {
 
     const TrainSettings before = driver.run().experiment().train;
     driver.showTab(MainWindow::DesignTab);
-    QTest::keyClick(driver.find<QComboBox>("model.kind"), Qt::Key_Down);
+    QTest::keyClick(driver.find<QComboBox>("model.kind"), Qt::Key_End);
     QVERIFY(driver.experiment().learnsFromData() && driver.run().experiment().train == before);
     driver.trigger("undo");
 

@@ -252,7 +252,7 @@ std::vector<Sample> sampleModels() {
        "names input 99"},
       {"nan.safetensors",
        changed([](TensorFile& file) { file.tensors["update.0.logits"].bytes.replace(0, 4, 4, '\xff'); }), "holds NaN"},
-      {"newer.safetensors", changed([](TensorFile& file) { file.metadata["format"] = "2"; }), "from a newer Kiln"}};
+      {"newer.safetensors", changed([](TensorFile& file) { file.metadata["format"] = "3"; }), "from a newer Kiln"}};
 }
 
 }  // namespace kiln::test

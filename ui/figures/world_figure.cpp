@@ -11,10 +11,19 @@ namespace {
 constexpr double panelCaption = 16;
 constexpr double panelGap = 6;
 
+QString populationOf(const automata::World& world) {
+  if (!world.rule->palette.ground) {
+    const auto alive = static_cast<double>(world.state.rounded(1).differences(BitPlanes(1, world.state.cells())));
+    return QObject::tr("%1 alive on channel 0").arg(shortNumber(alive));
+  }
+  const int alpha = world.rule->scoredChannels - 1;
+  double opaque = 0;
+  for (int64_t cell = 0; cell < world.state.cells(); ++cell) opaque += world.state.at(alpha, cell) > 0.5F ? 1 : 0;
+  return QObject::tr("%1 opaque").arg(shortNumber(opaque));
+}
+
 QString worldTitle(const automata::World& world, const QString& model) {
-  const auto alive = static_cast<double>(world.state.rounded(1).differences(BitPlanes(1, world.state.cells())));
-  const QString state =
-      QObject::tr("Step %1  ·  %2 alive on channel 0").arg(shortNumber(world.step), shortNumber(alive));
+  const QString state = QObject::tr("Step %1  ·  %2").arg(shortNumber(world.step), populationOf(world));
   return model.isEmpty() ? state : state + "  ·  " + model;
 }
 

@@ -105,7 +105,10 @@ Scale Chart::categoryScale(double width) const {
 Chart::Frame Chart::frame(const QRectF& body) const {
   Frame frame{body.adjusted(0, 8, -10, -36), {}, {}};
   const int rows = std::clamp(static_cast<int>(frame.plot.height() / 30), 2, 8);
-  frame.y = data_.logY ? Scale::logarithmic(leastY_, mostY_, rows, hasZero_) : Scale::linear(leastY_, mostY_, rows);
+  const double most = std::min(mostY_, data_.ceiling);
+  frame.y = data_.logY ? Scale::logarithmic(leastY_, most, rows, hasZero_) : Scale::linear(leastY_, most, rows);
+  if (Scale::Tick& top = frame.y.ticks.back(); most < mostY_ && top.place == frame.y.place(mostY_))
+    top.label.prepend("≥");
   frame.plot.setLeft(body.left() + widestLabel(frame.y) + (data_.yLabel.isEmpty() ? 10 : 28));
   const double width = std::max(frame.plot.width(), 1.0);
   frame.x = data_.bars ? categoryScale(width)

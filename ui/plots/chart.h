@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <optional>
 
 #include "ui/plots/figure.h"
@@ -35,6 +36,8 @@ struct ChartData {
   QStringList categories{};     ///< Names for the points, instead of numbers.
   std::optional<Note> level{};  ///< A dashed horizontal line.
   std::vector<Note> marks{};    ///< Vertical lines.
+  /// The y axis need not reach higher. What lies beyond it is drawn at its top.
+  double ceiling = std::numeric_limits<double>::infinity();
 };
 
 /// Lines or bars on two axes. Drawing costs by the pixel, not by the point.

@@ -44,7 +44,8 @@ QWidget* makeInspectPage(const Document& document, RunController& run) {
 
     const std::string& plotsTitle = experiment.family->about().plotsTitle;
     tabs->setTabText(1, QString::fromStdString(plotsTitle));
-    const std::array wanted{experiment.hasGates(), !plotsTitle.empty(), experiment.learnsFromData()};
+    const std::array wanted{experiment.hasGates(), !plotsTitle.empty(),
+                            experiment.learnsFromData() || !experiment.hasGates()};
     tabs->setVisible(std::ranges::count(wanted, true) > 1);
     if (wanted == std::array{tabs->isTabVisible(0), tabs->isTabVisible(1), tabs->isTabVisible(2)}) return;
     for (int tab = 0; tab < tabs->count(); ++tab) tabs->setTabVisible(tab, wanted.at(tab));

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/automata/goal.h"
+#include "engine/automata/goals/artwork.h"
 #include "engine/io/painting.h"
 #include "engine/io/pattern.h"
 #include "engine/io/picture.h"
@@ -57,6 +58,10 @@ class Picture final : public Goal {
  public:
   explicit Picture(const Settings& settings) : Goal(settings) {
     try {
+      if (settings.fullColour) {
+        readInFullColour();
+        return;
+      }
       target_ = read(own().colour || own().palette > 0);
     } catch (const InputError& error) {
       throw InputError({Problem{key(), error.what()}});
@@ -74,7 +79,10 @@ class Picture final : public Goal {
   [[nodiscard]] int channels() const override { return static_cast<int>(target_.shape()[0]); }
   [[nodiscard]] Palette palette() const override { return palette_; }
 
+  [[nodiscard]] std::vector<std::string> notes() const override { return notes_; }
+
   [[nodiscard]] Problems check() const override {
+    if (settings().fullColour) return checkFullColour();
     if (own().palette == 1 || (own().palette & (own().palette - 1)) != 0)
       return {{"task.palette", "must be 0, 2, 4, 8 or 16"}};
     const auto ones = std::ranges::count(target_.floats(), 1.F);
@@ -101,12 +109,26 @@ class Picture final : public Goal {
     return centredOn(parsePainting(own().pixels, paintedInColour), task().height, task().width);
   }
 
+  void readInFullColour() {
+    Artwork artwork = own().target.empty() ? paintedArtwork(read(true))
+                                           : artworkOf(readPicture(own().target), task().height, task().width);
+    target_ = std::move(artwork.cells);
+    palette_.ground = artwork.ground;
+    notes_ = std::move(artwork.notes);
+  }
+
+  [[nodiscard]] Problems checkFullColour() const {
+    if (std::ranges::max(target_.floats().last(target_.size() / 4)) > 0.1F) return {};
+    return {{key(), "the target is empty, or all of one colour; paint it, or choose another picture"}};
+  }
+
   void invert() {
     for (float& value : target_.floats()) value = 1 - value;
   }
 
   Array target_;
   Palette palette_;
+  std::vector<std::string> notes_;
 };
 
 }  // namespace
@@ -117,7 +139,9 @@ GoalKind pictureKind() {
           .defaults = OwnSettings::of(PictureSettings()),
           .describe = describePicture,
           .make = make<Picture>,
-          .drawsPattern = true};
+          .drawsPattern = true,
+          .hasFullColour = true,
+          .keysForBits = {"task.colour", "task.palette", "task.threshold", "task.invert"}};
 }
 
 }  // namespace kiln::automata

@@ -1,6 +1,7 @@
 #include "engine/base/thread_pool.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <latch>
 
 #include "engine/tensor/ops.h"
@@ -10,10 +11,13 @@
 
 namespace kiln::test {
 
+const auto threadsAtStart = std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
+
 class ThreadPoolTest : public QObject {
   Q_OBJECT
 
  private Q_SLOTS:
+  void loadingTheLibraryStartsNoThread() { QCOMPARE(threadsAtStart, 1); }
   void everyTaskRunsOnce() {
     ThreadPool pool(4);
     for (int tasks = 0; tasks < 300; ++tasks) {

@@ -20,7 +20,7 @@ class ExperimentTest : public QObject {
 
  private Q_SLOTS:
   void everyPresetTrainsAndSavesWhole() {
-    QCOMPARE(presetFiles().size(), 17);
+    QCOMPARE(presetFiles().size(), 19);
     for (const Path& file : presetFiles()) {
       Experiment experiment = loadExperiment(file);
       QVERIFY(advise(experiment.automaton, *makeGoal(experiment.automaton)).empty());
@@ -31,8 +31,8 @@ class ExperimentTest : public QObject {
       Trainer trainer(makeTask(experiment, newDevice("cpu")), experiment.train);
       const Metrics metrics = trainToEnd(trainer);
       QCOMPARE(trainer.summary().status, RunStatus::Finished);
-      QVERIFY(metrics.latest("loss") > 0 && metrics.latest("gradient_norm") > 0 &&
-              (experiment.learnsFromData() || metrics.latest("wrong") > 0));
+      QVERIFY(metrics.latest("loss") > 0 && metrics.latest("gradient_norm") > 0);
+      if (!experiment.learnsFromData()) QVERIFY(metrics.latest(experiment.hasGates() ? "wrong" : "loss_grown") > 0);
     }
   }
 

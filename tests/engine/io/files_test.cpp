@@ -86,7 +86,7 @@ class FilesTest : public QObject {
       spoil(file);
       return messageOf<InputError>([&] { logic_ca::Rule::fromFile(file); });
     };
-    VERIFY_CONTAINS(complaint([](TensorFile& f) { f.metadata["format"] = "2"; }), "from a newer Kiln");
+    VERIFY_CONTAINS(complaint([](TensorFile& f) { f.metadata["format"] = "3"; }), "from a newer Kiln");
     VERIFY_CONTAINS(complaint([](TensorFile& f) { f.tensors.erase("update.1.wires"); }), "update.1.wires is missing");
     VERIFY_CONTAINS(complaint([](TensorFile& f) { f.tensors["update.1.wires"].bytes[0] = 13; }),
                     "update.1.wires names input 13");

@@ -1,6 +1,8 @@
 #include "engine/circuit/simulator.h"
 #include "engine/models/logic_ca/model/rule.h"
 #include "engine/models/logic_ca/rollout/rollout.h"
+#include "engine/models/neural_ca/model/rule.h"
+#include "engine/models/neural_ca/training/judge.h"
 #include "engine/nn/optimizers.h"
 #include "tests/support/devices.h"
 #include "tests/support/plain.h"
@@ -13,6 +15,35 @@ class GoldenTest : public QObject {
   Q_OBJECT
 
  private Q_SLOTS:
+  void neuralAutomataMatch_data() { addDeviceRows(); }
+  void neuralAutomataMatch() {
+    SKIP_WITHOUT_REFERENCE();
+    QFETCH(const QString, device);
+    int files = 0;
+    for (const auto& entry : std::filesystem::directory_iterator(referenceFolder() / "golden")) {
+      if (!entry.path().filename().string().starts_with("neural_ca_")) continue;
+      ++files;
+      const TensorFile file = TensorFile::read(entry.path());
+      const auto stored = [&](const std::string& name) { return constant(file.array(name, DType::F32)); };
+      const auto rule = neural_ca::Rule::fromFile(file);
+      const auto weights = neural_ca::constants(rule.weights);
+      const Tensor steps = cast(constant(Array({}, {static_cast<float>(rule.steps)})), DType::I32);
+      const Tensor end = neural_ca::rollout(rule.dynamics(), weights, stored("start"), stored("fire"), steps, true);
+      const Tensor loss = mean(neural_ca::pictureLosses(end, stored("target")));
+      std::vector<Tensor> outputs = grad(loss, {weights.begin(), weights.end()});
+      outputs.insert(outputs.end(), {loss, max(abs(end - stored("end")))});
+      Program program = sharedDevice(device).compile(outputs);
+      program.run();
+      for (int i = 0; i < 4; ++i) {
+        const Plain expected(file.array(std::string("grad.") + neural_ca::weightNames.at(i), DType::F32));
+        QVERIFY2(relativeError(program.output(i).floats(), expected.values) < 1e-4, entry.path().c_str());
+      }
+      QVERIFY(std::abs(program.output(4).item() / file.array("loss", DType::F32).item() - 1) < 1e-4);
+      QVERIFY(program.output(5).item() < 1e-4);
+    }
+    QCOMPARE(files, 3);
+  }
+
   void matches_data() {
     QTest::addColumn<QString>("device");
     QTest::addColumn<QString>("name");

@@ -236,7 +236,7 @@ class LanesTest : public QObject {
       changed.tensors["picture.parameters"] = StoredTensor::of(moved);
       task->loadModel(changed);
       const auto film = std::dynamic_pointer_cast<const automata::RolloutProbe>(task->probe("rollout", 0));
-      const std::span<const float> chances = film->soft.floats().last(film->target.size());
+      const std::span<const float> chances = film->soft.value().floats().last(film->target.size());
       double total = 0;
       for (size_t cell = 0; cell < chances.size(); ++cell)
         total -= std::log(film->target.floats()[cell] > 0 ? chances[cell] : 1 - chances[cell]);
@@ -252,21 +252,23 @@ class LanesTest : public QObject {
     constexpr uint8_t keeps = 3;
     constexpr uint8_t movesRight = 5;
     const auto goalOf = [](const std::string& pixels, const std::string& behaviour) {
+      const std::string pool = behaviour == "grow" ? "0" : "4";
+      const std::string damage = behaviour == "heal" ? "1" : "0";
       return goalWith({"task.kind=picture", "task.pixels=" + pixels, "task.width=5", "task.height=5", "task.start=seed",
-                       "task.steps=1", "train.damage=1", "task.behaviour=" + behaviour});
+                       "task.steps=1", "train.pool=" + pool, "train.damage=" + damage, "task.behaviour=" + behaviour});
     };
     const auto judged = [&](uint8_t operation, const std::string& pixels, const std::string& behaviour) {
       return automata::Evaluator(goalOf(pixels, behaviour), 1, 1)(ruleOfOneGate(operation), sharedDevice("cpu"), 1);
     };
-    QVERIFY(judged(movesRight, "..#", "grow").solved);
-    QCOMPARE(judged(movesRight, "..#", "stay").wrongPerStart, 2);
+    QVERIFY(judged(movesRight, "...#.", "grow").solved);
+    QCOMPARE(judged(movesRight, "...#.", "stay").wrongPerStart, 2);
     QVERIFY(judged(keeps, "#", "stay").solved);
     QCOMPARE(judged(keeps, "#", "stay").period, 1);
     QCOMPARE(judged(keeps, "#", "heal").wrongPerStart, 1);
 
     QCOMPARE(proveStaying(ruleOfOneGate(keeps), *goalOf("#", "stay")).outcome, Proof::Outcome::Proved);
-    QVERIFY(proveStaying(ruleOfOneGate(movesRight), *goalOf("..#", "stay")).text.ends_with("does not stay."));
-    QVERIFY(proveStaying(ruleOfOneGate(keeps), *goalOf("..#", "stay")).text.starts_with("The pattern has 2 wrong"));
+    QVERIFY(proveStaying(ruleOfOneGate(movesRight), *goalOf("...#.", "stay")).text.ends_with("does not stay."));
+    QVERIFY(proveStaying(ruleOfOneGate(keeps), *goalOf("...#.", "stay")).text.starts_with("The pattern has 2 wrong"));
   }
 
   void settingsFollowThePictureAndTheBehaviour() {

@@ -5,6 +5,8 @@
 #include "engine/circuit/life_rule.h"
 #include "engine/models/linoss/oscillator.h"
 #include "engine/models/logic_ca/rollout/rollout.h"
+#include "engine/models/logic_lanes/sweep/sweep.h"
+#include "engine/models/neural_ca/rollout/rollout.h"
 #include "engine/nn/gates.h"
 #include "engine/tensor/elementwise.h"
 #include "engine/tensor/graph.h"
@@ -195,7 +197,9 @@ class OpsTest : public QObject {
   }
 
   void everyRegisteredOpAndFunctionHasACase() {
-    std::set<std::type_index> ops;
+    // These have tables of their own, in the suites lane_sweep and neural_rollout.
+    std::set<std::type_index> ops{typeid(logic_lanes::Sweep), typeid(logic_lanes::SweepGradient),
+                                  typeid(neural_ca::Rollout), typeid(neural_ca::RolloutGradient)};
     std::set<int> functions;
     for (const OpCase& row : opCases()) {
       for (const auto& node : topologicalOrder(CaseGraph(row).outputs)) {

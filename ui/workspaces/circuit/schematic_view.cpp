@@ -9,7 +9,7 @@ namespace kiln::ui {
 
 SchematicView::SchematicView()
     : FigureView("schematic", tr("Circuit"),
-                 tr("Train an automaton or a logic network, or open a run or a model file, to see its circuit.")) {
+                 tr("Train a logic automaton or network, or open a run or a model file, to see its circuit.")) {
   setFocusPolicy(Qt::StrongFocus);
 }
 

@@ -107,7 +107,16 @@ QWidget* TargetEditor::makeExampleTools() {
   return widget;
 }
 
-int TargetEditor::channels() const { return document_.valueOf("task.colour") == FieldValue(true) ? 3 : 1; }
+int TargetEditor::channels() const {
+  return document_.experiment().automaton.fullColour || document_.valueOf("task.colour") == FieldValue(true) ? 3 : 1;
+}
+
+/// The inks cannot paint on such a picture without losing its colours.
+bool TargetEditor::hasOwnColours(const Array& target) const {
+  if (target.size() == 0) return false;
+  const bool isFile = document_.valueOf("task.target").value_or(std::string()) != FieldValue(std::string());
+  return target.shape()[0] != channels() || (document_.experiment().automaton.fullColour && isFile);
+}
 
 void TargetEditor::changeRule() {
   LifeRule rule;
@@ -118,9 +127,9 @@ void TargetEditor::changeRule() {
 void TargetEditor::showTarget(const Array& target) {
   const Array& start = document_.review().start;
   const automata::TaskSettings& task = document_.experiment().automaton.task;
-  const bool hasOwnColours = target.size() > 0 && target.shape()[0] != channels();
+
   const QString hint = !task.kind->drawsPattern ? tr("an example")
-                       : hasOwnColours          ? tr("drop another picture here")
+                       : hasOwnColours(target)  ? tr("drop another picture here")
                                                 : tr("paint here, or drop a picture");
   const QString startHint = task.kind->bringsStarts                 ? tr("drop your own here")
                             : task.start == automata::Start::Random ? tr("new each time")
@@ -144,6 +153,7 @@ void TargetEditor::refresh() {
   for (int ink = black + 1; ink < white; ++ink) inks_->button(ink)->setVisible(channels() == 3);
   if (inks_->checkedButton()->isHidden()) inks_->button(white)->setChecked(true);
   showTarget(document_.review().target);
+  for (QAbstractButton* ink : inks_->buttons()) ink->setEnabled(isPaintable());
 }
 
 QRect TargetEditor::cells() const {
@@ -153,7 +163,7 @@ QRect TargetEditor::cells() const {
 
 bool TargetEditor::isPaintable() const {
   const automata::TaskSettings& task = document_.experiment().automaton.task;
-  return grids() && task.kind->drawsPattern &&
+  return grids() && task.kind->drawsPattern && !hasOwnColours(grids()->panels()[targetPanel].cells) &&
          grids()->panels()[targetPanel].cells.shape() == Shape{channels(), task.height, task.width};
 }
 

@@ -33,6 +33,7 @@ class TargetEditor final : public FigureView {
   QWidget* makeRuleTools();
   QWidget* makeExampleTools();
   [[nodiscard]] int channels() const;
+  [[nodiscard]] bool hasOwnColours(const Array& target) const;
   [[nodiscard]] QRect cells() const;
   [[nodiscard]] bool isPaintable() const;
   void beginStroke(QPoint cell);

@@ -29,6 +29,7 @@ PlayWorkspace::PlayWorkspace(PlayController& play)
       width_(numberBox("playWidth", tr("Width"), 1, 8192)),
       height_(numberBox("playHeight", tr("Height"), 1, 8192)),
       fireRate_(numberBox("playFireRate", tr("Fire rate"), 1, 100)),
+      turn_(numberBox("playTurn", tr("Turn"), -180, 180)),
       boundary_(choiceBox("playBoundary", tr("Boundary"), {tr("zero"), tr("periodic")})),
       channel_(choiceBox("playChannel", tr("Show"), {})),
       follow_(named(new QCheckBox(tr("Follow the run")), "playFollow")),
@@ -91,6 +92,12 @@ QLayout* PlayWorkspace::makeTransport() {
 
 QLayout* PlayWorkspace::makeSettings() {
   fireRate_->setSuffix("%");
+  turn_->setSuffix("°");
+  turn_->setSingleStep(15);
+  turn_->setValue(0);
+  turn_->setToolTip(tr("Turns what each cell perceives, so that the picture grows turned."));
+  connect(turn_, &QSpinBox::valueChanged, this,
+          [this](int value) { play_.configure([value](PlaySetup& setup) { setup.degrees = value; }); });
   follow_->setChecked(play_.follows());
   connect(width_, &QSpinBox::valueChanged, this,
           [this](int value) { play_.configure([value](PlaySetup& setup) { setup.grid.width = value; }); });
@@ -113,7 +120,7 @@ QLayout* PlayWorkspace::makeSettings() {
   });
   auto* form = new QFormLayout;
   form->setVerticalSpacing(4);
-  for (QWidget* control : std::initializer_list<QWidget*>{width_, height_, boundary_, fireRate_, channel_})
+  for (QWidget* control : std::initializer_list<QWidget*>{width_, height_, boundary_, fireRate_, turn_, channel_})
     form->addRow(control->accessibleName(), control);
   for (QCheckBox* box : {follow_, soft_, truth_}) form->addRow(box);
   return form;
@@ -161,7 +168,8 @@ void PlayWorkspace::showSetup() {
   const World& world = *play_.world();
   for (const auto& [box, value] : {std::pair{width_, world.setup.grid.width},
                                    {height_, world.setup.grid.height},
-                                   {fireRate_, qRound(100 * world.setup.fireRate)}}) {
+                                   {fireRate_, qRound(100 * world.setup.fireRate)},
+                                   {turn_, qRound(world.setup.degrees)}}) {
     const QSignalBlocker blocker(box);
     // What is being typed stays, unless the world itself has changed.
     if (box->value() != value && (!box->hasFocus() || box->property("shown") != value)) box->setValue(value);
@@ -169,6 +177,7 @@ void PlayWorkspace::showSetup() {
   }
   boundary_->setCurrentIndex(static_cast<int>(world.setup.grid.boundary));
   follow_->setChecked(play_.follows());
+  turn_->setEnabled(world.rule->turned(0) != nullptr);
   soft_->setChecked(world.setup.withSoft);
   soft_->setEnabled(world.rule->hasSoftForm());
   truth_->setChecked(world.setup.truth.has_value());

@@ -33,6 +33,7 @@ class PlayWorkspace final : public QWidget {
   QSpinBox* width_;
   QSpinBox* height_;
   QSpinBox* fireRate_;
+  QSpinBox* turn_;
   QComboBox* boundary_;
   QComboBox* channel_;
   QCheckBox* follow_;

@@ -35,7 +35,8 @@ GridFilm playedFilm(const std::deque<std::shared_ptr<const World>>& worlds, cons
                 QObject::tr("latest frames, steps %1 to %2").arg(worlds.front()->step).arg(worlds.back()->step)};
   const auto pattern = goal ? goal->patternOn(static_cast<int>(shape[1]), static_cast<int>(shape[2])) : std::nullopt;
   if (pattern) {
-    const auto firstChannel = pattern->floats().first(shape[1] * shape[2]);
+    const Array shown = goal->palette().decoded(*pattern);
+    const auto firstChannel = shown.floats().first(shape[1] * shape[2]);
     film.target = Array({1, shape[1], shape[2]}, {firstChannel.begin(), firstChannel.end()});
   }
   return film;
@@ -130,9 +131,8 @@ SpectrumWorkspace::Job SpectrumWorkspace::job() const {
   return [probe, source, decibels](Device& device) {
     Array target = device.eval(slice(constant(probe->target), 0, 0, 1));
     if (std::ranges::any_of(target.floats(), [](float value) { return std::isnan(value); })) target = Array();
-    return gridFigures(
-        device, {channelZero(device, source == SoftRollout ? probe->soft : probe->hard, 1), target, tr("rollout step")},
-        decibels);
+    const Array& states = source == SoftRollout && probe->soft ? *probe->soft : probe->hard;
+    return gridFigures(device, {channelZero(device, states, 1), target, tr("rollout step")}, decibels);
   };
 }
 

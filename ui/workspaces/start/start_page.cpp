@@ -16,7 +16,7 @@ namespace kiln::ui {
 StartPage::StartPage(const Recent& recent)
     : published_(named(new QCheckBox(tr("Use the paper's recipes")), "published")) {
   published_->setToolTip(tr("They solve far fewer seeds than Kiln's own."));
-  constexpr int across = 6;
+  constexpr int across = 7;
   auto* cards = new QGridLayout;
   cards->setSpacing(10);
   for (const Path& preset : presetFiles()) {
@@ -59,7 +59,7 @@ QWidget* StartPage::presetCard(const Path& preset) {
   edit->setAccessibleName(tr("Edit %1").arg(name));
   QLabel* line = styledLabel("muted", QString::fromStdString(experiment.description));
   line->setAlignment(Qt::AlignTop);
-  line->setFixedHeight(30);
+  line->setFixedHeight(45);
   QFrame* made = card(column(
       {{new Thumbnail(reviewExperiment(experiment)), 1}, styledLabel("heading", name), line, row({{train, 1}, edit})},
       3));

@@ -55,7 +55,8 @@ void Thumbnail::paintEvent(QPaintEvent* /*event*/) {
   if (review_.material.data) paintData(painter, QRectF(rect()).adjusted(2, 4, -2, -4), *review_.material.data);
   if (review_.target.size() == 0) return;
   const int64_t across = review_.target.shape()[2];
-  const auto side = static_cast<int>((std::min(width(), height()) - 2) / across * across);
+  const int room = std::min(width(), height()) - 2;
+  const auto side = static_cast<int>(room < across ? room : room / across * across);
   const QRect place(QPoint(width() - side, height() - side) / 2, QSize(side, side));
   painter.fillRect(place.adjusted(-1, -1, 1, 1), Colours::current().line);
   paintCells(painter, place, review_.target);

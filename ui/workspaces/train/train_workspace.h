@@ -28,6 +28,7 @@ class TrainWorkspace final : public RunWorkspace {
   FigureView* grids_;
   FigureView* gates_;
   FigureView* gateUse_;
+  QWidget* gateViews_;
   QSlider* step_;
   QCheckBox* markErrors_;
 };

@@ -24,8 +24,8 @@ Program compileGradientProbe(Device& device, const std::array<TrainedStack::Grad
 
 std::shared_ptr<const GradientProbe> readGradientProbe(const Program& program, const GateGraph& graph,
                                                        const Front& front) {
-  const Array byGate = program.output(1);
-  const Array byPlace = program.output(2);
+  const Array& byGate = program.output(1);
+  const Array& byPlace = program.output(2);
   const auto norm = [](const Array& squares, int first, int end) {
     return std::sqrt(std::accumulate(squares.floats().begin() + first, squares.floats().begin() + end, 0.0));
   };

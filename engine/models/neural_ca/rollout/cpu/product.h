@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+
+namespace kiln::neural_ca {
+
+/// A product of small matrices in the cache, with what follows it. Rows come in fours and columns in sixteens.
+struct Product {
+  enum class Kind : uint8_t {
+    Plain,     ///< result = left × right, plus any biases
+    Relu,      ///< The same, but not below 0.
+    PastRelu,  ///< result = left × right where the result was above 0, and otherwise 0
+    Added,     ///< result += leftᵀ × right
+    SumOfRows  ///< The result's one row gains all rows of `right`.
+  };
+
+  /// Row by row, with this many floats from one row to the next.
+  template <class T>
+  struct Matrix {
+    T* values;
+    int64_t stride;
+  };
+
+  Kind kind;
+  Matrix<float> result;
+  Matrix<const float> left;
+  Matrix<const float> right;
+  int rows;
+  int depth;
+  int columns;
+  const float* biases = nullptr;
+};
+
+using Multiply = void (*)(const Product&);
+
+/// The build for this processor.
+Multiply multiplier();
+
+}  // namespace kiln::neural_ca
