@@ -80,6 +80,7 @@ struct Automaton {
   /// The differentiable automaton that this one is the rounding of, or null.
   [[nodiscard]] virtual std::shared_ptr<const Automaton> softForm() const { return nullptr; }
   [[nodiscard]] virtual bool hasSoftForm() const { return false; }
+  [[nodiscard]] virtual bool canTurn() const { return false; }
   /// The same rule with its picture turned clockwise, or null if it cannot turn.
   [[nodiscard]] virtual std::shared_ptr<const Automaton> turned(double /*degrees*/) const { return nullptr; }
 

@@ -79,4 +79,9 @@ const BitPlanes& Oracle::targetOf(const State& start) {
   return wanted_;
 }
 
+State targetFor(const Goal& goal, const Grid& grid, const State& start) {
+  if (goal.palette().ground) return State(goal.patternOn(grid.height, grid.width).value());
+  return State(Oracle(goal, grid).targetOf(start));
+}
+
 }  // namespace kiln::automata

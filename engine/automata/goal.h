@@ -109,4 +109,7 @@ class Oracle {
   std::optional<Simulator> trueRule_;
 };
 
+/// What the start of a single grid must become: bits, or floats for a picture in full colour.
+State targetFor(const Goal& goal, const Grid& grid, const State& start);
+
 }  // namespace kiln::automata

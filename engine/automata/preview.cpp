@@ -52,9 +52,8 @@ Showcase makeShowcase(const Goal& goal, const Automaton* automaton, uint32_t see
   State start = automaton ? automaton->firstState(task.start, grid, random)
                           : State(makeStart(task.start, goal.channels(), grid, random));
   BitPlanes fire = BitPlanes::random(task.steps, grid.cells(), task.fireRate, random);
-  Array target = goal.palette().ground ? goal.patternOn(grid.height, grid.width).value()
-                                       : Array({goal.channels(), grid.height, grid.width},
-                                               Oracle(goal, grid).targetOf(start).toFloats(goal.channels()));
+  const Array wanted = targetFor(goal, grid, start).toArray(goal.channels(), grid);
+  Array target({goal.channels(), grid.height, grid.width}, {wanted.floats().begin(), wanted.floats().end()});
   if (!automaton && goal.palette().ground == Palette::Colour{255, 255, 255}) {
     for (int colour = 0; colour < 3; ++colour) std::ranges::fill(start.bits().plane(colour), 0);
   }

@@ -48,9 +48,7 @@ TrialResult runTrial(Trial trial, const std::shared_ptr<const Automaton>& rule, 
   Playground playground(std::move(device), 1);
   playground.restart(rule, setup);
   const World& world = playground.world();
-  const State target = setup.truth             ? State(world.truth)
-                       : goal.palette().ground ? State(goal.patternOn(grid.height, grid.width).value())
-                                               : State(Oracle(goal, grid).targetOf(world.state));
+  State target = setup.truth ? State() : targetFor(goal, grid, world.state);
   const int holeWidth = std::max(1, grid.width / 3);
   const int holeHeight = std::max(1, grid.height / 3);
 
@@ -72,7 +70,8 @@ TrialResult runTrial(Trial trial, const std::shared_ptr<const Automaton>& rule, 
     } else if (trial == Trial::LongerRun && step == task.steps) {
       note("trained up to here");
     }
-    result.wrongShare.push_back(wrongShare(world.state, setup.truth ? State(world.truth) : target, grid));
+    if (setup.truth) target = State(world.truth);
+    result.wrongShare.push_back(wrongShare(world.state, target, grid));
     shoot(result.film, world, step, steps);
   }
   return result;

@@ -73,13 +73,15 @@ std::vector<Experiment> everyKindOfExperiment() {
   return all;
 }
 
-std::string kindNeededFor(const std::string& key) {
+std::string kindNeededFor(const std::string& key, std::string_view help) {
   if (const automata::GoalKind* goal = automata::goalKindWith(key))
     return fmt::format("task.kind = \"{}\"", goal->name);
   std::vector<std::string> names;
   for (const ModelFamily* family : modelFamilies()) {
     Experiment usual(*family);
-    if (findField(describe(usual), key)) names.push_back('"' + family->about().name + '"');
+    const Fields fields = describe(usual);
+    const Field* field = findField(fields, key);
+    if (field && (help.empty() || field->about.help == help)) names.push_back('"' + family->about().name + '"');
   }
   return names.size() == modelFamilies().size() ? "" : "model.kind = " + joined(names, " or ");
 }

@@ -27,7 +27,8 @@ Fields describe(Experiment& experiment);
 std::vector<Experiment> everyKindOfExperiment();
 
 /// What a key needs that not all experiments have, such as `task.kind = "life"`.
-std::string kindNeededFor(const std::string& key);
+/// Where families use one key for settings of their own, a setting's help text picks out one of them.
+std::string kindNeededFor(const std::string& key, std::string_view help = {});
 
 /// Puts the keys of one table together, in the order in which one designs an experiment.
 void sortByTable(Fields& fields);

@@ -17,18 +17,6 @@ bool isSameSetting(const Field& a, const Field& b) {
   return a.about.key == b.about.key && a.about.help == b.about.help;
 }
 
-/// Such as `model.kind = "linoss"`.
-std::string familiesWith(const Field& setting, std::vector<Experiment>& kinds) {
-  std::vector<std::string> names;
-  for (Experiment& kind : kinds) {
-    const std::string name = '"' + kind.family->about().name + '"';
-    const bool hasIt =
-        std::ranges::any_of(describe(kind), [&](const Field& own) { return isSameSetting(own, setting); });
-    if (hasIt && std::ranges::count(names, name) == 0) names.push_back(name);
-  }
-  return "model.kind = " + joined(names, " or ");
-}
-
 /// One value if all families that have the setting agree, and otherwise that of each.
 std::string defaultsOf(const Field& setting, std::vector<Experiment>& kinds) {
   const std::string& key = setting.about.key;
@@ -71,9 +59,7 @@ std::string referencePage() {
   sortByTable(all);
   for (const Field& field : all) {
     const std::string& key = field.about.key;
-    const bool isShared = std::ranges::count(all, key, [](const Field& other) { return other.about.key; }) > 1;
-    const std::string kindNeeded = isShared ? familiesWith(field, kinds) : kindNeededFor(key);
-    const std::string& needs = field.needs.empty() ? kindNeeded : field.needs;
+    const std::string needs = field.needs.empty() ? kindNeededFor(key, field.about.help) : field.needs;
     page += fmt::format("| `{}`{} | {} | {} | {}{} |\n", key, field.isLive ? " (live)" : "", field.expectation(),
                         defaultsOf(field, kinds), field.about.help, needs.empty() ? "" : " Needs `" + needs + "`.");
   }

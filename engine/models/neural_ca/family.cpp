@@ -60,18 +60,7 @@ class NeuralFamily final : public ModelFamily {
   [[nodiscard]] Setup defaults() const override {
     Setup setup;
     setup.family = this;
-    ModelSettings model;
-    model.preconditionEvery = 20;
-    model.warmUp = 20;
-    model.decayFrom = 1000;
-    model.decayUntil = 5000;
-    model.damagedShare = 0.5;
-    model.centralDamage = true;
-    model.keepWorst = 0.5;
-    model.lossPower = 0.5;
-    model.poolLimit = 0.15;
-    model.finalRate = 0.01;
-    setup.model = OwnSettings::of(model);
+    setup.model = OwnSettings::of(ModelSettings());
     setup.automaton.fullColour = true;
     setup.train.iterations = 5000;
     setup.train.batch = 4;

@@ -177,7 +177,7 @@ void PlayWorkspace::showSetup() {
   }
   boundary_->setCurrentIndex(static_cast<int>(world.setup.grid.boundary));
   follow_->setChecked(play_.follows());
-  turn_->setEnabled(world.rule->turned(0) != nullptr);
+  turn_->setEnabled(world.rule->canTurn());
   soft_->setChecked(world.setup.withSoft);
   soft_->setEnabled(world.rule->hasSoftForm());
   truth_->setChecked(world.setup.truth.has_value());

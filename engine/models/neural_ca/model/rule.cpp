@@ -139,7 +139,7 @@ std::shared_ptr<const automata::Automaton> Rule::softForm() const {
 
 // Turning the two gradients that a cell perceives is the same as turning their weights the other way.
 std::shared_ptr<const automata::Automaton> Rule::turned(double degrees) const {
-  if (perception != Perception::Sobel) return nullptr;
+  if (!canTurn()) return nullptr;
   const auto cosine = static_cast<float>(std::cos(degrees * std::numbers::pi / 180));
   const auto sine = static_cast<float>(std::sin(degrees * std::numbers::pi / 180));
   const std::span<const float> from = weights[0].floats();

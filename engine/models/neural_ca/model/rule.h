@@ -24,6 +24,7 @@ struct Rule final : automata::Automaton {
   [[nodiscard]] Workload cost(const Grid& grid, int steps) const override;
   [[nodiscard]] std::shared_ptr<const Automaton> softForm() const override;
   [[nodiscard]] bool hasSoftForm() const override { return rounds; }
+  [[nodiscard]] bool canTurn() const override { return perception == Perception::Sobel; }
   [[nodiscard]] std::shared_ptr<const Automaton> turned(double degrees) const override;
 
   /// Makes it one that grows a picture on this ground.

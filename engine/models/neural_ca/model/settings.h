@@ -14,16 +14,16 @@ struct ModelSettings {
   Perception perception = Perception::Sobel;
 
   int rollout = 0;
-  int preconditionEvery = 0;
-  int warmUp = 0;
-  int decayFrom = 2000;
-  int decayUntil = 2000;
-  double finalRate = 0.1;
-  double damagedShare = 0.375;
-  bool centralDamage = false;
-  double keepWorst = 0;
-  double lossPower = 1;
-  double poolLimit = 1000;
+  int preconditionEvery = 20;
+  int warmUp = 20;
+  int decayFrom = 1000;
+  int decayUntil = 5000;
+  double finalRate = 0.01;
+  double damagedShare = 0.5;
+  bool centralDamage = true;
+  double keepWorst = 0.5;
+  double lossPower = 0.5;
+  double poolLimit = 0.15;
   double tolerance = 0.02;
 
   [[nodiscard]] Dynamics dynamics(const automata::Goal& goal) const;

@@ -10,7 +10,7 @@ namespace kiln::neural_ca {
 namespace {
 
 RolloutShape shapeOfOneStep(const Rule& rule, const Grid& grid) {
-  const auto widened = [](int width) { return static_cast<int>(ceilDiv(width, widthUnit)) * widthUnit; };
+  const auto widened = [](int width) { return static_cast<int>(roundUp(width, widthUnit)); };
   return {rule.dynamics(), grid, widened(rule.channels()), widened(rule.hidden()), 1, false};
 }
 

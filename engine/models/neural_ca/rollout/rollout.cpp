@@ -7,7 +7,7 @@ namespace kiln::neural_ca {
 namespace {
 
 Tensor widened(const Tensor& x, int axis) {
-  const int64_t missing = ceilDiv(x.size(axis), widthUnit) * widthUnit - x.size(axis);
+  const int64_t missing = roundUp(x.size(axis), widthUnit) - x.size(axis);
   return missing == 0 ? x : pad(x, axis, 0, missing);
 }
 

@@ -58,10 +58,8 @@ class NeuralTask final : public Task {
     prepare(*step_, iteration, pool_ ? &*pool_ : nullptr);
     learner_.step(*step_, iteration, rate, settings.weightDecay);
     rule_.reset();
-    const Array losses = step_->output(0);
-    const double loss = std::accumulate(losses.floats().begin(), losses.floats().end(), 0.0) / train_.batch;
-    row_ = {loss, step_->output(1).item(), rate};
-    if (pool_) pool_->keep(step_->output(2), losses.floats(), model_.poolLimit * info_.baselineLoss);
+    row_ = {meanLoss(), step_->output(1).item(), rate};
+    if (pool_) pool_->keep(step_->output(2), step_->output(0).floats(), model_.poolLimit * info_.baselineLoss);
     if (iteration % 50 == 0 && trouble().empty()) lastSound_ = std::exchange(nextSound_, learner_.state());
     return row_;
   }
@@ -144,13 +142,17 @@ class NeuralTask final : public Task {
     prepare(*step_, iteration, pool ? &*pool : nullptr);
     learner_.step(*step_, 1, 0, 0);
     learner_.loadState(before);
-    const Array losses = step_->output(0);
-    return {std::accumulate(losses.floats().begin(), losses.floats().end(), 0.0) / train_.batch,
-            step_->output(pool_ ? 3 : 2)};
+    return {meanLoss(), step_->output(pool_ ? 3 : 2)};
   }
 
  private:
   [[nodiscard]] bool isPicture() const { return growsPicture(goal_->settings()); }
+
+  /// Of the grids of the last step.
+  [[nodiscard]] double meanLoss() const {
+    const std::span<const float> losses = step_->output(0).floats();
+    return std::accumulate(losses.begin(), losses.end(), 0.0) / train_.batch;
+  }
 
   void describeTask() {
     info_ = infoFor(*goal_, *rule(), train_);
@@ -270,7 +272,7 @@ class NeuralTask final : public Task {
 
 double trainingBytes(const ModelSettings& model, const Goal& goal, int batch) {
   const auto cells = static_cast<double>(goal.trainingGrid().cells());
-  const auto channels = static_cast<double>(ceilDiv(model.channels, widthUnit) * widthUnit);
+  const auto channels = static_cast<double>(roundUp(model.channels, widthUnit));
   constexpr double livingShare = 0.3;
   const double steps = model.longestRollout(goal.settings());
   return 4 * cells * (batch * (steps * (channels + 3) + 12 * channels) + livingShare * goal.settings().pool * channels);

@@ -2,13 +2,15 @@
 
 #include <algorithm>
 
+#include "engine/base/numbers.h"
+
 namespace kiln::neural_ca {
 namespace {
 
 using enum Product::Kind;
 
 /// The rows past the block's cells hold what earlier cells left. Their results are never read.
-int inFours(int cells) { return (cells + 3) / 4 * 4; }
+int inFours(int cells) { return static_cast<int>(roundUp(cells, 4)); }
 
 }  // namespace
 
