@@ -105,6 +105,8 @@ struct Automaton {
 
   /// The first channels, which drawing on a cell sets. Where the seed is a cell of its own, drawing makes no new ones.
   [[nodiscard]] int drawnChannels() const { return seed.empty() ? channels() : scoredChannels; }
+  /// Whether it was trained to draw one pattern, on the grid of its scene.
+  [[nodiscard]] bool drawsPattern() const { return scene && !scene->start.empty(); }
   /// Whether drawing plants a seed, from which another picture grows.
   [[nodiscard]] bool plantsSeeds() const { return palette.ground.has_value(); }
 

@@ -31,13 +31,20 @@ Fields describeGrid(TaskSettings& task) {
   const bool chosen = !task.kind->bringsStarts;
   const std::string needs = "a goal that draws its own starts";
   return {
-      Field::integer({"task.width", "Width", "The grid's width in cells."}, task.width, 1, 4096).when(chosen, needs),
+      Field::integer({"task.width", "Width", "The grid's width in cells."}, task.width, 1, 4096)
+          .in("cells")
+          .essential()
+          .when(chosen, needs),
       Field::integer({"task.height", "Height", "The grid's height in cells."}, task.height, 1, 4096)
+          .in("cells")
+          .essential()
           .when(chosen, needs),
       Field::choice({"task.boundary", "Boundary", "Beyond the edge, cells are 0 or the grid wraps around."},
-                    task.boundary, {"zero", "periodic"}),
+                    task.boundary, {"zero", "periodic"})
+          .worded({"Zeros", "Wraps around"}),
       Field::choice({"task.start", "Start", "Random bits, a single live cell in the middle, or all zeros."}, task.start,
                     startNames())
+          .worded({"Noise", "One seed", "Empty"})
           .when(chosen, needs),
       Field::integer({"task.steps", "Steps", "How many steps the automaton has to reach the target."}, task.steps, 1,
                      10000),
@@ -48,6 +55,7 @@ Fields describeGrid(TaskSettings& task) {
                      "The pattern must be there after the steps (grow), also for 1,000 steps more (stay), or also be "
                      "whole again twice the steps after a hole is cut in it (heal)."},
                     task.behaviour, {"grow", "stay", "heal"})
+          .essential()
           .when(task.kind->drawsPattern, "a goal that draws a pattern"),
   };
 }
@@ -61,16 +69,19 @@ Fields describeScoring(Settings& settings) {
           {"train.extra_steps", "Extra steps",
            "Each start runs up to this many steps longer, drawn at random, so the pattern must hold for that long."},
           settings.extraSteps, 0, 10000)
+          .in("steps")
           .when(pattern),
       Field::integer({"train.pool", "Pool",
                       "How many earlier end states to keep. All starts of a batch but the first are drawn from them, "
                       "so the pattern must last."},
                      settings.pool, 0, 65536)
+          .in("states")
           .when(pattern),
       Field::integer(
           {"train.damage", "Damage",
            "The side of the square holes that the pattern must heal. They are cut into half of a pool's starts."},
           settings.damage, 0, 4096)
+          .in("cells")
           .when(settings.pool > 0 || settings.task.mustStay(), "train.pool"),
   };
 }

@@ -1,5 +1,7 @@
 #include "engine/automata/trials.h"
 
+#include <fmt/core.h>
+
 #include "engine/automata/damage.h"
 #include "engine/base/numbers.h"
 
@@ -11,8 +13,7 @@ void shoot(Film& film, const World& world, int done, int steps) {
   constexpr int mostFrames = 200;
   constexpr int widest = 256;
   if (done % ceilDiv(steps, mostFrames) != 0 && done != steps) return;
-  film.steps.push_back(world.step);
-  film.frames.push_back(world.shown(widest));
+  film.add(world, widest);
 }
 
 /// A value in full colour is wrong if it is off by a quarter.
@@ -36,49 +37,73 @@ PlaySetup playSetupOf(const Goal& goal) {
 
 bool hasTrials(const Goal& goal) { return goal.task().kind->drawsPattern || goal.trueRule(); }
 
-TrialResult runTrial(Trial trial, const std::shared_ptr<const Automaton>& rule, const Goal& goal, Device device) {
-  if (!hasTrials(goal)) throw Error("a trial needs a pattern or a true rule to compare with");
-  const TaskSettings& task = goal.task();
-  PlaySetup setup = playSetupOf(goal);
-  Grid& grid = setup.grid;
-  const int horizon = std::max(task.steps, setup.truth ? 20 : 1);
-  const int steps = horizon * (trial == Trial::WiderGrid || trial == Trial::Asynchronous ? 5 : 10);
-  if (trial == Trial::WiderGrid) grid = {1, 4 * grid.height, 4 * grid.width, grid.boundary};
+TrialRun::TrialRun(Trial trial, const std::shared_ptr<const Goal>& goal, Playground& playground)
+    : trial_(trial),
+      playground_(playground),
+      trainedSteps_(goal->task().steps),
+      horizon_(std::max(trainedSteps_, goal->trueRule() ? 20 : 1)),
+      steps_(horizon_ * (trial == Trial::WiderGrid || trial == Trial::Asynchronous ? 5 : 10)) {
+  if (!hasTrials(*goal)) throw Error("a trial needs a pattern or a true rule to compare with");
+  PlaySetup setup = playSetupOf(*goal);
+  setup.goal = goal;
+  if (trial == Trial::WiderGrid) setup.grid = {1, 4 * setup.grid.height, 4 * setup.grid.width, setup.grid.boundary};
   if (trial == Trial::Asynchronous) setup.fireRate *= 0.6;
-  Playground playground(std::move(device), 1);
-  playground.restart(rule, setup);
-  const World& world = playground.world();
-  State target = setup.truth ? State() : targetFor(goal, grid, world.state);
-  const int holeWidth = std::max(1, grid.width / 3);
-  const int holeHeight = std::max(1, grid.height / 3);
-
-  TrialResult result;
-  Random random(1);
-  for (int step = 0; step <= steps; ++step) {
-    const auto note = [&](const char* text) { result.events.emplace_back(step, text); };
-    if (step > 0) playground.advance();
-    if (trial == Trial::Hole && step == 2 * horizon) {
-      playground.brush(Brush::HoldDead, holeWidth, holeHeight, holeWidth, holeHeight);
-      note("hole held dead");
-    } else if (trial == Trial::Hole && step == 4 * horizon) {
-      playground.releaseAll();
-      note("released");
-    } else if (trial == Trial::Damage && step % (2 * horizon) == 0 && step > 0 && step < steps) {
-      const Hole hole = randomHole(grid, holeWidth, holeHeight, random);
-      playground.brush(Brush::Erase, hole.left, hole.top, hole.width, hole.height);
-      note("damage");
-    } else if (trial == Trial::LongerRun && step == task.steps) {
-      note("trained up to here");
-    }
-    if (setup.truth) target = State(world.truth);
-    result.wrongShare.push_back(wrongShare(world.state, target, grid));
-    shoot(result.film, world, step, steps);
-  }
-  return result;
+  playground.restart(playground.world().rule, setup);
+  measure();
 }
 
-Film recordFilm(const World& world, int steps, Device device) {
-  Playground playground(std::move(device), 1);
+bool TrialRun::advance() {
+  playground_.advance();
+  meddle();
+  measure();
+  if (playground_.world().step < steps_) return true;
+  judge();
+  return false;
+}
+
+void TrialRun::meddle() {
+  const int step = playground_.world().step;
+  const Grid grid = playground_.world().setup.grid;
+  const int holeWidth = std::max(1, grid.width / 3);
+  const int holeHeight = std::max(1, grid.height / 3);
+  const auto note = [&](const char* text) { result_.events.emplace_back(step, text); };
+  if (trial_ == Trial::Hole && step == 2 * horizon_) {
+    playground_.brush(Brush::HoldDead, holeWidth, holeHeight, holeWidth, holeHeight);
+    note("hole held dead");
+  } else if (trial_ == Trial::Hole && step == 4 * horizon_) {
+    playground_.releaseAll();
+    note("released");
+  } else if (trial_ == Trial::Damage && step % (2 * horizon_) == 0 && step < steps_) {
+    const Hole hole = randomHole(grid, holeWidth, holeHeight, random_);
+    playground_.brush(Brush::Erase, hole.left, hole.top, hole.width, hole.height);
+    note("damage");
+  } else if (trial_ == Trial::LongerRun && step == trainedSteps_) {
+    note("trained up to here");
+  }
+}
+
+void TrialRun::measure() {
+  const World& world = playground_.world();
+  const Grid& grid = world.setup.grid;
+  result_.wrongShare.push_back(world.target ? wrongShare(world.state, *world.target, grid)
+                                            : wrongShare(world.state, State(world.truth), grid));
+  shoot(result_.film, world, world.step, steps_);
+}
+
+void TrialRun::judge() {
+  const World& world = playground_.world();
+  const bool throughout = trial_ == Trial::LongerRun;
+  const double wrong = std::ranges::max(std::span(result_.wrongShare).subspan(throughout ? trainedSteps_ : steps_));
+  const double tolerance = world.state.isBits() ? 0 : 0.002;
+  const std::string when = throughout ? fmt::format("from step {} to {}", trainedSteps_, steps_) : "at the end";
+  result_.passed = wrong <= tolerance;
+  result_.verdict =
+      wrong == 0 ? fmt::format("No value is wrong {}.", when)
+                 : fmt::format("{}{:.2g}% of the values are wrong {}.", throughout ? "Up to " : "", 100 * wrong, when);
+}
+
+Film recordFilm(const World& world, int steps, Device& device) {
+  Playground playground(device, 1);
   playground.adopt(world);
   Film film;
   for (int done = 0; done <= steps; ++done) {

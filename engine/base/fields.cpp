@@ -78,6 +78,28 @@ Field Field::live() && {
   return std::move(*this);
 }
 
+Field Field::essential() && {
+  isEssential = true;
+  return std::move(*this);
+}
+
+Field Field::in(std::string itsUnit) && {
+  unit = std::move(itsUnit);
+  return std::move(*this);
+}
+
+Field Field::worded(std::vector<std::string> itsWords) && {
+  words = std::move(itsWords);
+  return std::move(*this);
+}
+
+std::string Field::inWords(const std::string& value) const {
+  const auto choice = std::ranges::find(choices, value);
+  if (choice == choices.end()) return value;
+  if (!words.empty()) return words.at(choice - choices.begin());
+  return static_cast<char>(value.front() - 'a' + 'A') + value.substr(1);
+}
+
 Field Field::when(bool condition, std::string needed) && {
   applies = condition;
   needs = std::move(needed);

@@ -36,6 +36,9 @@ struct Field {
   bool applies = true;  ///< Whether it has any effect, given the other settings.
   /// If not empty, giving a value where it does not apply is a mistake, and this says what it needs.
   std::string needs{};
+  bool isEssential = false;  ///< Whether it is one of the few that most users will set.
+  std::string unit{};
+  std::vector<std::string> words{};  ///< For people, in place of the choices.
 
   static Field flag(About about, bool& value);
   static Field integer(About about, int& value, int low, int high);
@@ -56,12 +59,17 @@ struct Field {
   }
 
   [[nodiscard]] Field live() &&;
+  [[nodiscard]] Field essential() &&;
+  [[nodiscard]] Field in(std::string itsUnit) &&;
+  [[nodiscard]] Field worded(std::vector<std::string> itsWords) &&;
   [[nodiscard]] Field when(bool condition, std::string needed = {}) &&;
 
   /// Stores the value, or returns what is wrong with it.
   [[nodiscard]] std::optional<std::string> assign(FieldValue value) const;
   /// The same, from text as typed on a command line.
   [[nodiscard]] std::optional<std::string> assignText(std::string_view text) const;
+  /// A value as people say it: a choice in its words, and anything else as it is.
+  [[nodiscard]] std::string inWords(const std::string& value) const;
   /// Such as "a whole number from 1 to 64".
   [[nodiscard]] std::string expectation() const;
 };

@@ -14,9 +14,11 @@ Fields describe(Settings& settings) {
   return {
       Field::text({"data.train", "Training data",
                    "A CSV or TSV table, a .ts or .npy file, or a folder with a folder of WAV files for each class."},
-                  settings.train, file),
+                  settings.train, file)
+          .essential(),
       Field::choice({"data.example", "Example", "The generated data that is used when there is no training file."},
                     settings.example, {"tones", "beats", "spirals", "multiplexer"})
+          .essential()
           .when(!own),
       Field::text({"data.train_labels", "Training labels", "One column of labels, for training data that holds none."},
                   settings.trainLabels, file)
@@ -29,9 +31,12 @@ Fields describe(Settings& settings) {
           .when(!settings.test.empty(), "data.test"),
       Field::choice({"data.goal", "Goal",
                      "To tell classes apart, to estimate a number, or to continue a series. Auto goes by the data."},
-                    settings.goal, goalNames()),
+                    settings.goal, goalNames())
+          .worded({"Go by the data", "Classify", "Estimate a number", "Forecast"})
+          .essential(),
       Field::text({"data.target", "Target column", "The column to learn, by its heading or its number from 1."},
                   settings.target)
+          .essential()
           .when(own),
       Field::text({"data.ignore", "Ignored columns", "Columns that are no inputs, separated by semicolons."},
                   settings.ignore)
@@ -45,12 +50,15 @@ Fields describe(Settings& settings) {
           settings.testShare, 0, 0.9)
           .when(settings.test.empty()),
       Field::integer({"data.window", "Window", "How many past steps a forecast sees."}, settings.window, 1, 1'000'000)
+          .in("steps")
           .when(mayForecast),
       Field::integer({"data.horizon", "Horizon", "How many steps ahead it looks."}, settings.horizon, 1, 10'000)
+          .in("steps")
           .when(mayForecast),
       Field::real({"data.sample_rate", "Sound rate",
                    "Sounds are resampled to this many samples a second; at 0, to the lowest rate among them."},
                   settings.rate, 0, 1e6)
+          .in("Hz")
           .when(own),
   };
 }

@@ -12,12 +12,18 @@ namespace {
 
 Field describeFamily(Experiment& experiment) {
   std::vector<std::string> names;
-  for (const ModelFamily* family : modelFamilies()) names.push_back(family->about().name);
+  std::vector<std::string> labels;
+  for (const ModelFamily* family : modelFamilies()) {
+    names.push_back(family->about().name);
+    labels.push_back(family->about().label);
+  }
   return {.kind = Field::Kind::Choice,
           .about = {"model.kind", "Model", "The family of model."},
           .get = [&experiment] { return FieldValue(experiment.family->about().name); },
           .put = [&experiment](const FieldValue& name) { experiment.setFamily(*findFamily(toString(name))); },
-          .choices = names};
+          .choices = names,
+          .isEssential = true,
+          .words = labels};
 }
 
 }  // namespace

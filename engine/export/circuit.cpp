@@ -58,6 +58,21 @@ std::string Circuit::outputLabel(int output) const {
   return rule ? fmt::format("next c{}", output) : groups.at(output * groups.size() / netlist.outputs.size());
 }
 
+std::vector<uint32_t> Circuit::coneOf(int output) const {
+  std::vector<bool> isRead(netlist.nodeCount());
+  std::vector<uint32_t> cone;
+  for (std::vector<Signal> pending{netlist.outputs[output]}; !pending.empty();) {
+    const uint32_t node = pending.back() / 2;
+    pending.pop_back();
+    if (node < netlist.firstGate() || isRead[node]) continue;
+    isRead[node] = true;
+    cone.push_back(node);
+    pending.insert(pending.end(), {netlist.gateAt(node).a, netlist.gateAt(node).b});
+  }
+  std::ranges::sort(cone);
+  return cone;
+}
+
 std::string Circuit::counts() const {
   std::string text = fmt::format("{} gates, {} active, {} needed", totalGates, activeGates, neededGates);
   if (!isShrunk) text += " (shrinking was cut short)";

@@ -37,6 +37,9 @@ struct Circuit {
   /// For people.
   [[nodiscard]] std::string inputLabel(uint32_t node) const;
   [[nodiscard]] std::string outputLabel(int output) const;
+  /// The nodes of the gates that an output reads within one step, rising.
+  [[nodiscard]] std::vector<uint32_t> coneOf(int output) const;
+
   /// Its numbers of gates, and whether it was mended.
   [[nodiscard]] std::string counts() const;
 };

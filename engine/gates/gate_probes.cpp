@@ -26,6 +26,13 @@ std::shared_ptr<const GradientProbe> GradientProbe::of(const WeightProbe& weight
   return probe;
 }
 
+int GateProbe::mostChanged() const {
+  const auto lead = [this](int gate) { return std::ranges::max(logitsOf(gate)) - logitsOf(gate)[passA]; };
+  int most = 0;
+  for (int gate = 1; gate < gates(); ++gate) most = lead(gate) > lead(most) ? gate : most;
+  return most;
+}
+
 GateProbe::GateProbe(GateGraph probed) : graph(std::move(probed)), confidence(graph.operations.size()) {
   for (int gate = 0; gate < gates(); ++gate) {
     confidence[gate] = static_cast<float>(std::ranges::max(probabilitiesOf(gate)));

@@ -13,6 +13,7 @@ namespace kiln {
 namespace {
 
 using State = Verdict::State;
+using Remedy = Verdict::Remedy;
 
 constexpr int window = 25;
 /// A healthy run may sit on the plateau, or pause on the way down, for about this long.
@@ -28,16 +29,16 @@ Verdict onThePlateau(const Evidence& evidence) {
   std::string advice = "The outputs are no better than a constant, and the cells' errors cancel.";
   if (const auto gates = evidence.snapshot.find<GateProbe>())
     advice += fmt::format(" {} of {} gates have changed.", gates->changed, gates->gates());
-  if (evidence.summary.iterations - evidence.attemptStart() <= patience &&
-      evidence.summary.status == RunStatus::Running)
-    advice += " A few hundred iterations here are normal.";
-  else if (!evidence.settings.normaliseGradient)
-    advice += " Try normalising the gradient.";
-  else if (evidence.settings.rescue && evidence.summary.status == RunStatus::Running)
-    advice += " If it stays here, it starts again with new wiring.";
-  else
-    advice += " Try another seed, more scored steps or more channels.";
-  return {State::Plateau, "On the plateau", advice};
+  const bool running = evidence.summary.status == RunStatus::Running;
+  const auto advising = [&](const char* more, std::vector<Remedy> remedies = {}) {
+    return Verdict{State::Plateau, "On the plateau", advice + more, std::move(remedies)};
+  };
+  if (running && evidence.summary.iterations - evidence.attemptStart() <= patience)
+    return advising(" A few hundred iterations here are normal.");
+  if (!evidence.settings.normaliseGradient)
+    return advising(" Try normalising the gradient.", {{"Normalise the gradient", {"train.normalise_gradient=true"}}});
+  if (running && evidence.settings.rescue) return advising(" If it stays here, it starts again with new wiring.");
+  return advising(" Try another seed, more scored steps or more channels.", {Remedy::anotherSeed(evidence.settings)});
 }
 
 std::string bestResult(const Evidence& evidence) {
@@ -86,7 +87,7 @@ Verdict diagnoseGates(const Evidence& evidence) {
     const bool mended = summary.mending.gates > 0;
     return {mended ? State::Mended : State::Solved, mended ? "Solved by mending" : "Solved", bestResult(evidence)};
   }
-  if (const auto ended = verdictOnEarlyEnd(summary, bestResult(evidence))) return *ended;
+  if (const auto ended = verdictOnEarlyEnd(evidence, bestResult(evidence))) return *ended;
   const std::vector<double>& history = evidence.metrics.column("loss");
   const auto losses = std::span(history).subspan(std::min<size_t>(evidence.attemptStart(), history.size()));
   const bool running = summary.status == RunStatus::Running;
@@ -106,21 +107,34 @@ Verdict diagnoseGates(const Evidence& evidence) {
   if (loss > 0.85 * plateau) return onThePlateau(evidence);
   if (loss < 0.1 * plateau && hardLoss > 2 * loss) {
     const bool hardening = evidence.metrics.latest("hardness").value_or(0) > 0;
+    std::vector<Remedy> remedies;
+    if (!evidence.settings.harden)
+      remedies.push_back({"Turn on hardening", {"train.harden=true"}});
+    else if (!hardening)
+      remedies.push_back(
+          {"Harden sooner",
+           {fmt::format("train.harden_threshold={}", std::clamp(2 * evidence.settings.hardenThreshold, 0.01, 1.0))}});
     return {State::Gap, "Soft–hard gap",
             fmt::format("The soft automaton is right, but the hard circuit gets {:.3g} wrong values per {}. {}", wrong,
                         evidence.task.caseName,
                         !evidence.settings.harden ? "Turn on hardening."
                         : hardening               ? "Hardening is at work on it."
-                                                  : "Raise the hardening threshold.")};
+                                                  : "Raise the hardening threshold."),
+            remedies};
   }
   if (countOf(losses) > patience + window && loss > 0.9 * recentLoss(losses, patience)) {
-    return {State::Stalled, "Stalled",
+    return {State::Stalled,
+            "Stalled",
             fmt::format("The loss has not fallen for {} iterations, with {:.3g} wrong values per {}. Try another "
                         "seed, more steps or wider layers.",
-                        patience, wrong, evidence.task.caseName)};
+                        patience, wrong, evidence.task.caseName),
+            {Remedy::anotherSeed(evidence.settings)}};
   }
   if (!running)
-    return {State::Stalled, "Not solved", bestResult(evidence) + " The loss was still falling; try more iterations."};
+    return {State::Stalled,
+            "Not solved",
+            bestResult(evidence) + " The loss was still falling; try more iterations.",
+            {Remedy::longer(evidence.settings)}};
   const std::string hard =
       checked ? fmt::format("; the hard circuit gets {:.3g} wrong values per {}", wrong, evidence.task.caseName) : "";
   return {State::Learning, "Learning",

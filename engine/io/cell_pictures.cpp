@@ -8,6 +8,7 @@ extern "C" {
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "engine/base/error.h"
 #include "engine/base/text.h"
@@ -19,6 +20,29 @@ namespace {
 
 int levelOf(float value, int most) {
   return value > 0 ? static_cast<int>(std::lround(std::min(value, 1.F) * static_cast<float>(most))) : 0;
+}
+
+struct IndexedCells {
+  std::vector<uint8_t> palette;  ///< Red, green and blue of each entry.
+  std::vector<uint8_t> indices;
+};
+
+/// Colours that agree in a box of this side share an entry, the first of them. Nothing if that takes too many.
+std::optional<IndexedCells> indexed(const Array& cells, int box) {
+  const int64_t count = cells.shape()[1] * cells.shape()[2];
+  std::map<std::array<int, 3>, uint8_t> entries;
+  IndexedCells result;
+  for (int64_t cell = 0; cell < count; ++cell) {
+    std::array<int, 3> colour{};
+    for (int part = 0; part < 3; ++part)
+      colour.at(part) = levelOf(cells.floats()[part % cells.shape()[0] * count + cell], 255);
+    const auto [entry, isNew] =
+        entries.try_emplace({colour[0] / box, colour[1] / box, colour[2] / box}, entries.size());
+    if (entries.size() > 256) return std::nullopt;
+    if (isNew) result.palette.insert(result.palette.end(), colour.begin(), colour.end());
+    result.indices.push_back(entry->second);
+  }
+  return result;
 }
 
 }  // namespace
@@ -56,6 +80,9 @@ std::string encodePng(const Array& cells) {
 struct GifEncoder::State {
   void write(uint16_t hundredths) {
     CGIF_FrameConfig frame{};
+    frame.attrFlags = CGIF_FRAME_ATTR_USE_LOCAL_TABLE;
+    frame.pLocalPalette = palette.data();
+    frame.numLocalPaletteEntries = palette.size() / 3;
     frame.pImageData = pixels.data();
     frame.delay = hundredths;
     if (!pixels.empty() && cgif_addframe(gif.get(), &frame) != CGIF_OK)
@@ -63,26 +90,23 @@ struct GifEncoder::State {
   }
 
   int64_t scale = 1;
+  uint16_t delay = 0;
+  std::vector<uint8_t> palette;
   std::string file;
   std::vector<uint8_t> pixels;  // The latest frame, which waits to learn whether it is the last.
   std::unique_ptr<CGIF, int (*)(CGIF*)> gif{nullptr, cgif_close};
 };
 
-GifEncoder::GifEncoder(const Shape& cells, int side) : state_(std::make_unique<State>()) {
+GifEncoder::GifEncoder(const Shape& cells, int side, int framesPerSecond) : state_(std::make_unique<State>()) {
   const int64_t longest = std::max(cells[1], cells[2]);
   if (longest > UINT16_MAX) throw Error("a GIF can be at most 65,535 pixels a side");
   state_->scale = std::max<int64_t>(1, side / longest);
-  // Every grey, or six levels each of red, green and blue.
-  std::vector<uint8_t> palette;
-  for (int index = 0; index < (cells[0] == 1 ? 256 : 216); ++index) {
-    for (const int place : {36, 6, 1}) palette.push_back(cells[0] == 1 ? index : index / place % 6 * 51);
-  }
+  state_->delay = std::max(2, 100 / framesPerSecond);  // Browsers slow a shorter one down.
+
   CGIF_Config config{};
-  config.attrFlags = CGIF_ATTR_IS_ANIMATED;
+  config.attrFlags = CGIF_ATTR_IS_ANIMATED | CGIF_ATTR_NO_GLOBAL_TABLE;
   config.width = cells[2] * state_->scale;
   config.height = cells[1] * state_->scale;
-  config.pGlobalPalette = palette.data();
-  config.numGlobalPaletteEntries = palette.size() / 3;
   config.pContext = &state_->file;
   config.pWriteFn = [](void* to, const uint8_t* data, const size_t size) {
     static_cast<std::string*>(to)->append(reinterpret_cast<const char*>(data), size);
@@ -95,18 +119,16 @@ GifEncoder::GifEncoder(const Shape& cells, int side) : state_(std::make_unique<S
 GifEncoder::~GifEncoder() = default;
 
 void GifEncoder::add(const Array& cells) {
-  state_->write(10);
+  state_->write(state_->delay);
+  std::optional<IndexedCells> frame;
+  for (int box = 1; !frame; box += 1 + box / 2) frame = indexed(cells, box);
   const Shape& shape = cells.shape();
-  const std::span<const float> values = cells.floats();
   const int64_t scale = state_->scale;
+  state_->palette = frame->palette;
   state_->pixels.clear();
   for (int64_t y = 0; y < shape[1] * scale; ++y) {
-    for (int64_t x = 0; x < shape[2]; ++x) {
-      int index = 0;
-      for (int64_t channel = 0; channel < shape[0]; ++channel)
-        index = 6 * index + levelOf(values[(channel * shape[1] + y / scale) * shape[2] + x], shape[0] == 1 ? 255 : 5);
-      state_->pixels.insert(state_->pixels.end(), scale, static_cast<uint8_t>(index));
-    }
+    for (int64_t x = 0; x < shape[2]; ++x)
+      state_->pixels.insert(state_->pixels.end(), scale, frame->indices[y / scale * shape[2] + x]);
   }
 }
 

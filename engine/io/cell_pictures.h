@@ -16,11 +16,11 @@ void writePattern(const Path& path, const Pattern& pattern);
 
 std::string encodePng(const Array& cells);
 
-/// A looping GIF in which each cell is a sharp square.
+/// A looping GIF in which each cell is a sharp square. A frame of up to 256 colours keeps them exactly.
 class GifEncoder {
  public:
   /// Small grids are enlarged to about `side` pixels. Throws Error for a grid that no GIF can hold.
-  explicit GifEncoder(const Shape& cells, int side = 384);
+  explicit GifEncoder(const Shape& cells, int side = 384, int framesPerSecond = 10);
   ~GifEncoder();
 
   void add(const Array& cells);

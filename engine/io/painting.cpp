@@ -13,7 +13,42 @@ namespace {
 /// By the bits of red, green and blue, red being the lowest.
 constexpr std::string_view pixelLetters = ".RGYBMC#";
 
+bool isInside(const Array& cells, int x, int y) {
+  return x >= 0 && x < cells.shape()[2] && y >= 0 && y < cells.shape()[1];
+}
+
+int64_t placeOf(const Array& cells, int64_t channel, int x, int y) {
+  return (channel * cells.shape()[1] + y) * cells.shape()[2] + x;
+}
+
 }  // namespace
+
+int inkAt(const Array& cells, int x, int y) {
+  int ink = 0;
+  for (int channel = 0; channel < 3 && isInside(cells, x, y); ++channel)
+    ink |= (cells.floats()[placeOf(cells, channel % cells.shape()[0], x, y)] > 0.5F ? 1 : 0) << channel;
+  return ink;
+}
+
+void paintCell(Array& cells, int x, int y, int ink) {
+  for (int channel = 0; channel < cells.shape()[0] && isInside(cells, x, y); ++channel)
+    cells.floats()[placeOf(cells, channel, x, y)] = static_cast<float>(ink >> channel & 1);
+}
+
+void fillFrom(Array& cells, int x, int y, int ink) {
+  const int old = inkAt(cells, x, y);
+  paintCell(cells, x, y, ink);
+  if (inkAt(cells, x, y) == old) return;
+  for (std::vector<std::array<int, 2>> front{{x, y}}; !front.empty();) {
+    const auto [atX, atY] = front.back();
+    front.pop_back();
+    for (const auto& [nextX, nextY] : {std::array{atX - 1, atY}, {atX + 1, atY}, {atX, atY - 1}, {atX, atY + 1}}) {
+      if (!isInside(cells, nextX, nextY) || inkAt(cells, nextX, nextY) != old) continue;
+      paintCell(cells, nextX, nextY, ink);
+      front.push_back({nextX, nextY});
+    }
+  }
+}
 
 Array parsePainting(std::string_view text, bool colour) {
   std::vector<std::string_view> rows = split(trimmed(text), '\n');
@@ -36,15 +71,10 @@ Array parsePainting(std::string_view text, bool colour) {
 }
 
 std::string toPainting(const Array& cells) {
-  const int64_t width = cells.shape()[2];
-  const int64_t count = cells.shape()[1] * width;
   std::string text;
-  for (int64_t cell = 0; cell < count; ++cell) {
-    size_t bits = 0;
-    for (int64_t channel = 0; channel < 3; ++channel)
-      bits |= (cells.floats()[channel % cells.shape()[0] * count + cell] > 0.5F ? 1U : 0U) << channel;
-    text += pixelLetters[bits];
-    if ((cell + 1) % width == 0) text += '\n';
+  for (int y = 0; y < cells.shape()[1]; ++y) {
+    for (int x = 0; x < cells.shape()[2]; ++x) text += pixelLetters[inkAt(cells, x, y)];
+    text += '\n';
   }
   return text;
 }

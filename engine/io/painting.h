@@ -14,4 +14,10 @@ Array parsePainting(std::string_view text, bool colour);
 
 std::string toPainting(const Array& cells);
 
+/// An ink is the bits of red, green and blue, red being the lowest. Outside the cells, these read 0 and paint nothing.
+int inkAt(const Array& cells, int x, int y);
+void paintCell(Array& cells, int x, int y, int ink);
+/// Paints the cells that have the ink of this one, and are joined to it by their sides.
+void fillFrom(Array& cells, int x, int y, int ink);
+
 }  // namespace kiln

@@ -19,8 +19,7 @@ std::shared_ptr<const automata::Automaton> ModelFamily::automatonIn(const Tensor
 Circuit ModelFamily::circuitIn(const TensorFile& model, Device& /*device*/, bool neededOnly,
                                const Effort& effort) const {
   auto gates = about().isAutomaton ? std::dynamic_pointer_cast<const GateAutomaton>(automatonIn(model)) : nullptr;
-  if (!gates)
-    throw InputError(model.source, fmt::format("is a {} model, which has no gates; it exports as html", about().name));
+  if (!gates) throw InputError(model.source, fmt::format("is a {} model, which has no gates", about().label));
   return Circuit::of(std::move(gates), neededOnly, effort);
 }
 

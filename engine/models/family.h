@@ -74,12 +74,32 @@ class ModelFamily {
     bool hasGates = false;
   };
 
+  struct Preset {
+    enum class Group : uint8_t { Pictures, Patterns, Data, Published };
+
+    std::string name;
+    Group group;
+    double usualSeconds = 0;  ///< The median of a few seeds, on two CPU cores.
+  };
+
+  /// A way to grow the user's picture.
+  struct PictureOffer {
+    std::string label;
+    std::string preset;
+    std::array<std::string, 3> promises;  ///< What to expect of each behaviour.
+    /// The width and the height of the grid for a picture of so many pixels.
+    std::array<int, 2> (*gridFor)(int width, int height);
+  };
+
   struct About {
     std::string name;
+    std::string label;
     bool isAutomaton = false;
-    std::vector<std::string> presets{};
+    std::vector<Preset> presets{};
     std::vector<Offer> offers{};
-    std::string plotsTitle{};  ///< If its tasks make a `PlotProbe`.
+    std::optional<PictureOffer> pictureOffer{};
+    std::string plotsTitle{};   ///< If its tasks make a `PlotProbe`.
+    std::string sheetsTitle{};  ///< If they make a `SheetProbe`.
   };
 
   virtual ~ModelFamily() = default;
@@ -101,8 +121,8 @@ class ModelFamily {
   /// After an edit in the window, changes the settings that must change with it.
   virtual void keepConsistent(const Setup& /*before*/, Setup& /*after*/) const {}
 
-  /// For a model that is a row of blocks. The schema is null until the data has been read.
-  [[nodiscard]] virtual Stack stack(const Setup& /*setup*/, const data::Schema* /*schema*/) const { return {}; }
+  /// For a model that is a row of blocks. The material is empty until it has been read.
+  [[nodiscard]] virtual Stack stack(const Setup& /*setup*/, const Material& /*material*/) const { return {}; }
   /// Returns the block to select afterwards.
   virtual int editStack(Setup& /*setup*/, const StackEdit& edit) const { return edit.block; }
 
@@ -129,7 +149,8 @@ class ModelFamily {
   /// By default, that of an automaton of gates.
   [[nodiscard]] virtual Circuit circuitIn(const TensorFile& model, Device& device, bool neededOnly,
                                           const Effort& effort) const;
-  [[nodiscard]] virtual std::vector<ModelFormat> formats() const = 0;
+  /// Those that the model can be written in.
+  [[nodiscard]] virtual std::vector<ModelFormat> formats(const TensorFile& model) const = 0;
   /// By default, its circuit in the format.
   [[nodiscard]] virtual Exported exported(const TensorFile& model, Device& device, const ExportRequest& request) const;
 };

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "engine/base/fields.h"
+
 namespace kiln {
 
 /// A model as a row of blocks from its inputs to its outputs, for the window to draw and edit.
@@ -14,6 +16,12 @@ struct Stack {
     double low;
     double high;
     bool whole;
+
+    /// Of a setting that is a whole number.
+    static Number of(const Fields& fields, std::string_view key, std::string name) {
+      const Field& field = *findField(fields, key);
+      return {std::move(name), static_cast<double>(std::get<int64_t>(field.get())), field.low, field.high, true};
+    }
   };
 
   struct Block {

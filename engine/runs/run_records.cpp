@@ -48,6 +48,15 @@ void readCurves(RunRecord& record) {
   }
 }
 
+/// What is learned, rather than how. A sweep over the grid, the steps or the behaviour is still about one task.
+bool decidesTask(const Field& field) {
+  const std::string& key = field.about.key;
+  if (key.starts_with("data.")) return field.isEssential;
+  const bool isContent =
+      field.kind == Field::Kind::File || field.kind == Field::Kind::Pixels || field.kind == Field::Kind::Text;
+  return key == "task.kind" || (key.starts_with("task.") && isContent);
+}
+
 void readSettings(RunRecord& record) {
   Experiment experiment = loadExperiment(RunFolder(record.folder).experimentFile(), {}, false);
   const std::map<std::string, std::string> checksums = storedChecksums(record.folder);
@@ -60,7 +69,9 @@ void readSettings(RunRecord& record) {
     else if (copied || (field.kind == Field::Kind::Pixels && !value.empty()))
       value = "#" + checksumOf(copied ? readFile(value) : value);
     record.settings[field.about.key] = value;
+    if (decidesTask(field)) record.task += value + "\n";
   }
+  if (!experiment.learnsFromData()) record.task += experiment.hasGates() ? "gates" : "weights";
 }
 
 std::shared_ptr<const RunRecord> readRun(const Path& folder, const std::shared_ptr<const RunRecord>& before) {
@@ -126,6 +137,16 @@ Comparison::Comparison(RunRecords all) : runs(std::move(all)) {
     groupOf.push_back(std::ranges::find(groups, label, &RunGroup::label) - groups.begin());
     if (groupOf.back() == groups.size()) groups.push_back({label, {}});
     groups[groupOf.back()].runs.push_back(run->summary);
+  }
+
+  std::map<std::string, size_t> places;
+  std::map<std::string, int> uses;
+  for (const auto& run : runs) {
+    const auto [place, isNew] = places.try_emplace(run->task, tasks.size());
+    taskOf.push_back(place->second);
+    if (!isNew) continue;
+    const std::string name = run->settings.empty() ? "unreadable" : settingOf(*run, "name");
+    tasks.push_back(++uses[name] == 1 ? name : name + " (" + std::to_string(uses[name]) + ")");
   }
 }
 

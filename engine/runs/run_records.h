@@ -19,6 +19,7 @@ struct RunRecord {
   Path folder;
   RunSummary summary;
   std::map<std::string, std::string> settings;  ///< A file stands for its content.
+  std::string task;                             ///< It is the same for runs whose losses measure the same thing.
   std::map<std::string, Curve> curves;
   std::filesystem::file_time_type written;
 };
@@ -38,7 +39,9 @@ struct Comparison {
   RunRecords runs;
   std::vector<std::string> differingKeys;
   std::vector<RunGroup> groups;
-  std::vector<size_t> groupOf;  ///< For each run.
+  std::vector<size_t> groupOf;     ///< For each run.
+  std::vector<std::string> tasks;  ///< The names of the different things that are learned.
+  std::vector<size_t> taskOf;      ///< For each run.
 };
 
 /// The quartiles over runs, at common iterations. A run that has ended keeps its last value.

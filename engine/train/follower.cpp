@@ -37,8 +37,18 @@ void Follower::show(ModelChoice choice) {
   readModel();
 }
 
+void Follower::showKept(int iteration) {
+  const Path file = folder_.path() / run_files::kept(iteration);
+  if (!isThere(file) || (shown_.choice == ModelChoice::Kept && shown_.iteration == iteration)) return;
+  task_->loadModel(TensorFile::read(file));
+  chosen_ = ModelChoice::Kept;
+  shown_ = {ModelChoice::Kept, iteration};
+  ++modelVersion_;
+}
+
 /// A checkpoint holds both models and says what they are, so it is preferred while a trainer replaces the files.
 void Follower::readModel() {
+  if (chosen_ == ModelChoice::Kept) return;
   const bool live = summary_.status == RunStatus::Running;
   const bool hasCheckpoint = isThere(folder_.checkpointFile());
   const ModelChoice usual = live ? ModelChoice::Latest : ModelChoice::Best;

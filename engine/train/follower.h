@@ -24,6 +24,7 @@ class Follower final : public Run {
   RunLog takeLog() override { return std::exchange(log_, {}); }
 
   void show(ModelChoice choice) override;
+  void showKept(int iteration) override;
 
  private:
   /// Returns whether more is waiting.

@@ -20,6 +20,22 @@ struct WeightProbe final : Probe {
   std::vector<Entry> entries;
 };
 
+/// Sheets of small pictures, of a family's own choosing.
+struct SheetProbe final : Probe {
+  static constexpr const char* name = "sheets";
+
+  struct Picture {
+    std::string caption;
+    Array cells;  ///< [3, height, width] colours, or [1, height, width] values of either sign.
+  };
+  struct Sheet {
+    std::string title;
+    std::vector<Picture> pictures{};
+  };
+
+  std::vector<Sheet> sheets;
+};
+
 /// Up to three plots of a family's own choosing.
 struct PlotProbe : Probe {
   static constexpr const char* name = "plots";

@@ -12,8 +12,8 @@ std::string statusName(RunStatus status) {
 }
 
 std::string ModelName::text() const {
-  return fmt::format("{} model, iteration {}{}", choice == ModelChoice::Best ? "best" : "latest", iteration,
-                     mending.gates > 0 ? ", mended" : "");
+  return fmt::format("{} model, iteration {}{}", std::array{"best", "latest", "kept"}.at(static_cast<size_t>(choice)),
+                     iteration, mending.gates > 0 ? ", mended" : "");
 }
 
 }  // namespace kiln

@@ -26,7 +26,7 @@ struct RunSummary {
   Mending mending{};                   ///< Of the best model.
 };
 
-enum class ModelChoice : uint8_t { Best, Latest };
+enum class ModelChoice : uint8_t { Best, Latest, Kept };
 
 /// Which of a run's models its task holds.
 struct ModelName {
@@ -70,6 +70,8 @@ class Run {
   virtual RunLog takeLog() = 0;
   /// Has the task hold that model, if the run has it. It changes nothing about training.
   virtual void show(ModelChoice choice) = 0;
+  /// The same for the model that was kept after an iteration.
+  virtual void showKept(int iteration) = 0;
   /// Saves all that can be saved, as before a pause.
   virtual void save() {}
   virtual void interrupt() {}

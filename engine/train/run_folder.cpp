@@ -13,6 +13,11 @@ namespace {
 using Json = nlohmann::ordered_json;
 constexpr int runFormat = 1;
 
+std::optional<int> keptIterationOf(const std::string& name) {
+  const auto iteration = static_cast<int>(parseInteger(split(Path(name).stem().string(), '-').back()).value_or(0));
+  return name == run_files::kept(iteration) ? std::optional(iteration) : std::nullopt;
+}
+
 void requireFormat(const Json& summary, const Path& file) {
   if (const auto format = summary.find("format"); format != summary.end() && format->is_number() && *format > runFormat)
     throw InputError(file.string(), "is from a newer Kiln");
@@ -32,10 +37,22 @@ RunStatus statusNamed(const std::string& name, const Path& file) {
 
 }  // namespace
 
+std::string run_files::kept(int iteration) { return fmt::format("kept-{}.safetensors", iteration); }
+
+std::vector<int> RunFolder::keptIterations() const {
+  std::vector<int> iterations;
+  if (!isThere(path_)) return iterations;
+  for (const std::string& name : namesIn(path_)) {
+    if (const std::optional<int> iteration = keptIterationOf(name)) iterations.push_back(*iteration);
+  }
+  std::ranges::sort(iterations);
+  return iterations;
+}
+
 bool run_files::includes(const std::string& name) {
   const std::array own{experiment, inputs, parent, metrics, events, summary, model, checkpoint};
   const std::array copies{"task.target", "task.starts", "data.train", "data.test"};
-  return std::ranges::count(own, name) > 0 ||
+  return std::ranges::count(own, name) > 0 || keptIterationOf(name) ||
          std::ranges::any_of(copies, [&](const char* key) { return name.starts_with(key); });
 }
 

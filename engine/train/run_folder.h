@@ -15,6 +15,9 @@ inline constexpr const char* summary = "summary.json";
 inline constexpr const char* model = "model.safetensors";
 inline constexpr const char* checkpoint = "checkpoint.safetensors";
 
+/// The model that was kept after an iteration.
+std::string kept(int iteration);
+
 /// Whether a name is one of those, or that of an input's copy.
 bool includes(const std::string& name);
 }  // namespace run_files
@@ -42,6 +45,8 @@ class RunFolder {
   /// A run that says it is running, but whose trainer has died, reads as interrupted.
   [[nodiscard]] RunSummary readSummary() const;
   [[nodiscard]] std::vector<RunEvent> readEvents() const;
+  /// The iterations whose models were kept, rising.
+  [[nodiscard]] std::vector<int> keptIterations() const;
   /// The best model.
   [[nodiscard]] TensorFile readModel() const;
   /// How the model of an iteration was mended, by the events, which is all that the first release said of it.

@@ -18,6 +18,7 @@ Fields describe(TrainSettings& settings, bool automaton, bool hasGates) {
   return {
       Field::integer({"train.iterations", "Iterations", "How many optimizer steps to take at most."},
                      settings.iterations, 1, 100'000'000)
+          .essential()
           .live(),
       Field::integer({"train.seed", "Seed", "Decides the first parameters, the wiring and every batch."}, settings.seed,
                      0, std::numeric_limits<int>::max()),
@@ -50,6 +51,7 @@ Fields describe(TrainSettings& settings, bool automaton, bool hasGates) {
       Field::integer(
           {"train.harden_iterations", "Harden over", "How many iterations it takes to go from soft to hard."},
           settings.hardenIterations, 1, 1'000'000)
+          .in("iterations")
           .live()
           .when(settings.harden && (hasGates || !automaton)),
       Field::flag({"train.rescue", "Restart",
@@ -60,11 +62,13 @@ Fields describe(TrainSettings& settings, bool automaton, bool hasGates) {
           .when(automaton, needsAutomaton),
       Field::integer({"train.patience", "Patience", "How many iterations without progress call for a new attempt."},
                      settings.patience, 1, 100'000'000)
+          .in("iterations")
           .live()
           .when(automaton && hasGates && settings.rescue),
       Field::integer({"train.check_every", "Check every",
                       "How many iterations lie between tests of the hard circuit, or of held-out data."},
                      settings.checkEvery, 1, 1'000'000)
+          .in("iterations")
           .live(),
       Field::flag({"train.stop_when_solved", "Stop when solved", "End the run as soon as the hard circuit is right."},
                   settings.stopWhenSolved)
@@ -73,6 +77,7 @@ Fields describe(TrainSettings& settings, bool automaton, bool hasGates) {
       Field::real({"train.checkpoint_seconds", "Checkpoint every",
                    "The seconds between checkpoints, which are the most that a crash can cost."},
                   settings.checkpointSeconds, 0, 86400)
+          .in("seconds")
           .live(),
   };
 }

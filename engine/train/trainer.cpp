@@ -25,6 +25,12 @@ bool isFinite(const TensorFile& file) {
   });
 }
 
+bool isMilestone(int iteration) {
+  if (iteration < 10) return false;
+  while (iteration % 10 == 0) iteration /= 10;
+  return iteration == 1 || iteration == 2 || iteration == 5;
+}
+
 }  // namespace
 
 Trainer::Trainer(std::unique_ptr<Task> task, const TrainSettings& settings, std::optional<Storage> storage,
@@ -59,21 +65,41 @@ Trainer::Trainer(std::unique_ptr<Task> task, const TrainSettings& settings, std:
 }
 
 ModelName Trainer::shownModel() const {
-  if (latestState_) return {ModelChoice::Best, summary_.bestIteration, summary_.mending};
+  if (latestState_) return held_;
   return {ModelChoice::Latest, summary_.iterations};
 }
 
 void Trainer::show(ModelChoice choice) {
   if (choice == shownModel().choice || summary_.status == RunStatus::Failed) return;
   if (choice == ModelChoice::Best) {
-    latestState_ = task_->state();
-    task_->loadModel(best_);
-  } else {
-    if (!isFinite(*latestState_)) return;
+    hold(best_, {ModelChoice::Best, summary_.bestIteration, summary_.mending});
+  } else if (latestState_ && isFinite(*latestState_)) {
     task_->loadState(*latestState_);
     latestState_.reset();
+    ++modelVersion_;
   }
+}
+
+void Trainer::showKept(int iteration) {
+  const Path file = folder() / run_files::kept(iteration);
+  const bool isShown = shownModel().choice == ModelChoice::Kept && held_.iteration == iteration;
+  if (!isShown && summary_.status != RunStatus::Failed && isThere(file))
+    hold(TensorFile::read(file), {ModelChoice::Kept, iteration});
+}
+
+void Trainer::hold(const TensorFile& model, const ModelName& name) {
+  if (!latestState_) latestState_ = task_->state();
+  task_->loadModel(model);
+  held_ = name;
   ++modelVersion_;
+}
+
+void Trainer::keepModel() {
+  constexpr size_t mostBytes = 16 << 20;
+  const std::string file = task_->model().encode();
+  keepsModels_ = file.size() <= mostBytes;
+  if (keepsModels_ && storage_)
+    storage_->writer.folder().replace(run_files::kept(summary_.iterations), file, Durability::Cached);
 }
 
 void Trainer::releaseFolder() {
@@ -166,6 +192,7 @@ void Trainer::iterate() {
     end(RunStatus::Diverged);
     return;
   }
+  if (keepsModels_ && isMilestone(iteration)) keepModel();
   endIfDone();
   if (summary_.status != RunStatus::Running) return;
   if (sinceCheckpoint_.seconds() > settings_.checkpointSeconds)

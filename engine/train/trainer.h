@@ -40,11 +40,18 @@ class Trainer final : public Run {
   std::optional<double> advance() override;
   RunLog takeLog() override { return std::exchange(log_, {}); }
   void show(ModelChoice choice) override;
+  void showKept(int iteration) override;
   void save() override;
   void interrupt() override;
   void reconfigure(const Reconfiguration& change) override;
 
+  /// From now on, the models after iterations 10, 20, 50, 100 and so on stay in the folder, unless they are large.
+  void keepModels() { keepsModels_ = true; }
+
  private:
+  /// Puts training's own state aside, and has the task hold another model.
+  void hold(const TensorFile& model, const ModelName& name);
+  void keepModel();
   void restore(const TensorFile& checkpoint);
   void apply(const Reconfiguration& change);
   void iterate();
@@ -70,7 +77,9 @@ class Trainer final : public Run {
   TensorFile best_;
 
   Path lastFolder_;
-  std::optional<TensorFile> latestState_;  // It is put aside while the task holds the best model.
+  std::optional<TensorFile> latestState_;  // It is put aside while the task holds another model.
+  ModelName held_;
+  bool keepsModels_ = false;
   int64_t modelVersion_ = 0;
   std::vector<RunEvent> events_;
   RunLog log_;

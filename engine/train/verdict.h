@@ -19,9 +19,20 @@ struct Verdict {
     Diverged
   };
 
+  /// What the advice comes to, as settings.
+  struct Remedy {
+    std::string label;
+    std::vector<std::string> overrides;  ///< Each is "key=value".
+
+    static Remedy anotherSeed(const TrainSettings& settings);
+    static Remedy longer(const TrainSettings& settings);
+    static Remedy lowerRate(const TrainSettings& settings);
+  };
+
   State state;
   std::string title;
   std::string advice;
+  std::vector<Remedy> remedies{};
 };
 
 /// All that is known of a run.
@@ -38,6 +49,6 @@ struct Evidence {
 };
 
 /// The verdict on a run that has diverged, failed or been stopped, whatever it learns. `result` tells of its model.
-std::optional<Verdict> verdictOnEarlyEnd(const RunSummary& summary, const std::string& result);
+std::optional<Verdict> verdictOnEarlyEnd(const Evidence& evidence, const std::string& result);
 
 }  // namespace kiln

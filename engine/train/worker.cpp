@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "engine/base/stopwatch.h"
+#include "engine/train/run_folder.h"
 
 namespace kiln {
 
@@ -45,8 +46,16 @@ void Worker::reconfigure(Reconfiguration change) {
   send([this, change = std::move(change)] { run_->reconfigure(change); });
 }
 
-void Worker::show(ModelChoice choice) {
-  send([this, choice] { run_->show(choice); });
+void Worker::show(ModelChoice choice, int keptIteration) {
+  send([this, choice, keptIteration] {
+    chosen_.reset();
+    if (choice == ModelChoice::Latest)
+      run_->show(choice);
+    else
+      chosen_ = {choice, keptIteration};
+    probedVersion_ = -1;
+    probeInterval_ = 0;
+  });
 }
 
 void Worker::watch(std::set<std::string> probes) {
@@ -123,19 +132,32 @@ void Worker::runCommands(std::optional<double> patience) {
   }
 }
 
+bool Worker::holdChosenModel() {
+  if (!chosen_) return probedVersion_ != run_->modelVersion();
+  const bool best = chosen_->choice == ModelChoice::Best;
+  if (probedVersion_ >= 0 && (!best || probedIteration_ == run_->summary().bestIteration)) return false;
+  if (best)
+    run_->show(ModelChoice::Best);
+  else
+    run_->showKept(chosen_->iteration);
+  return true;
+}
+
 void Worker::refreshProbes(bool busy) {
-  if (watched_.empty() || probedVersion_ == run_->modelVersion() || (busy && sinceProbes_.seconds() < probeInterval_))
-    return;
+  if (watched_.empty() || (busy && sinceProbes_.seconds() < probeInterval_)) return;
   if (run_->summary().status == RunStatus::Failed) return;  // The device may be gone.
   const Stopwatch cost;
+  if (!holdChosenModel()) return;
   auto snapshot = std::make_shared<Snapshot>();
   snapshot->name = run_->shownModel();
   snapshot->model = std::make_shared<const TensorFile>(run_->task().model());
+  if (const Path folder = run_->folder(); !folder.empty()) snapshot->kept = RunFolder(folder).keptIterations();
   for (const std::string& name : watched_) snapshot->probes[name] = run_->task().probe(name, snapshot->name.iteration);
   // The first time includes compiling, which says nothing about the next.
   constexpr double shortestInterval = 0.2;
   probeInterval_ = std::max(shortestInterval, probedVersion_ < 0 ? 0 : 14 * cost.seconds());
   probedVersion_ = run_->modelVersion();
+  probedIteration_ = snapshot->name.iteration;
   sinceProbes_.restart();
   const std::scoped_lock lock(mutex_);
   news_.snapshot = std::move(snapshot);

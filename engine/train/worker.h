@@ -18,6 +18,7 @@ namespace kiln {
 struct Snapshot {
   ModelName name;
   std::shared_ptr<const TensorFile> model;
+  std::vector<int> kept{};  ///< The iterations whose models can be shown in its place.
   std::map<std::string, std::shared_ptr<const Probe>, std::less<>> probes;
 
   template <class Kind>
@@ -65,8 +66,9 @@ class Worker {
   /// Ends the run and the thread.
   void quit();
   void reconfigure(Reconfiguration change);
-  /// Which model the probes are of. A step of training returns to the latest.
-  void show(ModelChoice choice);
+  /// Which model the probes are of, from now on. Until then it is the latest, and the best once the run has ended.
+  /// A choice of the latest model lapses when the run ends.
+  void show(ModelChoice choice, int keptIteration = 0);
   /// The probes to keep fresh. They take at most a tenth of the time while the run is busy.
   void watch(std::set<std::string> probes);
 
@@ -81,6 +83,8 @@ class Worker {
   void work(const Opener& open);
   void drive();
   void runCommands(std::optional<double> patience);
+  /// Returns whether the task holds a model that has not been probed.
+  bool holdChosenModel();
   void refreshProbes(bool busy);
   void publish();
 
@@ -98,6 +102,8 @@ class Worker {
   int stepsAllowed_ = 0;
   bool quitting_ = false;
   std::set<std::string> watched_;
+  std::optional<ModelName> chosen_;  // Other than the latest, which training returns to by itself.
+  int probedIteration_ = 0;
   int64_t probedVersion_ = -1;
   double probeInterval_ = 0;
   Stopwatch sinceProbes_;

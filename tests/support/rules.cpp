@@ -1,6 +1,7 @@
 #include "tests/support/rules.h"
 
 #include "engine/models/logic_ca/model/settings.h"
+#include "tests/support/devices.h"
 
 namespace kiln::test {
 
@@ -25,6 +26,15 @@ Path storedRuleFile(const std::string& name) {
 
 std::shared_ptr<const logic_ca::Rule> storedRule(const std::string& name) {
   return std::make_shared<logic_ca::Rule>(logic_ca::Rule::fromFile(TensorFile::read(storedRuleFile(name))));
+}
+
+automata::TrialResult runTrial(automata::Trial trial, const std::shared_ptr<const automata::Automaton>& rule,
+                               const std::shared_ptr<const automata::Goal>& goal) {
+  automata::Playground playground(sharedDevice("cpu"), 1);
+  playground.restart(rule, {});
+  automata::TrialRun run(trial, goal, playground);
+  while (run.advance()) continue;
+  return run.result();
 }
 
 }  // namespace kiln::test

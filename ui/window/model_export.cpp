@@ -23,7 +23,7 @@ void ModelExport::ask(bool neededOnly) {
                     false);
     return;
   }
-  const std::vector<ModelFormat> formats = familyOf(*subject.model).formats();
+  const std::vector<ModelFormat> formats = familyOf(*subject.model).formats(*subject.model);
   std::vector<SaveFormat> offered;
   for (const ModelFormat format : formats) {
     const ModelFormatInfo& info = modelFormats.at(static_cast<size_t>(format));

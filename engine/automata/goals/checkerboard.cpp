@@ -12,7 +12,8 @@ struct CheckerboardSettings {
 
 Fields describeCheckerboard(OwnSettings& own) {
   return {Field::integer({"task.square", "Square size", "The side of one square of the checkerboard."},
-                         own.as<CheckerboardSettings>().square, 1, 1024)};
+                         own.as<CheckerboardSettings>().square, 1, 1024)
+              .in("cells")};
 }
 
 class Checkerboard final : public Goal {

@@ -26,9 +26,11 @@ Fields describeExamples(OwnSettings& own) {
       Field::text({"task.starts", "Starts",
                    "A .npy file, a GIF, or a folder of pictures or patterns. Without targets it is a film, and its "
                    "frames task.steps apart are the pairs. The grid is that of the data."},
-                  examples.starts, Field::Kind::File),
+                  examples.starts, Field::Kind::File)
+          .essential(),
       Field::text({"task.targets", "Targets", "What each start becomes. NaN and transparent cells are not scored."},
-                  examples.targets, Field::Kind::File),
+                  examples.targets, Field::Kind::File)
+          .essential(),
       Field::real(
           {"task.held_out", "Held out", "The share of the pairs that is kept from training, and gives the score."},
           examples.heldOut, 0, 0.9),

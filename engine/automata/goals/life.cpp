@@ -14,7 +14,8 @@ struct LifeSettings {
 
 Fields describeLife(OwnSettings& own) {
   return {Field::text({"task.rule", "Rule", "Births and survivals by the number of live neighbours, such as B3/S23."},
-                      own.as<LifeSettings>().rule)};
+                      own.as<LifeSettings>().rule)
+              .essential()};
 }
 
 /// Steps boards that are [batch, cells] on the device.

@@ -27,7 +27,8 @@ Fields describePicture(OwnSettings& own) {
   auto& picture = own.as<PictureSettings>();
   return {
       Field::text({"task.target", "Picture", "A PNG, JPEG or BMP file, scaled to fit the grid. White is 1."},
-                  picture.target, Field::Kind::File),
+                  picture.target, Field::Kind::File)
+          .essential(),
       Field::text({"task.pixels", "Pixels",
                    "A painted target, used when there is no file: a line for each row, with . for black, # for white, "
                    "and R G B C M Y for colours."},
@@ -38,7 +39,8 @@ Fields describePicture(OwnSettings& own) {
       Field::integer({"task.palette", "Palette",
                       "Draw a colour picture in up to this many of its own colours: 2, 4, 8 or 16. A grey one is drawn "
                       "in black and white, unless colour is on. With 0, the threshold makes each channel 0 or 1."},
-                     picture.palette, 0, 16),
+                     picture.palette, 0, 16)
+          .in("colours"),
       Field::real({"task.threshold", "Threshold", "Brightness above this becomes 1."}, picture.threshold, 0, 1),
       Field::flag({"task.invert", "Invert", "Swap the target's zeros and ones."}, picture.invert),
   };

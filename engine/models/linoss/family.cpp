@@ -30,16 +30,15 @@ auto randomSeries(int ownLength, int channels, int classes) {
 }
 
 Stack::Number numberOf(Settings settings, const char* key, const char* name) {
-  const Fields fields = describe(settings);
-  const Field& field = *findField(fields, key);
-  return {name, static_cast<double>(std::get<int64_t>(field.get())), field.low, field.high, true};
+  return Stack::Number::of(describe(settings), key, name);
 }
 
 class LinossFamily final : public supervised::Family {
  public:
   [[nodiscard]] const About& about() const override {
     static const About facts{.name = "linoss",
-                             .presets = {"linoss", "forecast"},
+                             .label = "LinOSS",
+                             .presets = {{"linoss", Preset::Group::Data, 10}, {"forecast", Preset::Group::Data, 3}},
                              .offers = {{.label = "LinOSS", .suitsSeries = true}},
                              .plotsTitle = "Oscillators"};
     return facts;
@@ -74,7 +73,8 @@ class LinossFamily final : public supervised::Family {
     return std::make_shared<Net>(model.as<Settings>(), schema, random);
   }
 
-  [[nodiscard]] Stack stack(const Setup& setup, const data::Schema* schema) const override {
+  [[nodiscard]] Stack stack(const Setup& setup, const Material& material) const override {
+    const data::Schema* schema = material.data ? &material.data->schema : nullptr;
     using Role = Stack::Block::Role;
     const auto& settings = setup.model.as<Settings>();
     Stack stack{.blocks = {{"Inputs", "", 1}}, .additions = {{"block", "Add block"}}};
@@ -110,7 +110,9 @@ class LinossFamily final : public supervised::Family {
         {"linoss_long", "", {"train.batch=4", "model.hidden=128", "model.oscillators=64"}, randomSeries(17984, 6, 5)}};
   }
 
-  [[nodiscard]] std::vector<ModelFormat> formats() const override { return {ModelFormat::Html}; }
+  [[nodiscard]] std::vector<ModelFormat> formats(const TensorFile& /*model*/) const override {
+    return {ModelFormat::Html};
+  }
 
   [[nodiscard]] Exported exported(const TensorFile& model, Device& device,
                                   const ExportRequest& request) const override {

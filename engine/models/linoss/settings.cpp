@@ -10,7 +10,8 @@ Fields describe(Settings& settings) {
   return {
       Field::choice({"model.method", "Method",
                      "Implicit oscillators fade, implicit-explicit ones never do, and damped ones learn how fast to."},
-                    settings.method, {"im", "imex", "damped"}),
+                    settings.method, {"im", "imex", "damped"})
+          .worded({"Implicit", "Implicit-explicit", "Damped"}),
       Field::integer({"model.blocks", "Blocks", "Each is a norm, a layer of oscillators and a gated linear unit."},
                      settings.blocks, 1, 32),
       Field::integer({"model.hidden", "Hidden width", "The channels that pass from block to block."}, settings.hidden,

@@ -30,11 +30,22 @@ void followBehaviour(Setup& setup) {
 class LogicFamily final : public ModelFamily {
  public:
   [[nodiscard]] const About& about() const override {
-    static const About facts{
-        .name = "logic_ca",
-        .isAutomaton = true,
-        .presets = {"checkerboard", "life", "examples", "checkerboard_async", "growth", "colour", "self_healing",
-                    "paper/checkerboard", "paper/life", "paper/checkerboard_async", "paper/growth", "paper/colour"}};
+    using enum Preset::Group;
+    static const About facts{.name = "logic_ca",
+                             .label = "Logic automaton",
+                             .isAutomaton = true,
+                             .presets = {{"checkerboard", Patterns, 15},
+                                         {"life", Patterns, 1},
+                                         {"examples", Patterns, 1},
+                                         {"checkerboard_async", Patterns, 15},
+                                         {"growth", Pictures, 15},
+                                         {"colour", Pictures, 10},
+                                         {"self_healing", Patterns, 30},
+                                         {"paper/checkerboard", Published},
+                                         {"paper/life", Published},
+                                         {"paper/checkerboard_async", Published},
+                                         {"paper/growth", Published},
+                                         {"paper/colour", Published}}};
     return facts;
   }
 
@@ -138,7 +149,7 @@ class LogicFamily final : public ModelFamily {
     return std::make_shared<Rule>(Rule::fromFile(model));
   }
 
-  [[nodiscard]] std::vector<ModelFormat> formats() const override {
+  [[nodiscard]] std::vector<ModelFormat> formats(const TensorFile& /*model*/) const override {
     using enum ModelFormat;
     return {C, Verilog, Blif, Dot, Golly, Html};
   }

@@ -24,10 +24,29 @@ int suitedSteps(const automata::TaskSettings& task) {
   return static_cast<int>(std::min(steps, 10000.0));
 }
 
+/// Pixel art keeps its size. A larger picture shrinks to what is learned in a few seconds.
+std::array<int, 2> gridForPicture(int width, int height) {
+  const double scale = std::max(width, height) <= 64 ? 1 : 40.0 / std::max(width, height);
+  const auto scaled = [scale](int side) { return std::max(4, static_cast<int>(std::lround(side * scale))); };
+  return {scaled(width), scaled(height)};
+}
+
 class LaneFamily final : public ModelFamily {
  public:
   [[nodiscard]] const About& about() const override {
-    static const About facts{.name = "logic_lanes", .isAutomaton = true, .presets = {"logic_picture"}};
+    static const About facts{
+        .name = "logic_lanes",
+        .label = "Logic picture",
+        .isAutomaton = true,
+        .presets = {{"logic_picture", Preset::Group::Pictures, 0.2}},
+        .pictureOffer =
+            PictureOffer{"Logic",
+                         "logic_picture",
+                         {"Logic gates grow it from one seed, exactly, in up to 16 colours.",
+                          "Logic gates grow it from one seed, exactly, in up to 16 colours. Fixed gates make it stay.",
+                          "Logic gates grow it from one seed, exactly, in up to 16 colours. Fixed gates make it stay, "
+                          "and grow back what is erased."},
+                         gridForPicture}};
     return facts;
   }
 
@@ -85,6 +104,34 @@ class LaneFamily final : public ModelFamily {
     setup.follow("model.votes", model.votes, suitedVotes(model.lanes, material.goal->channels()));
   }
 
+  [[nodiscard]] Stack stack(const Setup& setup, const Material& material) const override {
+    using Role = Stack::Block::Role;
+    ModelSettings model = setup.model.as<ModelSettings>();
+    const Fields fields = logic_lanes::describe(model);
+    const auto number = [&](const char* key, const char* name) { return Stack::Number::of(fields, key, name); };
+    const int shown = material.goal ? material.goal->channels() : 1;
+    const int state = std::max(1, model.stateStack(shown).outputs);
+    return {.blocks = {{"Neighbours", "two, toward the seed", 2 * int64_t{state}},
+                       {"Memory", fmt::format("{} channels", model.channels), model.channels, Role::Pointwise,
+                        number("model.channels", "channels")},
+                       {"State", fmt::format("{} × {} gates", model.stateLayers, state), state, Role::Linear,
+                        number("model.state_layers", "layers")},
+                       {"Picture", fmt::format("{} layers", model.layers), model.lanes, Role::Core,
+                        number("model.layers", "layers")},
+                       {"Lanes", fmt::format("{} gates a layer", model.lanes), model.lanes, Role::Core,
+                        number("model.lanes", "lanes")},
+                       {"Majority", fmt::format("of {} votes", model.votes), int64_t{shown} * model.votes, Role::Sum,
+                        number("model.votes", "votes")},
+                       {"Colour", fmt::format("{} bit{}", shown, shown == 1 ? "" : "s"), shown}}};
+  }
+
+  int editStack(Setup& setup, const StackEdit& edit) const override {
+    auto& model = setup.model.as<ModelSettings>();
+    const std::array sizes{&model.channels, &model.stateLayers, &model.layers, &model.lanes, &model.votes};
+    if (edit.kind == StackEdit::Kind::Resize) *sizes.at(edit.block) = static_cast<int>(std::lround(edit.number));
+    return edit.block;
+  }
+
   // The constants are fitted to the benchmarks on two cores and an H100.
   [[nodiscard]] Workload stepCost(const Setup& setup, const Material& material) const override {
     const automata::TaskSettings& task = setup.automaton.task;
@@ -119,7 +166,7 @@ class LaneFamily final : public ModelFamily {
     return std::make_shared<Rule>(Rule::fromFile(model));
   }
 
-  [[nodiscard]] std::vector<ModelFormat> formats() const override {
+  [[nodiscard]] std::vector<ModelFormat> formats(const TensorFile& /*model*/) const override {
     using enum ModelFormat;
     return {C, Verilog, Blif, Dot, Golly, Html};
   }

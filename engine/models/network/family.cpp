@@ -47,7 +47,8 @@ class NetworkFamily final : public supervised::Family {
   [[nodiscard]] const About& about() const override {
     static const About facts{
         .name = "network",
-        .presets = {"network", "logic_network"},
+        .label = "Network",
+        .presets = {{"network", Preset::Group::Data, 1}, {"logic_network", Preset::Group::Data, 3}},
         .offers = {{"Network"}, {.label = "Logic network", .preset = "logic_network", .hasGates = true}}};
     return facts;
   }
@@ -95,7 +96,8 @@ class NetworkFamily final : public supervised::Family {
     return std::make_shared<Net>(model.as<Settings>(), schema, random);
   }
 
-  [[nodiscard]] Stack stack(const Setup& setup, const data::Schema* schema) const override {
+  [[nodiscard]] Stack stack(const Setup& setup, const Material& material) const override {
+    const data::Schema* schema = material.data ? &material.data->schema : nullptr;
     Stack stack{.blocks = {{"Inputs", "", 1}}, .isReorderable = true};
     if (schema) {
       const int64_t inputs = int64_t{schema->features()} * schema->length;
@@ -137,14 +139,15 @@ class NetworkFamily final : public supervised::Family {
                                   const Effort& effort) const override {
     const auto loaded = supervised::Model::fromFile(model, device);
     if (!isCircuit(loaded.architecture().settings.as<Settings>())) {
-      throw InputError(
-          model.source,
-          "is not a circuit: that takes thermometer or one-hot inputs, only logic layers, and a group sum");
+      throw InputError(model.source,
+                       "is not a circuit, so it has no export; run it with kiln-cli predict. A circuit takes "
+                       "thermometer or one-hot inputs, only logic layers, and a group sum");
     }
     return circuitOf(loaded, device, effort);
   }
 
-  [[nodiscard]] std::vector<ModelFormat> formats() const override {
+  [[nodiscard]] std::vector<ModelFormat> formats(const TensorFile& model) const override {
+    if (!isCircuit(supervised::architectureOf(model).settings.as<Settings>())) return {};
     return {ModelFormat::C, ModelFormat::Verilog, ModelFormat::Blif, ModelFormat::Dot};
   }
 };

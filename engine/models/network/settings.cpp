@@ -80,7 +80,8 @@ Fields describe(Settings& settings) {
       Field::choice({"model.inputs", "Inputs",
                      "Numbers are standardised, or become bits: one for each threshold that they pass, or one for the "
                      "level that they lie in."},
-                    settings.encoding, {"scaled", "thermometer", "onehot"}),
+                    settings.encoding, {"scaled", "thermometer", "onehot"})
+          .worded({"Scaled", "Thermometer", "One-hot"}),
       Field::integer({"model.levels", "Levels", "The most levels that a number is cut into."}, settings.levels, 2, 256)
           .when(settings.encoding != data::Encoding::Scaled),
   };

@@ -49,11 +49,34 @@ void followPicture(Setup& setup, const automata::Goal& goal) {
   setup.follow("train.damage", automaton.damage, automaton.task.mustHeal() ? hole : 0);
 }
 
+/// A picture needs room around it to grow into. A large one shrinks to five ninths of the grid.
+std::array<int, 2> gridAroundPicture(int width, int height) {
+  constexpr int usual = 72;
+  constexpr int margins = 32;
+  if (std::max(width, height) > usual) return {usual, usual};
+  return {width + margins, height + margins};
+}
+
 class NeuralFamily final : public ModelFamily {
  public:
   [[nodiscard]] const About& about() const override {
     static const About facts{
-        .name = "neural_ca", .isAutomaton = true, .presets = {"neural_picture", "paper/neural_picture"}};
+        .name = "neural_ca",
+        .label = "Neural automaton",
+        .isAutomaton = true,
+        .presets = {{"neural_picture", Preset::Group::Pictures, 300},
+                    {"paper/neural_picture", Preset::Group::Published}},
+        .pictureOffer =
+            PictureOffer{
+                "Neural",
+                "neural_picture",
+                {"A network in each cell grows it in full colour, closely but not exactly. Left to run, it falls "
+                 "apart.",
+                 "A network in each cell grows it in full colour, closely but not exactly, and learns to keep it.",
+                 "A network in each cell grows it in full colour, closely but not exactly, and learns to grow back "
+                 "what is erased."},
+                gridAroundPicture},
+        .sheetsTitle = "Cells"};
     return facts;
   }
 
@@ -106,6 +129,29 @@ class NeuralFamily final : public ModelFamily {
     if (picture) followPicture(setup, *material.goal);
   }
 
+  [[nodiscard]] Stack stack(const Setup& setup, const Material& /*material*/) const override {
+    using Role = Stack::Block::Role;
+    ModelSettings model = setup.model.as<ModelSettings>();
+    const Fields fields = neural_ca::describe(model, setup.automaton);
+    const int filters = Dynamics{model.perception}.filters();
+    const std::string channels = fmt::format("{} channels", model.channels);
+    return {.blocks = {{"Neighbours", "3×3 cells", int64_t{neighbourhood} * model.channels},
+                       {"Perception", fmt::format("{} × {}", filters, channels), int64_t{filters} * model.channels,
+                        Role::Linear, Stack::Number::of(fields, "model.channels", "channels")},
+                       {"Hidden", fmt::format("{} units", model.hidden), model.hidden, Role::Core,
+                        Stack::Number::of(fields, "model.hidden", "units")},
+                       {"ReLU", "", model.hidden, Role::Pointwise},
+                       {"Change", channels, model.channels, Role::Sum},
+                       {"Next state", channels, model.channels}}};
+  }
+
+  int editStack(Setup& setup, const StackEdit& edit) const override {
+    auto& model = setup.model.as<ModelSettings>();
+    int& size = edit.block == 0 ? model.channels : model.hidden;
+    if (edit.kind == StackEdit::Kind::Resize) size = static_cast<int>(std::lround(edit.number));
+    return edit.block;
+  }
+
   // The constants are fitted to the benchmarks on two cores and an H100.
   [[nodiscard]] Workload stepCost(const Setup& setup, const Material& material) const override {
     const auto& model = setup.model.as<ModelSettings>();
@@ -139,12 +185,14 @@ class NeuralFamily final : public ModelFamily {
     throw InputError(model.source, "is a neural automaton, which has no gates");
   }
 
-  [[nodiscard]] std::vector<ModelFormat> formats() const override { return {ModelFormat::C, ModelFormat::Html}; }
+  [[nodiscard]] std::vector<ModelFormat> formats(const TensorFile& /*model*/) const override {
+    return {ModelFormat::C, ModelFormat::Html};
+  }
 
   [[nodiscard]] Exported exported(const TensorFile& model, Device& /*device*/,
                                   const ExportRequest& request) const override {
     const Rule rule = Rule::fromFile(model);
-    if (std::ranges::count(formats(), request.format) == 0) {
+    if (std::ranges::count(formats(model), request.format) == 0) {
       throw InputError(model.source,
                        fmt::format("the format {} holds gates, and a neural automaton has none; use c or html",
                                    modelFormats.at(static_cast<size_t>(request.format)).name));

@@ -22,7 +22,7 @@ Model::Model(Architecture architecture, data::Schema schema, uint32_t seed)
   if (parameters_.empty()) throw InputError({Problem{"model.layers", "has nothing to train"}});
 }
 
-Model Model::fromFile(const TensorFile& file, Device& device) {
+Architecture architectureOf(const TensorFile& file) {
   const ModelFamily& family = familyOf(file);
   if (family.about().isAutomaton)
     throw InputError(file.source, fmt::format("holds a '{}' model, which is an automaton; run it with simulate",
@@ -33,7 +33,12 @@ Model Model::fromFile(const TensorFile& file, Device& device) {
     if (const auto fault = field.assignText(file.text(field.about.key)))
       throw InputError({{field.about.key, *fault, file.source}});
   }
-  Model model(Architecture(setup), data::Schema::fromJson(file.text("schema"), file.source), 0);
+  return Architecture(setup);
+}
+
+Model Model::fromFile(const TensorFile& file, Device& device) {
+  Architecture architecture = architectureOf(file);
+  Model model(std::move(architecture), data::Schema::fromJson(file.text("schema"), file.source), 0);
   model.load(file, device);
   return model;
 }

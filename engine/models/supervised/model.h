@@ -11,6 +11,9 @@
 
 namespace kiln::supervised {
 
+/// Throws InputError, naming what is wrong, unless the file states a sound one.
+Architecture architectureOf(const TensorFile& file);
+
 /// A net and the schema of its data. The values of its variables live on a device.
 class Model {
  public:

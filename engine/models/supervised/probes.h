@@ -21,7 +21,7 @@ struct Fit {
 
 struct FitProbe final : Probe {
   static constexpr const char* name = "fit";
-  data::Schema schema;
+  std::shared_ptr<const data::Dataset> data;
   std::vector<Fit> parts;  ///< Those that are scored.
 };
 

@@ -107,7 +107,7 @@ class DataTask final : public Task {
     if (name == WeightProbe::name) return gradientFits ? probeWeights(iteration + 1) : nullptr;
     if (name == FitProbe::name) {
       auto probe = std::make_shared<FitProbe>();
-      probe->schema = dataset_.schema;
+      probe->data = ownDataset_;
       probe->parts = fits();
       return probe;
     }

@@ -32,7 +32,7 @@ struct Score {
 std::optional<Score> scoreOf(const Evidence& evidence) {
   if (const auto probe = evidence.snapshot.find<FitProbe>()) {
     const Fit& fit = probe->parts.back();
-    return Score{evidence.snapshot.name, fit.part, probe->schema.goal == data::Goal::Classify, fit.measure,
+    return Score{evidence.snapshot.name, fit.part, probe->data->schema.goal == data::Goal::Classify, fit.measure,
                  fit.baseline};
   }
   const std::map<std::string, double>& best = evidence.summary.best;
@@ -56,20 +56,26 @@ Verdict diagnose(const Evidence& evidence) {
   const RunSummary& summary = evidence.summary;
   const std::optional<Score> scored = scoreOf(evidence);
   const std::string score = scored ? scored->text() : "No model has been scored.";
-  if (const auto ended = verdictOnEarlyEnd(summary, score)) return *ended;
+  if (const auto ended = verdictOnEarlyEnd(evidence, score)) return *ended;
   if (!scored || (summary.iterations < 5 && summary.status == RunStatus::Running))
     return {State::Starting, "Starting", "The parameters begin at random."};
   const bool running = summary.status == RunStatus::Running;
   if (scored->classes ? scored->measure <= scored->baseline : scored->measure >= scored->baseline) {
-    return {State::Plateau, "No better than the baseline",
-            score + (running ? "" : " Try more iterations, another rate or more data.")};
+    if (running) return {State::Plateau, "No better than the baseline", score};
+    return {State::Plateau,
+            "No better than the baseline",
+            score + " Try more iterations, another rate or more data.",
+            {Verdict::Remedy::longer(evidence.settings), Verdict::Remedy::lowerRate(evidence.settings)}};
   }
   const auto best = summary.best.find("validation_loss");
   if (best != summary.best.end() && 2 * summary.bestIteration < summary.iterations &&
       evidence.metrics.latest("validation_loss") > 1.3 * best->second)
-    return {State::Overfitting, "Overfitting",
+    return {State::Overfitting,
+            "Overfitting",
             score + fmt::format(" The validation loss has risen since iteration {}; try dropout or weight decay.",
-                                summary.bestIteration)};
+                                summary.bestIteration),
+            {{"Raise the weight decay",
+              {fmt::format("train.weight_decay={}", std::clamp(4 * evidence.settings.weightDecay, 0.1, 1.0))}}}};
   return {running ? State::Learning : State::Solved, running ? "Learning" : "Trained", score};
 }
 

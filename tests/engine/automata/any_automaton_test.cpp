@@ -2,6 +2,7 @@
 #include "engine/automata/trials.h"
 #include "tests/support/devices.h"
 #include "tests/support/experiments.h"
+#include "tests/support/rules.h"
 #include "tests/support/suite.h"
 
 namespace kiln::test {
@@ -38,14 +39,14 @@ class AnyAutomatonTest : public QObject {
 
  private Q_SLOTS:
   void floatsArePlayedAndRewound() {
-    automata::Playground playground(newDevice("cpu"), 1);
+    automata::Playground playground(sharedDevice("cpu"), 1);
     playground.restart(std::make_shared<Relaxation>(), {.grid = {1, 4, 4}, .start = automata::Start::Zero});
     playground.advance();
     playground.advance();
     QCOMPARE(playground.world().state.at(0, 1), 0.84F);
     QVERIFY(playground.back());
     QCOMPARE(playground.world().shown(4).floats()[1], 0.6F);
-    QCOMPARE(recordFilm(playground.world(), 3, newDevice("cpu")).frames.at(1).floats()[1], 0.84F);
+    QCOMPARE(recordFilm(playground.world(), 3, sharedDevice("cpu")).frames.at(1).floats()[1], 0.84F);
   }
 
   void floatsAreSimulatedJudgedAndTried() {
@@ -53,7 +54,7 @@ class AnyAutomatonTest : public QObject {
     QCOMPARE(rule->run(sharedDevice("cpu"), Array({DType::F32, {1, 1, 2, 2}}), {2}).floats()[2], 0.84F);
     const auto goal = makeGoal(smallCheckerboard().automaton);
     QVERIFY(automata::Evaluator(goal, 1, 1)(*rule, sharedDevice("cpu"), 1).solved);
-    const automata::TrialResult damaged = runTrial(automata::Trial::Damage, rule, *goal, newDevice("cpu"));
+    const automata::TrialResult damaged = runTrial(automata::Trial::Damage, rule, goal);
     QVERIFY(damaged.wrongShare.at(damaged.events.at(0).first) > 0);
     QCOMPARE(damaged.wrongShare.back(), 0);
   }

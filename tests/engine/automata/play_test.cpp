@@ -80,7 +80,7 @@ class PlayTest : public QObject {
   }
 
   void steppingBackRetracesEveryState() {
-    Playground playground(newDevice("cpu"), 2);
+    Playground playground(sharedDevice("cpu"), 2);
     playground.restart(storedRule("checkerboard"), {.grid = {1, 17, 23}, .fireRate = 0.3, .withSoft = true});
     std::vector<World> seen;
     for (int step = 0; step < 600; ++step) {
@@ -99,9 +99,43 @@ class PlayTest : public QObject {
     QCOMPARE(playground.world().setup.grid.width, 23);
   }
 
+  void theTimelineKeepsLaterStepsUntilTheWorldChanges() {
+    Playground playground(sharedDevice("cpu"), 1);
+    playground.restart(storedRule("life"), {});
+    const World& world = playground.world();
+    std::vector<State> seen;
+    for (int step = 0; step <= 50; ++step) {
+      if (step > 0) playground.advance();
+      if (step == 21 || step == 50) playground.brush(Brush::Paint, 5, 5, 9, 9);
+      seen.push_back(world.state);
+    }
+    for (const int step : {3, 50, 20, 21, 40, 0, 22}) {
+      playground.seek(step);
+      QVERIFY(world.step == step && world.lastStep == 50 && world.state == seen[step]);
+    }
+    playground.brush(Brush::Erase, 0, 0, 64, 64);
+    playground.seek(50);
+    QCOMPARE(world.step, 22);
+    QVERIFY(world.state.bits() == BitPlanes(1, 64 * 64));
+  }
+
+  void strokesAreUndoneAndRedone() {
+    Playground playground(sharedDevice("cpu"), 1);
+    playground.restart(storedRule("life"), {.start = Start::Zero});
+    const World& world = playground.world();
+    playground.beginStroke();
+    playground.stamp(Array({1, 1, 3}, {1, 1, 1}), {{0, 7}});
+    const State stamped = world.state;
+    QVERIFY(stamped.at(0, 7 * 64) == 1 && stamped.at(0, 7 * 64 + 2) == 1);
+    playground.undo();
+    QVERIFY(world.state.bits() == BitPlanes(1, 64 * 64));
+    playground.redo();
+    QVERIFY(world.state == stamped);
+  }
+
   void trialsDoWhatTheySay() {
     const auto trial = [](Trial kind) {
-      return runTrial(kind, storedRule("checkerboard"), *makeGoal(smallCheckerboard().automaton), newDevice("cpu"));
+      return runTrial(kind, storedRule("checkerboard"), makeGoal(smallCheckerboard().automaton));
     };
     const TrialResult longer = trial(Trial::LongerRun);
     QVERIFY(longer.wrongShare.size() == 81 && longer.wrongShare[0] > 0.1 && longer.wrongShare[8] == 0);
@@ -110,6 +144,7 @@ class PlayTest : public QObject {
     const TrialResult hole = trial(Trial::Hole);
     for (int step = 16; step < 32; ++step) QVERIFY(hole.wrongShare[step] >= 2.0 / 36);
     QCOMPARE(trial(Trial::Damage).events.size(), 4);
+    QCOMPARE(hole.passed, hole.wrongShare.back() == 0);
   }
 };
 

@@ -99,7 +99,7 @@ class NeuralExportTest : public QObject {
 
   void playPlantsAndTurnsClockwise() {
     constexpr int side = 31;
-    Playground playground(newDevice("cpu"), 1);
+    Playground playground(sharedDevice("cpu"), 1);
     const auto grownAt = [&](double degrees) {
       playground.restart(std::make_shared<neural_ca::Rule>(toadstool()),
                          {.grid = {1, side, side}, .start = Start::Zero, .degrees = degrees});

@@ -135,6 +135,32 @@ class WorkerTest : public QObject {
     QCOMPARE(static_cast<float>(follower.losses.back()), static_cast<float>(trainer.losses.back()));
   }
 
+  void earlierModelsCanBeShownWithoutChangingTheRun() {
+    const Path folder = scratchFolder();
+    Watcher watcher([&] {
+      std::unique_ptr<Trainer> trainer = startRun(endless(), newDevice("cpu"), folder);
+      trainer->keepModels();
+      return trainer;
+    });
+    watcher.worker.watch({GateProbe::name});
+    QVERIFY(watcher.waitUntil([&] { return watcher.snapshot->kept.size() >= 3; }));
+    QCOMPARE(watcher.snapshot->kept[2], 50);
+    watcher.worker.show(ModelChoice::Kept, 20);
+    QVERIFY(watcher.waitUntil([&] { return watcher.snapshot->name.text() == "kept model, iteration 20"; }));
+    const std::string keptModel = watcher.snapshot->model->encode();
+    watcher.worker.show(ModelChoice::Best);
+    QVERIFY(watcher.waitUntil([&] { return watcher.snapshot->name.choice == ModelChoice::Best; }));
+    const size_t seen = watcher.losses.size();
+    QVERIFY(watcher.waitUntil([&] { return watcher.losses.size() > seen + 10; }));
+
+    Trainer unwatched(makeTask(endless(), newDevice("cpu")), endless().train);
+    for (size_t iteration = 1; iteration <= seen + 10; ++iteration) {
+      unwatched.advance();
+      QCOMPARE(unwatched.takeLog().rows.at(0)[lossColumn], watcher.losses[iteration - 1]);
+      if (iteration == 20) QVERIFY(unwatched.task().model().encode() == keptModel);
+    }
+  }
+
   void aFailureToStartIsReported() {
     Watcher watcher([] { return followRun(scratchFolder(), newDevice("cpu")); });
     QVERIFY(watcher.waitUntil([&] { return watcher.news.exited; }));

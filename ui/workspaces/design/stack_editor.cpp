@@ -86,8 +86,7 @@ void StackEditor::refresh() {
   const Experiment& experiment = document_.experiment();
   if (!experiment.learnsFromData()) return;
   const Review& review = document_.review();
-  const Stack stack =
-      experiment.family->stack(experiment, review.material.data ? &review.material.data->schema : nullptr);
+  const Stack stack = experiment.family->stack(experiment, review.material);
   const int count = countOf(stack.blocks) - 2;
   selected_ = std::clamp(selected_, 0, std::max(0, count - 1));
   setFigure(std::make_shared<StackDiagram>(stack, review.problems, count > 0 ? selected_ : -2));

@@ -32,7 +32,12 @@ QLayout* TrialsPanel::makeButtons() {
                      [this, index, name = names[index]] {
                        if (!play_.goal() || !play_.world()) return;
                        start([=, rule = play_.world()->rule, goal = play_.goal(), open = play_.openCpu()] {
-                         TrialResult result = runTrial(static_cast<Trial>(index), rule, *goal, open());
+                         Device cpu = open();
+                         Playground playground(cpu, 1);
+                         playground.restart(rule, {});
+                         TrialRun run(static_cast<Trial>(index), goal, playground);
+                         while (run.advance()) continue;
+                         TrialResult result = run.result();
                          ChartData chart{.title = tr("Trial: %1").arg(name.toLower()),
                                          .xLabel = tr("step"),
                                          .yLabel = tr("% wrong"),
@@ -56,7 +61,8 @@ QLayout* TrialsPanel::makeButtons() {
                    [this] {
                      if (!play_.world()) return;
                      start([world = play_.world(), open = play_.openCpu()] {
-                       Film film = recordFilm(*world, std::clamp(2 * world->rule->steps, 40, 400), open());
+                       Device cpu = open();
+                       Film film = recordFilm(*world, std::clamp(2 * world->rule->steps, 40, 400), cpu);
                        return Outcome{nullptr, filmStrip(tr("Rollout"), film.steps, std::move(film.frames)), {}};
                      });
                    }),

@@ -41,7 +41,7 @@ void DataTrainWorkspace::showCurves() {
     measure_->setFigure(nullptr);
     return;
   }
-  const data::Goal goal = probe->schema.goal;
+  const data::Goal goal = probe->data->schema.goal;
   const bool classes = goal == data::Goal::Classify;
   const double scale = classes ? 100 : 1;
   const QString baseline = classes                       ? tr("commonest class")
@@ -81,9 +81,9 @@ void DataTrainWorkspace::showFit() {
   for (size_t i = 0; probe && i < probe->parts.size(); ++i) names << QString::fromStdString(probe->parts[i].part);
   setChoices(part_, names, static_cast<int>(names.size()) - 1);
   part_->setVisible(names.size() > 1);
-  fit_->setFigure(probe ? fitFigure(probe->schema, probe->parts.at(part_->currentIndex()), run().snapshot().name)
+  fit_->setFigure(probe ? fitFigure(probe->data->schema, probe->parts.at(part_->currentIndex()), run().snapshot().name)
                         : nullptr);
-  detail_->setFigure(probe ? fitDetail(probe->schema, probe->parts.at(part_->currentIndex())) : nullptr);
+  detail_->setFigure(probe ? fitDetail(probe->data->schema, probe->parts.at(part_->currentIndex())) : nullptr);
 }
 
 }  // namespace kiln::ui

@@ -41,11 +41,13 @@ Fields describe(ModelSettings& model, const automata::Settings& settings) {
       Field::choice({"model.perception", "Perception",
                      "A cell reads each channel's value and two Sobel gradients, or all nine cells around it, which "
                      "most rules need."},
-                    model.perception, {"sobel", "neighbours"}),
+                    model.perception, {"sobel", "neighbours"})
+          .worded({"Sobel filters", "All nine cells"}),
       Field::integer({"train.rollout", "Rollout",
                       "How many steps an iteration runs, before any extra ones. The pool carries growth on from there. "
                       "With 0, it is task.steps."},
                      model.rollout, 0, 10000)
+          .in("steps")
           .when(settings.pool > 0 || settings.task.mustStay(), "train.pool"),
       Field::real({"train.damaged_share", "Damaged share", "The share of each batch that loses a disc of cells."},
                   model.damagedShare, 0, 1)
@@ -70,9 +72,11 @@ Fields describe(ModelSettings& model, const automata::Settings& settings) {
       Field::integer({"train.precondition_every", "Precondition every",
                       "Adam works in the principal axes of each layer's gradients, which are found anew after this "
                       "many iterations. With 0, it is plain Adam."},
-                     model.preconditionEvery, 0, 10000),
+                     model.preconditionEvery, 0, 10000)
+          .in("iterations"),
       Field::integer({"train.warm_up", "Warm up", "The rate rises from 0 over this many iterations."}, model.warmUp, 0,
-                     many),
+                     many)
+          .in("iterations"),
       Field::integer({"train.decay_from", "Decay from", "After this iteration the rate falls, in a straight line."},
                      model.decayFrom, 0, many),
       Field::integer({"train.decay_until", "Decay until", "From this iteration the rate stays at its final share."},

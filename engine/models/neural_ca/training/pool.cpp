@@ -39,6 +39,20 @@ Pool::Entry Pool::seedEntry() const {
 
 void Pool::reset() { std::ranges::fill(entries_, seedEntry()); }
 
+bool Pool::isFresh() const {
+  return std::ranges::all_of(entries_, [](const Entry& entry) { return entry.cells.size() == 1; });
+}
+
+Array Pool::firstChannels(int index, int count) const {
+  const Entry& entry = entries_.at(index);
+  Array state({DType::F32, {count, height_, width_}});
+  for (int64_t at = 0; at < std::ssize(entry.cells); ++at) {
+    for (int64_t channel = 0; channel < count; ++channel)
+      state.floats()[channel * height_ * width_ + entry.cells[at]] = entry.values[at * channels_ + channel];
+  }
+  return state;
+}
+
 // For holes of 16 cells, these are the published discs: a radius of 3.6 to 14.4, within 18 cells of the middle.
 void Pool::cutDisc(std::span<float> grid, Random& random) const {
   const auto hole = static_cast<float>(hole_);

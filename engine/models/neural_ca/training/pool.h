@@ -19,6 +19,12 @@ class Pool {
   void keep(const Array& ends, std::span<const float> losses, double limit);
   void reset();
 
+  [[nodiscard]] int size() const { return static_cast<int>(entries_.size()); }
+  /// Whether it holds nothing but seeds.
+  [[nodiscard]] bool isFresh() const;
+  /// Of one state, [count, height, width].
+  [[nodiscard]] Array firstChannels(int index, int count) const;
+
   [[nodiscard]] TensorFile state() const;
   void loadState(const TensorFile& state);
 

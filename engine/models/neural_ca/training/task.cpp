@@ -14,6 +14,7 @@
 #include "engine/models/neural_ca/training/judge.h"
 #include "engine/models/neural_ca/training/learner.h"
 #include "engine/models/neural_ca/training/pool.h"
+#include "engine/models/neural_ca/training/sheets.h"
 #include "engine/train/probes.h"
 
 namespace kiln::neural_ca {
@@ -121,6 +122,7 @@ class NeuralTask final : public Task {
   std::shared_ptr<const Probe> probe(const std::string& name, int iteration) override {
     if (name == AutomatonProbe::name) return std::make_shared<AutomatonProbe>(rule(), goal_);
     if (name == RolloutProbe::name) return previewOf(*goal_, *rule(), device_, train_.seed);
+    if (name == SheetProbe::name) return probeSheets(*rule(), *goal_, pool_ ? &*pool_ : nullptr, device_, train_.seed);
     if (name != WeightProbe::name) return nullptr;
     const Weights<Array>& weights = rule()->weights;
     const Array gradient = lossAndGradient(iteration + 1).second;

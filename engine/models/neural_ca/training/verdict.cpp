@@ -33,7 +33,7 @@ Verdict diagnose(const Evidence& evidence) {
   using enum Verdict::State;
   const RunSummary& summary = evidence.summary;
   const std::string result = resultOf(evidence);
-  if (std::optional<Verdict> early = verdictOnEarlyEnd(summary, result)) return *early;
+  if (std::optional<Verdict> early = verdictOnEarlyEnd(evidence, result)) return *early;
   if (!summary.bestScore) return {Starting, "Starting", result};
   const bool isPicture = summary.best.contains("loss_grown");
   if (summary.status == RunStatus::Running) {
@@ -43,8 +43,13 @@ Verdict diagnose(const Evidence& evidence) {
                                                   evidence.events.back().text)};
   }
   if (summary.solved) return {Solved, isPicture ? "Within tolerance" : "Solved", result};
-  return {Stalled, isPicture ? "Not within tolerance" : "Not solved",
-          result + " Try more iterations with a later decay, or more hidden units."};
+  Verdict::Remedy longer = Verdict::Remedy::longer(evidence.settings);
+  longer.overrides.push_back(fmt::format("train.decay_from={}", 2 * evidence.settings.iterations / 5));
+  longer.overrides.push_back(fmt::format("train.decay_until={}", 2 * evidence.settings.iterations));
+  return {Stalled,
+          isPicture ? "Not within tolerance" : "Not solved",
+          result + " Try more iterations with a later decay, or more hidden units.",
+          {longer}};
 }
 
 }  // namespace kiln::neural_ca

@@ -1,0 +1,50 @@
+#include "engine/data/recordings.h"
+
+#include <cmath>
+#include <set>
+
+namespace kiln::data {
+namespace {
+
+/// A gap repeats the value before it.
+void append(Recording::Channel& channel, float value) {
+  channel.filledGaps += std::isnan(value) ? 1 : 0;
+  const float before = channel.values.empty() ? 0 : channel.values.back();
+  channel.values.push_back(std::isnan(value) ? before : value);
+}
+
+Recording::Channel forecastSeries(const Dataset& dataset) {
+  const Cases& cases = dataset.train.raw;
+  Recording::Channel channel{.name = dataset.schema.target, .values = {}, .origin = cases.targetOrigin};
+  for (int index = 0; index < cases.count(); ++index) append(channel, cases.targetsOf(index)[0]);
+  return channel;
+}
+
+}  // namespace
+
+Recording recordingOf(const Dataset& dataset) {
+  constexpr size_t mostCases = 16;
+  const Schema& schema = dataset.schema;
+  const Cases& cases = dataset.train.raw;
+  Recording recording{
+      .channels = {}, .rate = schema.rate > 0 ? schema.rate : 1, .unit = schema.rate > 0 ? "s" : "step"};
+  if (schema.goal == Goal::Forecast) recording.channels.push_back(forecastSeries(dataset));
+  if (schema.goal == Goal::Forecast || schema.length == 1) return recording;
+  std::set<std::string> seen;
+  for (int index = 0; index < cases.count() && seen.size() < mostCases; ++index) {
+    const std::string name =
+        schema.goal == Goal::Classify ? "a case of " + cases.labels[index] : "case " + std::to_string(index + 1);
+    if (!seen.insert(name).second) continue;
+    for (int input = 0; input < cases.channels; ++input) {
+      Recording::Channel channel{.name = cases.channels == 1 ? name : name + ", " + schema.channels[input].name,
+                                 .values = {},
+                                 .origin = cases.origin(input)};
+      for (int64_t step = 0; step < cases.length(index); ++step)
+        append(channel, cases.series(index)[step * cases.channels + input]);
+      recording.channels.push_back(std::move(channel));
+    }
+  }
+  return recording;
+}
+
+}  // namespace kiln::data
