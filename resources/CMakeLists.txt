@@ -2,6 +2,7 @@
 file(GLOB_RECURSE data CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   ${PROJECT_SOURCE_DIR}/experiments/*.toml ${PROJECT_SOURCE_DIR}/resources/targets/*.png
   ${PROJECT_SOURCE_DIR}/resources/examples/*.npy ${PROJECT_SOURCE_DIR}/resources/gallery/*)
+list(APPEND data docs/tour.md docs/keys.md docs/glossary.md) # For the Help menu.
 foreach(file IN LISTS data)
   configure_file(${PROJECT_SOURCE_DIR}/${file} ${PROJECT_BINARY_DIR}/share/kiln/${file} COPYONLY)
   cmake_path(GET file PARENT_PATH folder)

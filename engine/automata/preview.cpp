@@ -60,6 +60,23 @@ Showcase makeShowcase(const Goal& goal, const Automaton* automaton, uint32_t see
   return {grid, std::move(start), std::move(fire), std::move(target)};
 }
 
+Array RolloutProbe::frame(int step, bool wantsSoft) const {
+  const auto values = (wantsSoft && soft ? *soft : hard).floats().subspan(step * target.size(), target.size());
+  return {target.shape(), {values.begin(), values.end()}};
+}
+
+CellErrors::CellErrors(const Array& frame, const Array& target, bool inFullColour)
+    : shares({DType::F32, {1, target.shape()[1], target.shape()[2]}}) {
+  const std::span<float> cells = shares.floats();
+  for (int64_t at = 0; at < target.size(); ++at) {
+    if (std::isnan(target.floats()[at])) continue;
+    const float gap = std::abs(frame.floats()[at] - target.floats()[at]);
+    const float share = !(gap <= 0.5F) ? 1 : inFullColour ? std::min(4 * gap, 1.F) : 0;
+    cells[at % cells.size()] = std::max(cells[at % cells.size()], share);
+  }
+  wrong = std::ranges::count(cells, 1.F);
+}
+
 std::shared_ptr<const RolloutProbe> previewOf(const Goal& goal, const Automaton& automaton, Device& device,
                                               uint32_t seed) {
   const Showcase showcase = makeShowcase(goal, &automaton, seed);

@@ -25,6 +25,19 @@ struct RolloutProbe final : Probe {
   std::optional<Array> soft;  ///< Of its soft form, if it has one.
   Palette palette;
   bool isExample = false;  ///< Whether the start is one of the user's own.
+
+  [[nodiscard]] int steps() const { return static_cast<int>(hard.shape()[0]) - 1; }
+  /// [scored channels, height, width], of the soft form if that is wanted and there.
+  [[nodiscard]] Array frame(int step, bool wantsSoft) const;
+};
+
+/// How far each cell of a frame is from its target, whose NaNs are not scored.
+struct CellErrors {
+  /// Bits are right or wrong. In full colour, a cell is wrong from a quarter off, and has a share of 1 there.
+  CellErrors(const Array& frame, const Array& target, bool inFullColour);
+
+  Array shares;  ///< [1, height, width], from 0 to 1.
+  int64_t wrong = 0;
 };
 
 /// For an automaton that is deployed as it is trained, but for any rounding.

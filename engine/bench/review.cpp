@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "engine/automata/preview.h"
+#include "engine/base/thread_pool.h"
+#include "engine/experiment/picture_recipes.h"
 #include "engine/experiment/presets.h"
 #include "engine/runs/runs.h"
 #include "engine/train/timing.h"
@@ -52,6 +54,7 @@ void reviewGoal(Review& review) {
   const automata::Showcase showcase = makeShowcase(*goal, nullptr, experiment.train.seed);
   const automata::Palette palette = goal->palette();
   review.target = palette.decoded(showcase.target);
+  review.original = originalPicture(experiment);
   review.start = palette.decoded(Array(showcase.target.shape(), showcase.start.bits().toFloats(goal->channels())));
 }
 
@@ -76,6 +79,13 @@ Experiment blankExperiment() { return loadExperiment(presetFile("blank"), {}, fa
 
 double estimateStepSeconds(Experiment experiment, Device device) {
   double scale = 1;
+  const DeviceInfo::Kind kind = device.info().kind;
+  if (experiment.automaton.fullColour && learnsPicture(experiment) && kind != DeviceInfo::Kind::SoftwareGpu) {
+    // Its first steps say nothing of its later ones, in which the whole picture lives.
+    const Workload cost = experiment.family->stepCost(experiment, experiment.family->read(experiment));
+    if (kind == DeviceInfo::Kind::Gpu) return 3 * cost.gpuFloorSeconds;
+    return cost.cpuSeconds * 2 / std::min(availableCores(), experiment.train.batch);
+  }
   if (!experiment.learnsFromData()) {
     constexpr double longestSeconds = 0.07;
     const double seconds = experiment.family->stepCost(experiment, experiment.family->read(experiment)).cpuSeconds;

@@ -18,15 +18,18 @@ void putText(Experiment& experiment, const char* key, const std::string& text) {
 }
 
 void fitGrid(Experiment& experiment, const Path& file) {
+  const std::optional<ModelFamily::PictureOffer>& offer = experiment.family->about().pictureOffer;
+  if (!offer) return;
   const Shape pixels = readPicture(file).shape();
-  const auto [width, height] =
-      experiment.family->about().pictureOffer.value().gridFor(static_cast<int>(pixels[1]), static_cast<int>(pixels[0]));
+  const auto [width, height] = offer->gridFor(static_cast<int>(pixels[1]), static_cast<int>(pixels[0]));
   experiment.automaton.task.width = width;
   experiment.automaton.task.height = height;
 }
 
 Experiment recipeOf(const ModelFamily& family) {
-  return loadExperiment(presetFile(family.about().pictureOffer.value().preset), {}, false);
+  const std::optional<ModelFamily::PictureOffer>& offer = family.about().pictureOffer;
+  if (!offer) throw Error("this model has no recipe for a picture");
+  return loadExperiment(presetFile(offer->preset), {}, false);
 }
 
 }  // namespace
@@ -37,8 +40,28 @@ std::vector<const ModelFamily*> pictureFamilies() {
   return families;
 }
 
+Experiment usualExperiment(const ModelFamily& family) {
+  try {
+    return family.about().pictureOffer ? recipeOf(family) : Experiment(family);
+  } catch (const InputError&) {
+    return Experiment(family);
+  }
+}
+
 bool learnsPicture(const Experiment& experiment) {
   return !experiment.learnsFromData() && experiment.automaton.task.kind == automata::goalKindWith(fileKey);
+}
+
+Array originalPicture(const Experiment& experiment) {
+  const Path file = learnsPicture(experiment) ? textOf(experiment, fileKey) : "";
+  if (file.empty()) return Array();
+  const Array pixels = readPicture(file);
+  const int64_t longest = std::max(pixels.shape()[0], pixels.shape()[1]);
+  const auto side = [&](int axis) {
+    return std::max<int64_t>(1, pixels.shape()[axis] * std::min<int64_t>(longest, 256) / longest);
+  };
+  const automata::Palette grey{.entries = {}, .ground = {{200, 200, 200}}};
+  return grey.decoded(fitWithAlpha(pixels, static_cast<int>(side(0)), static_cast<int>(side(1))));
 }
 
 Experiment withRecipe(const Experiment& experiment, const ModelFamily& family) {

@@ -3,6 +3,8 @@
 #include <QAction>
 #include <QApplication>
 #include <QComboBox>
+#include <QKeyEvent>
+#include <QLineEdit>
 #include <QMessageBox>
 #include <QMouseEvent>
 #include <QPushButton>
@@ -19,6 +21,7 @@
 #include "engine/models/logic_ca/model/rule.h"
 #include "engine/models/logic_ca/model/settings.h"
 #include "ui/plots/chart.h"
+#include "ui/plots/export_dialog.h"
 #include "ui/plots/figure_view.h"
 #include "ui/window/main_window.h"
 #include "ui/workspaces/circuit/schematic_view.h"
@@ -56,10 +59,11 @@ double unwatchedSeconds(const Experiment& experiment, const Path& scratch) {
 
 /// Paints on a 2048×2048 world that runs flat out.
 void measurePlay(TimedApplication& application, ui::MainWindow& window) {
-  window.findChild<QTabBar*>()->setCurrentIndex(ui::MainWindow::PlayTab);
+  window.findChild<QTabBar*>("workspaces")->setCurrentIndex(ui::PlayTab);
+  window.findChild<QAbstractButton*>("playLoop")->click();
   for (const char* side : {"playWidth", "playHeight"}) window.findChild<QSpinBox*>(side)->setValue(2048);
-  window.findChild<QComboBox*>("playSpeed")->setCurrentIndex(4);
-  window.findChild<QPushButton*>("playRun")->click();
+  QKeyEvent fastest(QEvent::KeyPress, Qt::Key_End, {});
+  QApplication::sendEvent(window.findChild<QComboBox*>("playSpeed"), &fastest);
   runUntil(
       [&] { return window.play().world()->state.bits().cells() == 2048 * 2048 && window.play().world()->step > 0; });
   int frames = 0;
@@ -84,8 +88,8 @@ void measureWatching(TimedApplication& application, const Path& scratch) {
   ui::MainWindow window({[] { return surveyDevices(); }, [](const std::string&, int) { return openDevice("cpu"); }});
   window.show();
   window.open((scratch / "bench.toml").c_str());
-  auto* tabs = window.findChild<QTabBar*>();
-  for (const auto tab : {ui::MainWindow::TrainTab, ui::MainWindow::InspectTab}) {
+  auto* tabs = window.findChild<QTabBar*>("workspaces");
+  for (const auto tab : {ui::TrainTab, ui::InspectTab}) {
     tabs->setCurrentIndex(tab);
     const Stopwatch settling;
     runUntil([&] { return settling.seconds() > 1; });
@@ -99,6 +103,7 @@ void measureWatching(TimedApplication& application, const Path& scratch) {
           question->button(QMessageBox::Yes)->click();
       });
       window.findChild<QAction*>("train")->trigger();
+      runUntil([&] { return window.run().isLive(); });
       runUntil([&] { return !window.run().isLive(); });
       ratios.push_back(alone / watched.seconds());
     }
@@ -106,6 +111,38 @@ void measureWatching(TimedApplication& application, const Path& scratch) {
                 100 * median(ratios), 1e3 * application.longestEvent);
   }
   measurePlay(application, window);
+}
+
+/// Trains a picture, visits every workspace, and exports a film and a chart in every format.
+void measureTour(TimedApplication& application, const Path& scratch) {
+  ui::MainWindow window({[] { return surveyDevices(); }, [](const std::string&, int) { return openDevice("cpu"); }});
+  window.show();
+  const auto measure = [&](const QString& name, const std::function<void()>& action,
+                           const std::function<bool()>& done = {}) {
+    application.longestEvent = 0;
+    QTimer::singleShot(0, action);
+    const Stopwatch elapsed;
+    runUntil([&] { return elapsed.seconds() > 1.5 && (!done || done()); });
+    std::printf("%s: longest event %.0f ms\n", qPrintable(name), 1e3 * application.longestEvent);
+  };
+  const auto trigger = [&](const char* action) {
+    return [&, action] { window.findChild<QAction*>(action)->trigger(); };
+  };
+  auto* tabs = window.findChild<QTabBar*>("workspaces");
+  measure("Launch", [] {});
+  measure("Open a model", [&] { window.open(galleryModels().at(3).c_str()); });
+  measure("Train", trigger("train"), [&] { return !window.run().isLive(); });
+  for (int tab = 0; tab < tabs->count(); ++tab) measure(tabs->tabText(tab), [=] { tabs->setCurrentIndex(tab); });
+  measure("Change the theme", trigger("dark"));
+  measure("Help", trigger("tour"));
+  const auto dialog = [&] { return window.findChild<ui::ExportDialog*>(); };
+  for (const QString suffix : {"png", "svg", "pdf", "csv", "gif"}) {
+    measure("Open the export dialog", trigger("exportStrip"), dialog);
+    dialog()->findChild<QLineEdit*>("file")->setText(QString::fromStdString(scratch / "film.") + suffix);
+    measure(
+        "Export as " + suffix, [&] { dialog()->findChild<QAbstractButton*>("export")->click(); },
+        [&] { return !dialog(); });
+  }
 }
 
 /// 500 runs of 10,000 iterations: copies of one, in five groups.
@@ -151,7 +188,7 @@ void measureSchematic() {
   circuit.netlist = rule.wiredNetlist(8);
   circuit.liveOutputs = circuit.netlist.liveOutputs(8);
   circuit.rule = std::make_shared<logic_ca::Rule>(rule);
-  view.showCircuit(std::make_shared<ui::SchematicLayout>(circuit), {});
+  view.showCircuit(std::make_shared<ui::SchematicLayout>(std::make_shared<Circuit>(circuit)), {});
   const Stopwatch settling;
   while (settling.seconds() < 0.3) QApplication::processEvents();
   double longest = 0;
@@ -193,6 +230,7 @@ int main(int argc, char** argv) {
   TimedApplication application(argc, argv);
   const QStringList wanted = QApplication::arguments().mid(1);
   const auto wants = [&](const char* name) { return wanted.isEmpty() || wanted.contains(name); };
+  if (wants("tour")) measureTour(application, scratch.path().toStdString());
   if (wants("chart")) measureChart();
   if (wants("schematic")) measureSchematic();
   if (wants("compare")) measureCompare(application, scratch.path().toStdString());

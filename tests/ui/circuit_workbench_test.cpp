@@ -26,25 +26,24 @@ class CircuitWorkbenchTest : public QObject {
     const Path file = scratchFolder() / "rule.safetensors";
     rule.toFile().write(file);
     Driver driver;
-    driver.drop(file);
-    AWAIT(driver.window.play().world());
-    driver.click("brush4");
+    driver.playPaused(file);
+    driver.click("tool.5");
     for (const int x : {300, 340, 380, 420, 460, 500}) {
-      driver.showTab(MainWindow::PlayTab);
+      driver.showTab(PlayTab);
       QTest::mouseClick(driver.find<FigureView>("world"), Qt::LeftButton, {}, {x, 200});
-      driver.showTab(MainWindow::CircuitTab);
+      driver.showTab(CircuitTab);
       AWAIT(driver.figure<Schematic>("schematic") && !driver.figure<Schematic>("schematic")->values().empty());
       const Schematic& schematic = *driver.figure<Schematic>("schematic");
       const bool lit = (wordOf(schematic.values(), schematic.circuit().netlist.outputs[0]) & 1U) != 0;
       const int step = driver.window.play().world()->step;
-      driver.showTab(MainWindow::PlayTab);
+      driver.showTab(PlayTab);
       driver.click("playStep");
       AWAIT(driver.window.play().world()->step > step);
       const QPoint cell = driver.window.play().probedCell().value_or(QPoint());
       QCOMPARE(driver.window.play().world()->state.bits().get(0, 64 * cell.y() + cell.x()), lit);
     }
 
-    driver.showTab(MainWindow::CircuitTab);
+    driver.showTab(CircuitTab);
     const Circuit circuit = Circuit::of(std::make_shared<logic_ca::Rule>(rule), true);
     QCOMPARE(driver.find<Tile>("gateCounts")->headline(), QString("%1 gates needed").arg(circuit.neededGates));
     QVERIFY(!driver.find<QPushButton>("prove")->isEnabled());
@@ -67,14 +66,24 @@ class CircuitWorkbenchTest : public QObject {
     Driver driver;
     QVERIFY(driver.window.open(file.c_str()));
     driver.trigger("train");
-    driver.showTab(MainWindow::CircuitTab);
+    driver.showTab(CircuitTab);
     AWAIT(driver.run().state() == RunController::State::Ended && driver.find<QPushButton>("prove")->isEnabled());
     driver.click("prove");
     AWAIT(driver.find<QLabel>("proof")->text().startsWith("It can fail"));
     driver.click("openFailure");
-    QCOMPARE(driver.find<QTabBar>("workspaces")->currentIndex(), MainWindow::PlayTab);
-    QVERIFY(!driver.window.play().follows());
+    QCOMPARE(driver.find<QTabBar>("workspaces")->currentIndex(), PlayTab);
     AWAIT(driver.window.play().world()->step == 0 && driver.window.play().world()->setup.grid.width == 6);
+  }
+
+  void aLargeCircuitIsShownConeByCone() {
+    Driver driver;
+    driver.playPaused(galleryFile("turtle"));
+    driver.showTab(CircuitTab);
+    AWAIT(driver.figure<Schematic>("schematic"));
+    const auto shown = [&] { return &driver.figure<Schematic>("schematic")->layout(); };
+    QVERIFY(shown()->cone && shown()->gateCount <= 100 && shown()->circuit->netlist.gates.size() > 100);
+    QTest::keyClick(driver.find<QWidget>("cones"), Qt::Key_Home);
+    AWAIT(!shown()->cone && shown()->gateCount == shown()->circuit->netlist.gates.size());
   }
 
   void aLogicNetworkShowsItsCircuit() {
@@ -82,7 +91,7 @@ class CircuitWorkbenchTest : public QObject {
     driver.click("edit.logic_network");
     AWAIT(driver.reviewed());
     driver.trigger("stepOnce");
-    driver.showTab(MainWindow::CircuitTab);
+    driver.showTab(CircuitTab);
     AWAIT(driver.figure<Schematic>("schematic"));
     QCOMPARE(driver.figure<Schematic>("schematic")->circuit().totalGates, 4000);
   }

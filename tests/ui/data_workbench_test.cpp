@@ -32,7 +32,6 @@ class DataWorkbenchTest : public QObject {
                (i == 5 ? "" : "0,25") + "\r\n";
     }
     Driver driver;
-    driver.click("edit.network");
     bool imported = false;
     Driver::onNextDialog([&](QWidget* dialog) {
       const auto closer = qScopeGuard([&] { dialog->close(); });
@@ -49,10 +48,11 @@ class DataWorkbenchTest : public QObject {
       QTest::mouseClick(accept, Qt::LeftButton);
       imported = true;
     });
-    driver.drop(writeScratchFile("Obst.csv", table));
+    driver.drop(writeScratchFile("Obst.tra", table));
     AWAIT(imported && driver.experiment().data.target == "Sorte");
     QCOMPARE(driver.experiment().data.ignore, "Notiz");
-    QVERIFY(!driver.find<QTabBar>("workspaces")->isTabVisible(MainWindow::PlayTab));
+    QVERIFY(!driver.find<QTabBar>("workspaces")->isTabEnabled(PlayTab));
+    VERIFY_CONTAINS(driver.find<QTabBar>("workspaces")->tabToolTip(PlayTab), "Only an automaton");
     AWAIT(driver.reviewed());
     driver.trigger("train");
     AWAIT(driver.run().state() == State::Ended && driver.figure<MatrixFigure>("fit"));
@@ -80,12 +80,12 @@ class DataWorkbenchTest : public QObject {
     driver.trigger("undo");
     AWAIT(driver.reviewed());
     driver.trigger("stepOnce");
-    driver.showTab(MainWindow::InspectTab);
+    driver.showTab(InspectTab);
     auto* picker = driver.find<GatePicker>("gateMap");
     AWAIT(picker->map() && driver.run().snapshot().find<GradientProbe>());
     QTest::mouseClick(picker, Qt::LeftButton, {}, picker->map()->placeOf(picker->body(), 7).center().toPoint());
     VERIFY_CONTAINS(driver.figure<Figure>("gate")->title(), "L1, gate 7");
-    driver.find<QTabBar>("inspectTabs")->setCurrentIndex(2);
+    driver.find<QTabBar>("inspectTabs")->setCurrentIndex(4);
     AWAIT(driver.figure<MatrixFigure>("weightGradient"));
     QCOMPARE(driver.figure<MatrixFigure>("weightGradient")->data().values.shape(), (Shape{40, 16}));
   }
@@ -98,7 +98,7 @@ class DataWorkbenchTest : public QObject {
     driver.trigger("stepOnce");
     AWAIT(driver.figure<Scatter>("fit") && driver.figure<Chart>("dataLoss"));
     QCOMPARE(driver.figure<Chart>("measure")->data().level.value_or(ChartData::Note{}).label, "last value repeated");
-    driver.showTab(MainWindow::InspectTab);
+    driver.showTab(InspectTab);
     AWAIT(driver.figure<Scatter>("firstPlot"));
     const std::vector<Series> before = driver.figure<Scatter>("firstPlot")->data().series;
     QCOMPARE(before.size(), 3);
@@ -106,6 +106,11 @@ class DataWorkbenchTest : public QObject {
     driver.trigger("stepOnce");
     AWAIT(driver.figure<Scatter>("firstPlot")->data().series[0].x != before[0].x);
     QCOMPARE(driver.figure<Chart>("thirdPlot")->data().series.back().name, "data");
+
+    driver.showTab(SpectrumTab);
+    AWAIT(driver.figure<Chart>("spectrum") &&
+          driver.find<QComboBox>("spectrumSource")->currentText() == "Training data");
+    QCOMPARE(driver.figure<Chart>("spectrum")->data().yLabel, "dB");
   }
 };
 

@@ -4,12 +4,13 @@
 #include <QApplication>
 #include <QComboBox>
 #include <QDropEvent>
+#include <QFileDialog>
 #include <QLineEdit>
 #include <QMenu>
 #include <QMimeData>
 #include <QTabBar>
-#include <QToolBar>
 
+#include "engine/base/system.h"
 #include "tests/support/devices.h"
 #include "ui/plots/export_dialog.h"
 
@@ -24,8 +25,8 @@ Driver::Driver()
              return survey;
            },
            [](const std::string& name, int /*threads*/) { return newDevice(name == "auto" ? "cpu" : name.c_str()); }}) {
+  window.showNormal();
   window.resize(1280, 720);
-  window.show();
   window.activateWindow();
   QVERIFY(QTest::qWaitForWindowExposed(&window));
 }
@@ -33,20 +34,22 @@ Driver::Driver()
 void Driver::click(const QString& button) const {
   auto* found = find<QAbstractButton>(button);
   QVERIFY2(found->isVisible() && found->isEnabled(), qPrintable(button));
-  QTest::mouseClick(found, Qt::LeftButton);
+  QTest::mouseClick(found, Qt::LeftButton, {}, {std::min(found->width(), found->height()) / 2, found->height() / 2});
 }
 
 void Driver::trigger(const QString& action) const {
   auto* found = find<QAction>(action);
   QVERIFY2(found->isEnabled(), qPrintable(action));
-  if (QWidget* button = find<QToolBar>("runBar")->widgetForAction(found))
+  if (auto* button = find<QAbstractButton>("runButton"); button->text() == found->text())
     QTest::mouseClick(button, Qt::LeftButton);
   else
     found->trigger();
+  AWAIT(reviewed());
 }
 
 void Driver::type(const QString& editor, const QString& text) const {
   auto* found = find<QWidget>(editor);
+  if (!found->isVisible()) unfoldSettings();
   QVERIFY2(found->isVisible() && found->isEnabled(), qPrintable(editor));
   found->setFocus();
   QTest::keyClick(found, Qt::Key_A, Qt::ControlModifier);
@@ -54,12 +57,50 @@ void Driver::type(const QString& editor, const QString& text) const {
   QTest::keyClick(found, Qt::Key_Enter);
 }
 
-void Driver::showTab(ui::MainWindow::Tab tab) const {
+void Driver::showTab(ui::Tab tab) const {
   auto* bar = find<QTabBar>("workspaces");
   QVERIFY(bar->visibleRegion().contains(bar->tabRect(tab).center()));
   QTest::mouseClick(bar, Qt::LeftButton, {}, bar->tabRect(tab).center());
   QApplication::processEvents();
 }
+
+void Driver::unfoldSettings() const {
+  if (!find<QAbstractButton>("moreSettings")->isChecked()) click("moreSettings");
+}
+
+void Driver::playPaused(const Path& model) {
+  drop(model);
+  AWAIT(window.play().world() && run().folder() == model);
+  click("playRun");
+  const auto& setup = window.play().world()->setup;
+  click(QString("playStart%1").arg(static_cast<int>(setup.start)));
+  QTest::qWait(200);
+  AWAIT(window.play().world()->lastStep == 0);
+}
+
+void Driver::saveNextAs(const Path& file, const std::function<void()>& then) {
+  onNextDialog([=](QWidget* widget) {
+    auto* dialog = qobject_cast<QFileDialog*>(widget);
+    dialog->setNameFilters({});
+    dialog->findChild<QLineEdit*>("fileNameEdit")->setText(file.c_str());
+    static_cast<QDialog*>(dialog)->accept();
+    if (then) then();
+  });
+}
+
+void drag(QWidget* widget, QPoint from, QPoint to, Qt::KeyboardModifiers modifiers) {
+  QTest::mousePress(widget, Qt::LeftButton, modifiers, from);
+  QTest::mouseMove(widget, (from + to) / 2);
+  QTest::mouseMove(widget, to);
+  QTest::mouseRelease(widget, Qt::LeftButton, modifiers, to);
+}
+
+void hover(QWidget* widget, QPointF at) {
+  QHoverEvent event(QEvent::HoverMove, at, widget->mapToGlobal(at), at);
+  QApplication::sendEvent(widget, &event);
+}
+
+Path galleryFile(const std::string& name) { return dataFolder() / "resources/gallery" / (name + ".safetensors"); }
 
 void Driver::drop(const Path& file) {
   QMimeData data;
@@ -70,6 +111,7 @@ void Driver::drop(const Path& file) {
   QDropEvent release({600, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
   QApplication::sendEvent(&window, &release);
   QTest::qWait(1);
+  AWAIT(reviewed());
 }
 
 QByteArray Driver::exportFigure(const QString& view, int format, const Path& file) const {
@@ -81,10 +123,10 @@ QByteArray Driver::exportFigure(const QString& view, int format, const Path& fil
   }
   const QPointer<ui::ExportDialog> dialog = window.findChild<ui::ExportDialog*>();
   if (!dialog) return {};
-  dialog->findChild<QComboBox*>("format")->setCurrentIndex(format);
+  dialog->findChild<QAbstractButton*>(QString("format.%1").arg(format))->click();
   dialog->findChild<QLineEdit*>("file")->setText(file.c_str());
   QTest::mouseClick(dialog->findChild<QAbstractButton*>("export"), Qt::LeftButton);
-  if (!QTest::qWaitFor([&] { return dialog.isNull(); })) return {};
+  if (!QTest::qWaitFor([&] { return dialog.isNull(); }, 60'000)) return {};
   return QByteArray::fromStdString(readFile(file));
 }
 

@@ -28,12 +28,17 @@ class Driver {
   }
 
   void click(const QString& button) const;
-  /// Clicks the tool button of an action, or triggers one that is only in a menu.
+  /// Clicks the run button if that stands for the action, and otherwise triggers it as its menu does.
   void trigger(const QString& action) const;
-  /// Replaces the text of an editor, and presses Enter.
+  /// Replaces the text of an editor, and presses Enter. A setting is unfolded first.
   void type(const QString& editor, const QString& text) const;
-  void showTab(ui::MainWindow::Tab tab) const;
+  void showTab(ui::Tab tab) const;
+  void unfoldSettings() const;
   void drop(const Path& file);
+  /// Drops a model file, and stops its world at the start.
+  void playPaused(const Path& model);
+  /// Types a name into the next file dialog. Like a native one, it will not say which filter was chosen.
+  static void saveNextAs(const Path& file, const std::function<void()>& then = {});
   /// Saves a view's figure through the File menu and the export dialog, and returns the file's content.
   [[nodiscard]] QByteArray exportFigure(const QString& view, int format, const Path& file) const;
 
@@ -47,8 +52,16 @@ class Driver {
   [[nodiscard]] const ui::RunController& run() const { return window.run(); }
   [[nodiscard]] bool reviewed() const { return window.document().reviewIsCurrent(); }
 
+  [[nodiscard]] bool hasEnded() const {
+    return run().state() == ui::RunController::State::Ended && run().snapshot().name.choice == ModelChoice::Best;
+  }
+
   ui::MainWindow window;
 };
+
+void drag(QWidget* widget, QPoint from, QPoint to, Qt::KeyboardModifiers modifiers = {});
+void hover(QWidget* widget, QPointF at);
+Path galleryFile(const std::string& name);
 
 }  // namespace kiln::test
 

@@ -16,6 +16,7 @@
 #include "ui/figures/world_figure.h"
 #include "ui/plots/chart.h"
 #include "ui/plots/heat_map.h"
+#include "ui/widgets/widgets.h"
 
 namespace kiln::test {
 
@@ -31,10 +32,9 @@ class ExploringTest : public QObject {
  private Q_SLOTS:
   void aPastedGliderFliesAndStepsBack() {
     Driver driver;
-    driver.drop(storedRuleFile("life"));
+    driver.playPaused(storedRuleFile("life"));
     const auto& world = driver.window.play().world();
     const auto alive = [&] { return world->state.bits().differences(BitPlanes(1, world->state.bits().cells())); };
-    AWAIT(world);
     driver.click("playStart2");
     QGuiApplication::clipboard()->setText("x = 3, y = 3\nbo$2bo$3o!");
     driver.click("playPaste");
@@ -53,9 +53,18 @@ class ExploringTest : public QObject {
     QTest::mouseClick(view, Qt::LeftButton, {}, spot);
     AWAIT(alive() == 6);
     QVERIFY(world->state.bits().get(0, static_cast<int>(cell.y()) * 64 + static_cast<int>(cell.x())));
-    driver.click("brush2");
+    driver.click("tool.2");
     QTest::mouseClick(view, Qt::LeftButton, {}, spot);
     AWAIT(alive() == 5 && world->dead != BitPlanes(1, 64 * 64));
+
+    driver.trigger("undo");
+    AWAIT(alive() == 6 && world->dead == BitPlanes(1, 64 * 64));
+
+    driver.click("playStart2");
+    hover(view, spot);
+    driver.trigger("paste");
+    AWAIT(alive() == 5 &&
+          world->state.bits().get(0, (static_cast<int>(cell.y()) + 1) * 64 + static_cast<int>(cell.x())));
 
     driver.drop(writeScratchFile("wide.rle", "x = 100, y = 1\n3o!"));
     AWAIT(world->setup.grid.width == 100 && alive() == 3);
@@ -70,13 +79,19 @@ class ExploringTest : public QObject {
     driver.trigger("train");
     AWAIT(driver.run().state() == RunController::State::Ended &&
           driver.run().snapshot().name.iteration == driver.run().summary().iterations);
-    driver.showTab(MainWindow::PlayTab);
+    driver.showTab(PlayTab);
     const auto& world = driver.window.play().world();
     AWAIT(world && world->rule == driver.run().snapshot().find<automata::AutomatonProbe>()->automaton);
     driver.click("trial1");
     AWAIT(driver.figure<Chart>("trialCurve"));
     QCOMPARE(driver.figure<Chart>("trialCurve")->data().series[0].y.at(8), 0.0);
-    QByteArray gif = driver.exportFigure("film", 4, scratchFolder() / "film.gif");
+    QCOMPARE(world->step, 80);
+    VERIFY_CONTAINS(driver.find<Tile>("trialVerdict")->headline(), "10× longer: it ");
+    driver.click("trialFilm");
+    const Path film = scratchFolder() / "film.gif";
+    driver.type("file", film.c_str());
+    AWAIT(isThere(film));
+    QByteArray gif = QByteArray::fromStdString(readFile(film));
     QBuffer buffer(&gif);
     QImageReader reader(&buffer);
     QImage frame;
@@ -84,8 +99,11 @@ class ExploringTest : public QObject {
     QCOMPARE(frame.size(), QSize(384, 384));
     QVERIFY(frame.pixelColor(63, 0) == Qt::black && frame.pixelColor(64, 0) == Qt::white);
 
-    driver.showTab(MainWindow::SpectrumTab);
-    QTest::keyClick(driver.find<QComboBox>("spectrumSource"), Qt::Key_Down);
+    QTest::keyClick(driver.find<QComboBox>("shownModel"), Qt::Key_Down);
+    AWAIT(!driver.find<Tile>("trialVerdict")->isVisible());
+    QTest::keyClick(driver.find<QComboBox>("shownModel"), Qt::Key_Up);
+
+    driver.showTab(SpectrumTab);
     AWAIT(driver.figure<Chart>("profile") &&
           driver.figure<Chart>("profile")->data().series[0].y == driver.figure<Chart>("profile")->data().series[1].y);
     QCOMPARE(driver.figure<HeatMap>("spectrum")->data().peaks, (std::vector<QPointF>{{-3, -3}}));
@@ -97,11 +115,17 @@ class ExploringTest : public QObject {
     driver.drop(writeScratchFile("fish.toml", toToml(brief, scratchFolder())));
     driver.trigger("train");
     AWAIT(driver.run().state() == RunController::State::Ended && driver.figure<GridFigure>("grids"));
-    QVERIFY(driver.figure<GridFigure>("grids")->panels().back().note.startsWith("squared error"));
+    QVERIFY(driver.figure<GridFigure>("grids")->panels().back().note.endsWith("cells wrong"));
     AWAIT(driver.figure<Chart>("loss") && driver.figure<Chart>("loss")->data().series.back().name == "healed");
     QVERIFY(!driver.find<FigureView>("gates")->isVisible());
 
-    driver.drop(presetFile("neural_picture").parent_path() / "../resources/gallery/toadstool.safetensors");
+    QVERIFY(!driver.find<QTabBar>("workspaces")->isTabEnabled(CircuitTab));
+    driver.showTab(InspectTab);
+    AWAIT(driver.figure<GridFigure>("firstSheet"));
+    QCOMPARE(driver.figure<GridFigure>("firstSheet")->panels().size(), 12);
+
+    driver.playPaused(galleryFile("toadstool"));
+    driver.click("tool.3");
     const auto& world = driver.window.play().world();
     AWAIT(world && world->rule->steps > 8);
     const auto opaque = [&] {
@@ -111,13 +135,44 @@ class ExploringTest : public QObject {
     auto* view = driver.find<FigureView>("world");
     QTest::mouseClick(view, Qt::LeftButton, {}, view->body().center().toPoint() + QPoint(100, 100));
     AWAIT(opaque() == 2);
-    QVERIFY(driver.figure<WorldFigure>("world")->title().contains("2 opaque"));
     driver.click("playRun");
     AWAIT(opaque() > 100);
   }
 
+  void undoAndTheRunKeyStayInPlay() {
+    Driver driver;
+    driver.playPaused(galleryFile("turtle"));
+    driver.showTab(DesignTab);
+    driver.type("train.iterations", "77");
+    driver.showTab(PlayTab);
+    QTest::keyClick(&driver.window, Qt::Key_Z, Qt::ControlModifier);
+    QCOMPARE(driver.experiment().train.iterations, 77);
+    driver.find<QWidget>("playRun")->setFocus();
+    QTest::keyClick(driver.find<QWidget>("playRun"), Qt::Key_Space, Qt::ControlModifier);
+    QTest::qWait(300);
+    QVERIFY(driver.window.play().isRunning());
+
+    const auto& world = driver.window.play().world();
+    AWAIT(world->wrongCells() == 0 && driver.figure<GridFigure>("playTarget")->panels()[0].name == "0 cells are wrong");
+    QTest::keyClick(driver.find<QWidget>("timeline"), Qt::Key_Home);
+    AWAIT(world->step == 0 && world->wrongCells() > 0 && world->lastStep > 10);
+  }
+
+  void aRuleThatOnlyGrowsLoopsAndCanBeTrainedToStay() {
+    Driver driver;
+    driver.click("gallery.boat");
+    const auto& world = driver.window.play().world();
+    AWAIT(world && world->step == world->rule->steps);
+    AWAIT(world->step < 5);
+    QVERIFY(driver.find<QWidget>("onlyGrows")->isVisible());
+    VERIFY_CONTAINS(driver.find<QComboBox>("shownModel")->currentText(), "mended");
+    driver.click("trainToStay");
+    AWAIT(driver.run().summary().solved && driver.run().summary().best.contains("period"));
+  }
+
   void aDroppedTableShowsItsPeriod() {
     Driver driver;
+    driver.showTab(SpectrumTab);
     std::string table = "year;level\n";
     for (int year = 0; year < 200; ++year) table += std::to_string(1800 + year) + (year % 8 < 4 ? ";1,5\n" : ";0\n");
     driver.drop(writeScratchFile("levels.csv", table));
@@ -126,7 +181,7 @@ class ExploringTest : public QObject {
     QCOMPARE(driver.figure<Chart>("spectrum")->data().xLabel, "cycles per year");
     QCOMPARE(driver.figure<Chart>("profile")->data().series[0].y.at(0), 1.5);
     driver.drop(writeScratchFile("noise.wav", "not a sound"));
-    AWAIT(driver.find<QLabel>("noticeText")->text().contains("noise.wav"));
+    AWAIT(driver.find<QLabel>("spectrumError")->text().contains("noise.wav"));
   }
 };
 

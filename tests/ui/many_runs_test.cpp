@@ -7,6 +7,7 @@
 
 #include <cmath>
 
+#include "engine/experiment/presets.h"
 #include "tests/support/devices.h"
 #include "tests/support/experiments.h"
 #include "tests/support/process.h"
@@ -32,7 +33,7 @@ class ManyRunsTest : public QObject {
     QVERIFY(driver.window.open(
         writeScratchFile("e.toml", toToml(overridden(smallCheckerboard(), {"train.iterations=30"}, ""), ".")).c_str()));
     AWAIT(driver.reviewed());
-    driver.showTab(MainWindow::CompareTab);
+    driver.showTab(CompareTab);
     driver.type("sweepSeeds", "1..3");
     auto* key = driver.find<QComboBox>("sweepKey1");
     key->setCurrentIndex(key->findData("train.rate") - 1);
@@ -51,8 +52,11 @@ class ManyRunsTest : public QObject {
     std::vector<double> last;
     for (int run = 3; run < 6; ++run) last.push_back(compare.comparison().runs[run]->curves.at("loss").values.back());
     std::ranges::sort(last);
-    const Series& band = driver.figure<Chart>("curves")->data().series.at(1);
-    QCOMPARE(band.y.back(), last[1]);
+    const auto curves = [&] {
+      return driver.figure<Chart>("curves") ? driver.figure<Chart>("curves")->data().series : std::vector<Series>();
+    };
+    AWAIT(curves().size() == 2 && curves()[1].y.back() == last[1]);
+    const Series band = curves().at(1);
     QCOMPARE(band.high.back(), (last[1] + last[2]) / 2);
     QVERIFY(driver.exportFigure("curves", static_cast<int>(ExportFormat::Csv), scratchFolder() / "c.csv")
                 .startsWith("iteration,rate 0.1,rate 0.1 low,rate 0.1 high,rate 0.3,"));
@@ -61,8 +65,11 @@ class ManyRunsTest : public QObject {
     table->sortByColumn(table->model()->columnCount() - 1, Qt::DescendingOrder);
     VERIFY_CONTAINS(QString::fromStdString(table->csv()).section('\n', 1, 1), "seed-3,finished,30,");
     VERIFY_CONTAINS(driver.find<TextTable>("groupsTable")->csv().c_str(), "\nrate 0.3,3,0,0,");
-    table->selectRow(0);
-    QCOMPARE(driver.figure<Chart>("curves")->data().series.size(), 1);
+    QCOMPARE(table->model()->headerData(table->model()->columnCount() - 1, Qt::Horizontal), "Seed");
+    driver.click("tickNone");
+    table->setCurrentIndex(table->model()->index(0, 0));
+    QTest::keyClick(table, Qt::Key_Space);
+    AWAIT(curves().size() == 1);
     driver.click("openCompared");
     AWAIT(driver.run().state() == State::Ended && driver.run().experiment().train.seed == 3);
 
@@ -73,6 +80,20 @@ class ManyRunsTest : public QObject {
     AWAIT(driver.run().state() == State::Ended && driver.run().metrics().size() == 40);
     QVERIFY(driver.run().folder() != source);
     QCOMPARE(RunFolder(source).readSummary().iterations, 30);
+  }
+
+  void unrelatedRunsNeverShareAnAxis() {
+    const Path folder = scratchFolder();
+    for (const auto& [name, preset, seed] : {std::tuple{"a", "life", "1"}, {"b", "network", "1"}, {"c", "life", "2"}})
+      trainToEnd(
+          *startRun(loadExperiment(presetFile(preset), {"train.iterations=3", std::string("train.seed=") + seed}),
+                    newDevice("cpu"), folder / name));
+    Driver driver;
+    driver.drop(folder);
+    QTest::keyClick(driver.find<QComboBox>("comparedStyle"), Qt::Key_Down);
+    AWAIT(driver.figure<Chart>("curves") && driver.figure<Chart>("curves")->data().series.size() == 2);
+    QCOMPARE(driver.figure<Chart>("curves")->title(), "Life");
+    QCOMPARE(driver.figure<Chart>("curves2")->title(), "Spirals");
   }
 
   void aRefusedForkLeavesTheRunShown() {
@@ -100,6 +121,7 @@ class ManyRunsTest : public QObject {
     Driver driver;
     driver.click("train.checkerboard");
     AWAIT(driver.run().state() == State::Training);
+    driver.unfoldSettings();
     auto* rate = driver.find<QWidget>("train.rate");
     rate->setFocus();
     QTest::keyClick(rate, Qt::Key_A, Qt::ControlModifier);
@@ -109,7 +131,7 @@ class ManyRunsTest : public QObject {
     AWAIT(driver.run().state() == State::Paused);
 
     const TrainSettings before = driver.run().experiment().train;
-    driver.showTab(MainWindow::DesignTab);
+    driver.showTab(DesignTab);
     QTest::keyClick(driver.find<QComboBox>("model.kind"), Qt::Key_End);
     QVERIFY(driver.experiment().learnsFromData() && driver.run().experiment().train == before);
     driver.trigger("undo");
@@ -128,7 +150,7 @@ class ManyRunsTest : public QObject {
     {
       Driver driver;
       driver.click("edit.checkerboard");
-      driver.showTab(MainWindow::CompareTab);
+      driver.showTab(CompareTab);
       for (int sweep = 0; sweep < 2; ++sweep) {
         AWAIT(driver.reviewed() && driver.find<QPushButton>("sweepAdd")->isEnabled());
         driver.click("sweepAdd");
@@ -148,7 +170,7 @@ class ManyRunsTest : public QObject {
     Driver driver;
     QVERIFY(driver.window.open(file.c_str()));
     driver.trigger("train");
-    AWAIT(driver.find<QLabel>("status")->text().startsWith("Diverged"));
+    AWAIT(driver.find<QLabel>("status")->text().contains("diverged"));
 
     driver.type("train.rate", "0.001");
     Driver::answer(QMessageBox::Yes);

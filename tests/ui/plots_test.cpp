@@ -5,6 +5,7 @@
 
 #include "tests/support/suite.h"
 #include "ui/plots/chart.h"
+#include "ui/plots/event_flags.h"
 #include "ui/plots/export.h"
 #include "ui/plots/text.h"
 
@@ -14,10 +15,10 @@ namespace {
 using namespace ui;
 
 /// Where a chart's blue series leaves ink, below the title.
-QRect inkOf(const ChartData& data) {
-  const QImage image = renderImage(Chart(data), {"", {16, 10}, 96});
+QRect inkOf(const ChartData& data, const ExportOptions& options = {"", {16, 10}, 96}, int top = 0) {
+  const QImage image = renderImage(Chart(data), options);
   QRect ink;
-  for (int y = 0; y < image.height(); ++y) {
+  for (int y = top; y < image.height(); ++y) {
     for (int x = 0; x < image.width(); ++x) {
       if (qBlue(image.pixel(x, y)) > qRed(image.pixel(x, y)) + 70 && qRed(image.pixel(x, y)) < 130 &&
           qGreen(image.pixel(x, y)) > 100)
@@ -87,6 +88,44 @@ class PlotsTest : public QObject {
     for (const Scale& scale : {Scale::linear(-3, 7, 5), Scale::logarithmic(0.1, 50, 5, false)}) {
       for (const double value : {-1e9, 0.0, 1e-30, 1e30}) QVERIFY(scale.share(value) >= 0 && scale.share(value) <= 1);
     }
+  }
+
+  void crowdedEventsShareAFlag() {
+    const std::vector<ChartData::Note> events{{10, "a"}, {500, "b"}, {502, "c"}, {505, "d"}, {990, "e"}};
+    const Axes axes{{0, 0, 400, 100}, Scale::between({0, 1000}, 5, false), {}};
+    QCOMPARE(EventFlags(events, axes).numbers(), (QStringList{"1", "2–4", "5"}));
+    QCOMPARE(EventFlags(events, axes).linesAt(200), (QStringList{"2. b", "3. c", "4. d"}));
+  }
+
+  void aCroppedLineStaysInItsPlot() {
+    const auto data = std::make_shared<const ChartData>(
+        ChartData{.title = "", .xLabel = "", .series = {{"", Hue::Blue, {-500, 1, 2, 900, 3}}}});
+    const Chart chart(data, {.x = Range{0.5, 3.5}, .y = Range{0, 4}});
+    const QString svg = exportFigure(chart, ExportFormat::Svg, {});
+    int corners = 0;
+    for (const QRegularExpressionMatch& corner : QRegularExpression(R"([ML]([-\d.]+),([-\d.]+))").globalMatch(svg)) {
+      QVERIFY(QRectF(0, 0, 640, 400).contains(corner.captured(1).toDouble(), corner.captured(2).toDouble()));
+      ++corners;
+    }
+    QVERIFY(corners >= 4);
+  }
+
+  void aOneColumnFigureIsMostlyPlot() {
+    const ChartData data{.title = "",
+                         .xLabel = "iteration",
+                         .yLabel = "squared error",
+                         .series = {{"soft", Hue::Blue, {100, 0, 100}}, {"hard", Hue::Orange, {1, 2, 3}}}};
+    const QRect ink = inkOf(data, {"", {8.5, 5.5}, 96, 7}, 22);
+    QVERIFY2(ink.width() * ink.height() > 0.6 * 321 * 208,
+             qPrintable(QString("%1×%2").arg(ink.width()).arg(ink.height())));
+  }
+
+  void smoothingKeepsGapsAndTheMean() {
+    std::vector<double> values(400);
+    for (size_t i = 0; i < values.size(); ++i) values[i] = i % 2 == 0 ? 1 : 3;
+    values[7] = std::nan("");
+    const std::vector<double> means = smoothed(values);
+    QVERIFY(std::isnan(means[7]) && std::abs(means[8] - 2) < 0.3 && std::abs(means[200] - 2) < 0.1);
   }
 
   void csvMergesSeriesAndHoldsNoFormula() {

@@ -11,24 +11,6 @@
 #include "ui/widgets/widgets.h"
 
 namespace kiln::test {
-namespace {
-
-/// Types a name into the next file dialog. Like a native one, it will not say which filter was chosen.
-void saveNextAs(const Path& file, const std::function<void()>& then = {}) {
-  Driver::onNextDialog([=](QWidget* widget) {
-    auto* dialog = qobject_cast<QFileDialog*>(widget);
-    dialog->setNameFilters({});
-    dialog->findChild<QLineEdit*>("fileNameEdit")->setText(file.c_str());
-    static_cast<QDialog*>(dialog)->accept();
-    if (then) then();
-  });
-}
-
-bool hasEnded(const Driver& driver) {
-  return driver.run().state() == ui::RunController::State::Ended && driver.run().snapshot().model;
-}
-
-}  // namespace
 
 /// The window neither loses a result nor misnames one.
 class ResultsTest : public QObject {
@@ -40,7 +22,7 @@ class ResultsTest : public QObject {
     driver.drop(storedRuleFile("life"));
     AWAIT(driver.window.play().world());
     const Path folder = scratchFolder();
-    saveNextAs(folder / "rule");
+    Driver::saveNextAs(folder / "rule");
     driver.trigger("exportModel");
     AWAIT(isThere(folder / "rule.c"));
   }
@@ -49,7 +31,7 @@ class ResultsTest : public QObject {
     const Path file = writeScratchFile("mine.toml", "# Precious\n");
     Driver driver;
     for (const auto choice : {QMessageBox::Cancel, QMessageBox::Yes}) {
-      saveNextAs(file.parent_path() / "mine", [choice] { Driver::answer(choice); });
+      Driver::saveNextAs(file.parent_path() / "mine", [choice] { Driver::answer(choice); });
       driver.trigger("save");
       QCOMPARE(readFile(file) == "# Precious\n", choice == QMessageBox::Cancel);
     }
@@ -58,12 +40,12 @@ class ResultsTest : public QObject {
   void aResultIsNotReplacedUnasked() {
     Driver driver;
     driver.drop(copyOfFixture("mended"));
-    AWAIT(hasEnded(driver) && driver.reviewed());
+    AWAIT(driver.hasEnded() && driver.reviewed());
     const Path shown = driver.run().folder();
     for (const char* action : {"train", "stepOnce"}) {
       Driver::answer(QMessageBox::Cancel);
       driver.trigger(action);
-      QVERIFY(driver.run().folder() == shown && hasEnded(driver));
+      QVERIFY(driver.run().folder() == shown && driver.hasEnded());
     }
     Driver::answer(QMessageBox::Yes);
     driver.trigger("train");
@@ -73,7 +55,7 @@ class ResultsTest : public QObject {
   void theChartAndTheVerdictShowMending() {
     Driver driver;
     driver.drop(copyOfFixture("mended"));
-    AWAIT(hasEnded(driver) && driver.find<ui::Tile>("verdict")->headline() == "Solved by mending");
+    AWAIT(driver.hasEnded() && driver.find<ui::Tile>("verdict")->headline() == "Solved by mending");
     const double asTrained = driver.run().summary().mending.unmendedScore;
     AWAIT(driver.figure<ui::Chart>("loss") && driver.figure<ui::Chart>("loss")->data().series.size() == 3);
     const std::vector<ui::Series> series = driver.figure<ui::Chart>("loss")->data().series;
@@ -89,23 +71,56 @@ class ResultsTest : public QObject {
     AWAIT(driver.run().summary().iterations > 200);
     driver.trigger("stop");
     auto* choice = driver.find<QComboBox>("shownModel");
-    AWAIT(hasEnded(driver) && choice->currentText() == "Best model, iteration 1");
+    AWAIT(driver.hasEnded() && choice->currentText() == "Best, 1");
     QCOMPARE(driver.find<ui::Tile>("verdict")->headline(), "Stopped");
     const auto playedAs = [&](const Path& file) {
-      const auto subject = driver.window.play().subject().model;
+      const auto subject = driver.run().snapshot().model;
       return subject->tensors.at("update.0.logits").bytes == TensorFile::read(file).tensors.at("update.0.logits").bytes;
     };
     const RunFolder run(driver.run().folder());
     AWAIT(playedAs(run.modelFile()));
     QVERIFY(!playedAs(run.checkpointFile()));
     const Path file = scratchFolder() / "best.blif";
-    saveNextAs(file);
+    Driver::saveNextAs(file);
     driver.trigger("exportModel");
     AWAIT(driver.find<QLabel>("noticeText")->text().startsWith("Wrote the best model, iteration 1,"));
 
     QTest::keyClick(choice, Qt::Key_Down);
     AWAIT(playedAs(run.checkpointFile()));
-    AWAIT(choice->currentText().startsWith("Latest model"));
+    AWAIT(choice->currentText().startsWith("Latest"));
+
+    QTest::keyClick(choice, Qt::Key_End);
+    AWAIT(playedAs(run.path() / "kept-10.safetensors") && choice->currentText() == "Checkpoint, 10");
+    AWAIT(driver.find<ui::FigureView>("grids")->figure()->title() == "Kept model, iteration 10");
+    driver.showTab(ui::PlayTab);
+    AWAIT(driver.find<ui::FigureView>("world")->figure() &&
+          driver.find<ui::FigureView>("world")->figure()->title().endsWith("kept model, iteration 10"));
+  }
+
+  void oneButtonTrainsPausesAndResumes() {
+    Driver driver;
+    const auto* button = driver.find<QPushButton>("runButton");
+    const auto* changes = driver.find<QLabel>("changes");
+    driver.drop(smallFile({"train.iterations=99999999", "train.stop_when_solved=false"}).toStdString());
+    for (const char* next : {"Pause", "Resume", "Pause"}) {
+      driver.click("runButton");
+      AWAIT(button->text() == next && button->isEnabled());
+    }
+    driver.trigger("stop");
+    AWAIT(driver.hasEnded() && button->text() == "Resume" && !changes->isVisible());
+    driver.type("task.width", "9");
+    QVERIFY(button->text() == "Train" && changes->isVisible());
+    VERIFY_CONTAINS(changes->toolTip(), "width 6 → 9");
+  }
+
+  void aVerdictsButtonDoesWhatItAdvises() {
+    Driver driver;
+    driver.drop(smallFile({"train.rate=1000", "train.weight_decay=1"}).toStdString());
+    driver.trigger("train");
+    AWAIT(driver.find<ui::Tile>("verdict")->headline() == "Diverged" &&
+          driver.run().state() == ui::RunController::State::Ended);
+    driver.click("verdict.remedy0");
+    AWAIT(driver.run().experiment().train.rate == 330 && !driver.run().events().empty());
   }
 
   void shrinkingALargeCircuitShowsProgressAndCanBeCancelled() {
@@ -114,7 +129,7 @@ class ResultsTest : public QObject {
     Driver driver;
     driver.drop(file);
     AWAIT(driver.window.play().world());
-    driver.showTab(ui::MainWindow::CircuitTab);
+    driver.showTab(ui::CircuitTab);
     AWAIT(driver.find<QPushButton>("cancelShrinking")->isVisible());
     driver.click("cancelShrinking");
     AWAIT(driver.find<ui::Tile>("gateCounts")->detail().contains("cut short"));

@@ -73,8 +73,9 @@ Reading dropped(const std::function<std::string(Driver&)>& result, const std::fu
     Outcome outcome;
     driver.drop(file);
     const auto settled = [&] {
-      const QLabel* notice = driver.find<QLabel>("noticeText");
-      if (notice->isVisible()) outcome.message = notice->text();
+      for (const char* place : {"noticeText", "playError", "spectrumError"}) {
+        if (const QLabel* label = driver.find<QLabel>(place); label->isVisible()) outcome.message = label->text();
+      }
       if (driver.reviewed() && !driver.window.document().review().problems.empty())
         outcome.message = driver.window.document().review().problems[0].message.c_str();
       return !outcome.message.isEmpty() || (driver.reviewed() && !(outcome.result = result(driver)).empty());
@@ -147,16 +148,13 @@ class UserFilesTest : public QObject {
       const BitPlanes& state = driver.window.play().world()->state.bits();
       return state.differences(BitPlanes(1, state.cells())) > 0 ? bytesOf(state.toFloats(1)) : "";
     };
-    verifySamples(samplePatterns(), dropped(cells, [&](Driver& driver) {
-                    driver.drop(model);
-                    AWAIT(driver.window.play().world());
-                  }));
+    verifySamples(samplePatterns(), dropped(cells, [&](Driver& driver) { driver.playPaused(model); }));
   }
 
   void signalsAndSounds() {
     for (const std::vector<Sample>& samples : {sampleSignals(), sampleSounds()}) {
       verifySamples(samples, command({"spectrum", "FILE"}, "out.csv"));
-      verifySamples(samples, dropped(waveform));
+      verifySamples(samples, dropped(waveform, [](Driver& driver) { driver.showTab(ui::SpectrumTab); }));
     }
   }
 

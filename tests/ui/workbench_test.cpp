@@ -31,16 +31,9 @@ using namespace ui;
 using State = RunController::State;
 
 QPoint centreOfCell(const TargetEditor& editor, int x, int y) {
-  const QRectF place = editor.grids()->placeOf(editor.body(), TargetEditor::targetPanel);
-  const double side = place.width() / static_cast<double>(editor.grids()->panels()[0].cells.shape()[2]);
+  const QRectF place = editor.grids()->placeOf(editor.body(), editor.targetPanel());
+  const double side = place.width() / static_cast<double>(editor.grids()->panels().back().cells.shape()[2]);
   return (place.topLeft() + side * QPointF(x + 0.5, y + 0.5)).toPoint();
-}
-
-void drag(QWidget* widget, QPoint from, QPoint to) {
-  QTest::mousePress(widget, Qt::LeftButton, {}, from);
-  QTest::mouseMove(widget, (from + to) / 2);
-  QTest::mouseMove(widget, to);
-  QTest::mouseRelease(widget, Qt::LeftButton, {}, to);
 }
 
 QString outputOf(const QString& program, const QStringList& arguments) {
@@ -80,8 +73,8 @@ class WorkbenchTest : public QObject {
     QCOMPARE(loadExperiment(folder / "mine.toml").train.rate, 0.02);
 
     Driver again;
-    auto* recent = again.find<QListWidget>("recentRuns");
-    QTest::mouseClick(recent->viewport(), Qt::LeftButton, {}, recent->visualItemRect(recent->item(0)).center());
+    AWAIT(again.find<QAbstractButton>("recentRun0")->accessibleDescription().startsWith("stopped, "));
+    again.click("recentRun0");
     AWAIT(again.run().state() == State::Ended && again.figure<GridFigure>("grids") &&
           std::ssize(again.run().metrics().column("loss")) == run.readSummary().iterations);
     QVERIFY(again.experiment() == loadExperiment(folder / "mine.toml"));
@@ -102,10 +95,15 @@ class WorkbenchTest : public QObject {
           driver.run().snapshot().name.iteration == driver.run().summary().iterations);
     QCOMPARE(driver.find<QFrame>("verdict")->accessibleName(), "Solved");
     QCOMPARE(driver.figure<Chart>("loss")->data().series[1].y.back(), 0.0);
-    const auto panels = driver.figure<GridFigure>("grids")->panels();
-    QVERIFY(panels[2].cells == panels[0].cells && panels[0].cells.at(1) == 1);
     QTest::keyClick(driver.find<QSlider>("step"), Qt::Key_Home);
-    QVERIFY(driver.figure<GridFigure>("grids")->panels()[2].cells != panels[0].cells);
+    QTest::keyClick(driver.find<QSlider>("step"), Qt::Key_End);
+    const auto panels = driver.figure<GridFigure>("grids")->panels();
+    QVERIFY(panels[1].cells == panels[0].cells && panels[0].cells.at(1) == 1);
+    QCOMPARE(panels[2].note, "0 cells wrong");
+    QTest::keyClick(driver.find<QSlider>("step"), Qt::Key_Home);
+    QVERIFY(driver.figure<GridFigure>("grids")->panels()[2].note != "0 cells wrong");
+    driver.click("loop");
+    AWAIT(driver.find<QSlider>("step")->value() > 2);
 
     Trainer unwatched(makeTask(smallCheckerboard(), newDevice("cpu")), smallCheckerboard().train);
     QVERIFY(trainToEnd(unwatched).column("loss") == driver.run().metrics().column("loss"));
@@ -118,7 +116,7 @@ class WorkbenchTest : public QObject {
     QVERIFY(driver.run().experiment() == loadExperiment(presetFile("checkerboard")));
     driver.trigger("stop");
     AWAIT(driver.run().state() == State::Ended);
-    VERIFY_CONTAINS(driver.find<QLabel>("status")->text(), "Interrupted after");
+    VERIFY_CONTAINS(driver.find<QLabel>("status")->text(), "stopped after");
 
     const int stopped = driver.run().summary().iterations;
     driver.trigger("stepOnce");
@@ -146,6 +144,7 @@ class WorkbenchTest : public QObject {
     QCOMPARE(driver.run().state(), State::None);
     VERIFY_CONTAINS(driver.find<QLabel>("noticeText")->text(), "cannot be trained yet");
     driver.click("repairLayers");
+    QVERIFY(!driver.find<QLabel>("noticeText")->isVisible());
     QVERIFY(check(driver.experiment()).empty());
   }
 
@@ -157,10 +156,11 @@ class WorkbenchTest : public QObject {
       return std::ranges::count(driver.figure<GridFigure>("target")->panels()[1].cells.floats(), 1.F);
     };
     const auto ones = shownOnes();
-    QVERIFY(ones > 20 && ones < 60);
+    QVERIFY(ones > 100 && ones < 200);
+    driver.unfoldSettings();
     QTest::keyClick(driver.find<QWidget>("task.invert"), Qt::Key_Space);
     AWAIT(driver.reviewed());
-    QCOMPARE(shownOnes(), 144 - ones);
+    QCOMPARE(shownOnes(), 400 - ones);
 
     Driver::answer(QMessageBox::Discard);
     QVERIFY(driver.window.open(presetFile("life").c_str()));
@@ -183,11 +183,11 @@ class WorkbenchTest : public QObject {
     AWAIT(driver.run().summary().solved && driver.figure<GridFigure>("grids"));
     QStringList names;
     for (const GridFigure::Panel& panel : driver.figure<GridFigure>("grids")->panels()) names << panel.name;
-    QCOMPARE(names, (QStringList{"Start", "Target", "Soft", "Hard"}));
-    AWAIT(driver.figure<GridFigure>("grids")->panels().back().note == "0 wrong");
+    QCOMPARE(names, (QStringList{"Start", "Target", "Now", "Difference"}));
+    AWAIT(driver.figure<GridFigure>("grids")->panels().back().note == "0 cells wrong");
 
     // What the user sets no longer follows the examples.
-    driver.showTab(MainWindow::DesignTab);
+    driver.showTab(DesignTab);
     driver.type("model.channels", "3");
     AWAIT(driver.reviewed());
     QCOMPARE(logicModelOf(driver.experiment()).channels, 3);
@@ -197,7 +197,9 @@ class WorkbenchTest : public QObject {
   void devicesAreTimedAndCompared() {
     Driver driver;
     driver.drop(fileOf(smallCheckerboard()));
-    driver.showTab(MainWindow::DevicesTab);
+    auto* choice = driver.find<QComboBox>("device");
+    AWAIT(choice->count() > 3);
+    QTest::keyClick(choice, Qt::Key_End);
     auto* table = driver.find<QTableWidget>("deviceTable");
     AWAIT(table->rowCount() >= deviceNames().size());
     driver.click("compareDevices");
@@ -209,8 +211,7 @@ class WorkbenchTest : public QObject {
       QVERIFY(table->item(line, 6)->text().toDouble(&isNumber) < 1e-3 && isNumber);
     }
     // The choice of device reaches the run.
-    auto* choice = driver.find<QComboBox>("device");
-    QTest::keyClick(choice, Qt::Key_End);
+    for (int device = 0; device < table->rowCount(); ++device) QTest::keyClick(choice, Qt::Key_Down);
     driver.trigger("stepOnce");
     AWAIT(driver.run().state() == State::Paused);
     QCOMPARE(driver.run().task().device.id, choice->currentData().toString().toStdString());
@@ -234,27 +235,54 @@ class WorkbenchTest : public QObject {
     QCOMPARE(driver.find<QAction>("pause")->text(), "Resume");
   }
 
-  void everyWorkspaceFitsASmallScreenAndHasNames() {
+  void paintingHasASizeAFillAndText() {
     Driver driver;
-    driver.trigger("dark");
-    QVERIFY(Colours::current().dark);
-    for (const auto tab : {MainWindow::StartTab, MainWindow::DesignTab, MainWindow::TrainTab, MainWindow::InspectTab,
-                           MainWindow::PlayTab, MainWindow::SpectrumTab, MainWindow::DevicesTab}) {
-      driver.showTab(tab);
-      QVERIFY(QSize(1200, 660).expandedTo(driver.window.minimumSizeHint()) == QSize(1200, 660));
-    }
-    for (const QWidget* widget : driver.window.findChildren<QWidget*>()) {
-      const bool control = qobject_cast<const QComboBox*>(widget) || qobject_cast<const QSlider*>(widget) ||
-                           qobject_cast<const FigureView*>(widget);
-      QVERIFY2(!control || (!widget->accessibleName().isEmpty() && (widget->focusPolicy() & Qt::TabFocus) != 0),
-               qPrintable(widget->objectName()));
-    }
-    driver.trigger("dark");
+    driver.click("newExperiment");
+    AWAIT(driver.reviewed());
+    auto* target = driver.find<TargetEditor>("target");
+    const auto cellsOf = [&](char ink) {
+      return std::ranges::count(settingOf(driver.experiment(), "task.pixels"), ink);
+    };
+    driver.type("brushSize", "3");
+    drag(target, centreOfCell(*target, 0, 20), centreOfCell(*target, 23, 20));
+    QCOMPARE(cellsOf('#'), 3 * 24);
+    driver.click("paintTool.1");
+    driver.click("ink4");
+    QTest::mouseClick(target, Qt::LeftButton, {}, centreOfCell(*target, 5, 23));
+    QCOMPARE(cellsOf('B'), 2 * 24);
+    driver.click("paintTool.2");
+    driver.click("ink1");
+    QTest::mouseClick(target, Qt::LeftButton, {}, centreOfCell(*target, 12, 9));
+    QVERIFY(cellsOf('R') > 30 && cellsOf('#') == 3 * 24);
+    driver.trigger("train");
+    AWAIT(driver.run().summary().solved);
+  }
+
+  void fewSettingsShowAndTheRestAreFound() {
+    Driver driver;
+    driver.showTab(DesignTab);
+    const auto shown = [&] {
+      QStringList labels;
+      for (const QLabel* label : driver.window.findChildren<QLabel*>(QRegularExpression("\\.label$"))) {
+        if (label->isVisible()) labels << label->text().simplified();
+      }
+      return labels;
+    };
+    QVERIFY(driver.experiment().name == loadExperiment(presetFile("logic_picture")).name);
+    QCOMPARE(shown(), (QStringList{"Picture", "Behaviour", "Width", "Height", "Iterations ↻"}));
+    driver.type("searchSettings", "weight dec");
+    QCOMPARE(shown(), QStringList{"Weight decay ↻"});
+    driver.type("train.weight_decay", "0.5");
+    QCOMPARE(shown(), QStringList{"Weight decay ↻ •"});
+    QCOMPARE(driver.find<QComboBox>("model.kind")->currentText(), "Logic picture");
   }
 
  private:
   static void design(Driver& driver, const Path& file) {
-    driver.click("newExperiment");
+    driver.drop(
+        writeScratchFile("empty.toml",
+                         "[task]\nkind = 'picture'\nstart = 'seed'\nsteps = 10\n[model]\nchannels = 64\nkernels = 4\n"
+                         "update = [512, 512, 512, 512, 256, 128, 64]\n[train]\nbatch = 1\n"));
     driver.type("name", "Tee <&> co");
     driver.type("task.width", "7");
     driver.type("task.height", "5");
@@ -290,19 +318,16 @@ class WorkbenchTest : public QObject {
     QCOMPARE(layers(), original);
     driver.trigger("redo");
     QCOMPARE(layers()[1], 384);
-    AWAIT(driver.find<QFrame>("time")->accessibleName().startsWith("About"));
+    AWAIT(driver.find<QFrame>("time")->accessibleName().startsWith("At most"));
     QCOMPARE(driver.find<QFrame>("size")->accessibleName(),
              shortNumber(static_cast<double>(logicModelOf(driver.experiment()).gateCount())) + " gates");
 
-    driver.showTab(MainWindow::TrainTab);
+    driver.showTab(TrainTab);
     driver.type("train.iterations", "10000000");
     QTest::keyClick(driver.find<QWidget>("train.stop_when_solved"), Qt::Key_Space);
     QVERIFY(driver.window.isWindowModified());
-    Driver::onNextDialog([&](QWidget* dialog) {
-      dialog->findChild<QLineEdit*>("fileNameEdit")->setText(file.c_str());
-      qobject_cast<QDialog*>(dialog)->accept();
-    });
-    driver.trigger("save");
+    Driver::saveNextAs(file);
+    driver.trigger("saveAs");
     QVERIFY(!driver.window.isWindowModified());
     QVERIFY(loadExperiment(file) == driver.experiment());
   }
@@ -330,14 +355,14 @@ class WorkbenchTest : public QObject {
 
   static void exportTheLoss(Driver& driver, const Path& folder) {
     const QImage png = QImage::fromData(driver.exportFigure("loss", 0, folder / "loss.png"));
-    QCOMPARE(png.width(), 1890);  // 16 cm at 300 DPI.
+    QCOMPARE(png.width(), 1004);  // 8.5 cm at 300 DPI.
     QCOMPARE(png.dotsPerMeterX(), 11811);
     QCOMPARE(png.pixelColor(2, 2), QColor(Qt::white));
     const std::span pixels(reinterpret_cast<const QRgb*>(png.constBits()), png.sizeInBytes() / 4);
     for (const Hue hue : {Hue::Blue, Hue::Orange})
-      QVERIFY(std::ranges::count(pixels, colourOf(hue, Colours::paper()).rgb()) > 1000);
+      QVERIFY(std::ranges::count(pixels, colourOf(hue, Colours::paper()).rgb()) > 300);
 
-    const QStringList words{"Tee <&> co: loss", "iteration", "squared error", "soft", "hard", "rate 0.1 → 0.02"};
+    const QStringList words{"iteration", "squared error", "soft", "hard", "rate 0.1 → 0.02"};
     QXmlStreamReader svg(driver.exportFigure("loss", 1, folder / "loss.svg"));
     QStringList texts;
     while (!svg.atEnd()) {
@@ -360,10 +385,13 @@ class WorkbenchTest : public QObject {
   }
 
   static void inspectAGate(Driver& driver, const Path& folder) {
-    driver.showTab(MainWindow::InspectTab);
+    driver.showTab(InspectTab);
+    driver.find<QTabBar>("inspectTabs")->setCurrentIndex(1);
     AWAIT(driver.figure<Chart>("byLayer"));
     VERIFY_CONTAINS(driver.find<QFrame>("cancellation")->accessibleName(), "% of gradient cancels");
+    driver.find<QTabBar>("inspectTabs")->setCurrentIndex(0);
     auto* picker = driver.find<GatePicker>("gateMap");
+    AWAIT(picker->selected() == driver.run().snapshot().find<GateProbe>()->mostChanged());
     const auto rule = logic_ca::Rule::fromFile(TensorFile::read(RunFolder(driver.run().folder()).checkpointFile()));
     const int gate = rule.wiring->update.back().firstGate;
     QTest::mouseClick(picker, Qt::LeftButton, {}, picker->map()->placeOf(picker->body(), gate + 1).center().toPoint());

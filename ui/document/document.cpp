@@ -2,6 +2,9 @@
 
 #include <QFileInfo>
 
+#include "engine/experiment/picture_recipes.h"
+#include "ui/plots/text.h"
+
 namespace kiln::ui {
 
 class Document::Edit final : public QUndoCommand {
@@ -30,16 +33,26 @@ class Document::Edit final : public QUndoCommand {
   int gesture_;
 };
 
-Document::Document() : reviewer_([this](Review review) { take(std::move(review)); }) {
-  experiment_.name = "Checkerboard";
-  experiment_.automaton.scoredSteps = 4;
-  assign(experiment_);
+Document::Document()
+    : reviewer_([this](Review review) { take(std::move(review)); }),
+      maker_(
+          [this](const std::pair<QString, Experiment>& made) {
+            if (made.second != experiment_) history_.push(new Edit(*this, made.first, made.second, 0));
+            if (reviewIsCurrent()) Q_EMIT reviewed();
+          },
+          [this](const std::string& failure) {
+            Q_EMIT failed(sentence(failure));
+            if (reviewIsCurrent()) Q_EMIT reviewed();
+          }) {
+  reset(usualExperiment(*pictureFamilies().front()));
 }
 
 void Document::assign(const Experiment& experiment) {
   // Without any change, as when a file is opened again, the data is read afresh.
   const bool known = reviewIsCurrent() && experiment != experiment_ && readsAlike(experiment_, experiment);
   experiment_ = experiment;
+  if (origin_.family != experiment.family)
+    origin_ = opened_.family == experiment.family ? opened_ : usualExperiment(*experiment.family);
   reviewer_.request(
       [experiment, data = known ? review_.material.data : nullptr] { return reviewExperiment(experiment, data); });
   Q_EMIT changed();
@@ -56,6 +69,8 @@ void Document::take(Review review) {
 
 void Document::reset(const Experiment& experiment, const QString& file) {
   file_ = file;
+  origin_ = experiment;
+  opened_ = experiment;
   history_.clear();
   Q_EMIT replaced();
   assign(experiment);
@@ -105,12 +120,20 @@ void Document::setTask(const QString& name, const std::vector<std::pair<std::str
   edit(name, change, gesture);
 }
 
+void Document::replace(const QString& name, const std::function<Experiment(const Experiment&)>& make) {
+  maker_.request([name, make, before = experiment_] { return std::pair(name, make(before)); });
+}
+
 void Document::usePicture(const QString& file) {
-  const QFileInfo info(file);
-  const std::string name =
-      experiment_.name == Experiment().name ? info.completeBaseName().toStdString() : experiment_.name;
-  setTask(tr("Choose picture"),
-          {{"task.target", info.absoluteFilePath().toStdString()}, {"task.pixels", std::string()}, {"name", name}});
+  replace(tr("Choose picture"), [file](const Experiment& before) { return withPicture(before, file.toStdString()); });
+}
+
+void Document::whenReviewed(QObject* receiver, const std::function<void()>& action) {
+  if (reviewIsCurrent())
+    action();
+  else
+    connect(
+        this, &Document::reviewed, receiver, [=, this] { whenReviewed(receiver, action); }, Qt::SingleShotConnection);
 }
 
 void Document::useExamples(const ExampleFiles& files) {

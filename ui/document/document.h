@@ -13,15 +13,18 @@ class Document final : public QObject {
   Q_OBJECT
 
  public:
+  /// It begins as the preset that grows a picture soonest.
   Document();
 
   [[nodiscard]] const Experiment& experiment() const { return experiment_; }
+  /// The preset or file that it began as or, with another model, that model's own settings.
+  [[nodiscard]] const Experiment& origin() const { return origin_; }
   /// Empty until it is saved.
   [[nodiscard]] const QString& file() const { return file_; }
   [[nodiscard]] QUndoStack& history() { return history_; }
   /// It follows each change after a moment.
   [[nodiscard]] const Review& review() const { return review_; }
-  [[nodiscard]] bool reviewIsCurrent() const { return !reviewer_.busy(); }
+  [[nodiscard]] bool reviewIsCurrent() const { return !reviewer_.busy() && !maker_.busy(); }
 
   void reset(const Experiment& experiment, const QString& file = {});
   /// Throws Error, and then nothing has changed.
@@ -34,7 +37,11 @@ class Document final : public QObject {
   std::optional<std::string> setText(const std::string& key, const std::string& text);
   /// One undoable change of a task's own keys, which selects the task that has the first of them.
   void setTask(const QString& name, const std::vector<std::pair<std::string, FieldValue>>& values, int gesture = 0);
+  /// One undoable change to an experiment that is worked out off the window's thread.
+  void replace(const QString& name, const std::function<Experiment(const Experiment&)>& make);
   void usePicture(const QString& file);
+  /// Calls back once the review has caught up with every change.
+  void whenReviewed(QObject* receiver, const std::function<void()>& action);
   void useExamples(const ExampleFiles& files);
   /// Nothing if the experiment's family and task have no such key.
   [[nodiscard]] std::optional<FieldValue> valueOf(const std::string& key) const;
@@ -44,6 +51,7 @@ class Document final : public QObject {
   void replaced();
   void changed();
   void reviewed();
+  void failed(const QString& message);
 
  private:
   class Edit;
@@ -51,10 +59,13 @@ class Document final : public QObject {
   void take(Review review);
 
   Experiment experiment_;
+  Experiment origin_;
+  Experiment opened_;
   QString file_;
   QUndoStack history_;
   Review review_;
   Background<Review> reviewer_;
+  Background<std::pair<QString, Experiment>> maker_;
   int gestures_ = 0;
 };
 

@@ -2,6 +2,7 @@
 
 #include <QDir>
 #include <QFileInfo>
+#include <QMimeDatabase>
 #include <QStandardPaths>
 
 namespace kiln::ui {
@@ -20,6 +21,10 @@ QStringList patternsOf(FileKind kind) {
 }
 
 bool isOfKind(const QString& file, FileKind kind) { return QDir::match(patternsOf(kind), QFileInfo(file).fileName()); }
+
+bool isText(const QString& file) {
+  return QMimeDatabase().mimeTypeForFile(file, QMimeDatabase::MatchContent).inherits("text/plain");
+}
 
 QString fileFilter(const QString& name, std::initializer_list<FileKind> kinds) {
   QStringList patterns;

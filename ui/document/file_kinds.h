@@ -15,6 +15,8 @@ enum class FileKind : uint8_t { Experiment, Model, Picture, Pattern, Sound, Tabl
 /// By its suffix, in any letter case.
 bool isOfKind(const QString& file, FileKind kind);
 
+/// By its content, for a table with a suffix of its own.
+bool isText(const QString& file);
 /// Such as "*.rle".
 QStringList patternsOf(FileKind kind);
 

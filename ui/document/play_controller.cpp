@@ -2,33 +2,97 @@
 
 #include <QRect>
 
-#include "engine/automata/trials.h"
+#include "engine/automata/showing.h"
 #include "engine/gates/gate_automaton.h"
 #include "engine/io/cell_pictures.h"
 #include "engine/io/pattern.h"
-#include "engine/models/model_file.h"
 #include "ui/plots/text.h"
 
 namespace kiln::ui {
 
 using namespace automata;
 
-PlayController::PlayController(const RunController& run, const Devices& devices)
-    : run_(run), openCpu_([open = devices.access().open] { return open("cpu", 0); }), worker_(openCpu_) {
-  connect(&run, &RunController::progressed, this, &PlayController::followRun);
-  connect(&run, &RunController::started, this, [this] { follows_ = true; });
+PlayController::PlayController(const Devices& devices)
+    : openCpu_([open = devices.access().open] { return open("cpu", 0); }),
+      worker_(openCpu_),
+      observer_([this](const std::pair<Probe, std::optional<Behaviour>>& observed) {
+        if (observed.first != probe_) return;
+        behaviour_ = observed.second;
+        if (onlyGrows()) configure([steps = probe_->automaton->steps](PlaySetup& setup) { setup.loopAt = steps; });
+      }) {
   connect(&timer_, &QTimer::timeout, this, &PlayController::poll);
   timer_.start(33);
 }
 
-PlayController::Subject PlayController::subject() const {
-  if (!yieldsToRun()) return subject_;
-  return {run_.snapshot().model, QString::fromStdString(run_.snapshot().name.text())};
+void PlayController::setRule(const Probe& probe, bool keepsCells) {
+  if (!probe || (probe_ && probe->automaton == probe_->automaton)) return;
+  const bool isFirst = std::exchange(probe_, probe) == nullptr;
+  const Automaton& rule = *probe->automaton;
+  if (isFirst) {
+    speed_ = rule.steps > 64 ? 60 : rule.steps > 20 ? 30 : 10;
+    if (probe->goal && rule.drawsPattern()) behaviour_ = probe->goal->task().behaviour;
+    if (!probe->goal) {
+      observer_.request([probe, open = openCpu_] {
+        Device cpu = open();
+        return std::pair(probe, observedBehaviour(probe->automaton, cpu));
+      });
+    }
+  }
+  if (isFirst || trial_) {
+    reset();
+    return;
+  }
+  worker_.send([probe, restarts = !keepsCells && rule.drawsPattern()](Playground& playground) {
+    const PlaySetup setup = playground.world().setup;
+    if (restarts)
+      playground.restart(probe->automaton, setup);
+    else
+      playground.change(probe->automaton, setup);
+  });
 }
 
-void PlayController::setFollows(bool follows) {
-  follows_ = follows;
-  followRun();
+void PlayController::clear() {
+  probe_.reset();
+  world_.reset();
+  behaviour_.reset();
+  trial_.reset();
+  error_.clear();
+  probed_ = {-1, -1};
+  setRunning(false);
+}
+
+void PlayController::reset() {
+  if (!probe_) return;
+  PlaySetup setup = probe_->goal ? playSetupOf(*probe_->goal) : playSetupOf(*probe_->automaton);
+  setup.goal = probe_->goal;
+  setup.loopAt = onlyGrows() ? probe_->automaton->steps : 0;
+  trial_.reset();
+  send([rule = probe_->automaton, setup](Playground& playground) { playground.restart(rule, setup); });
+  setRunning(true);
+}
+
+void PlayController::setRunning(bool running) {
+  running_ = running;
+  applySpeed();
+  Q_EMIT changed();
+}
+
+void PlayController::setSpeed(double speed) {
+  speed_ = speed;
+  applySpeed();
+}
+
+void PlayController::setWatched(const QObject* watcher, bool watches) {
+  if (watches ? watchers_.insert(watcher).second : watchers_.erase(watcher) > 0) applySpeed();
+}
+
+void PlayController::applySpeed() { worker_.setSpeed(running_ && !watchers_.empty() ? speed_ : 0); }
+
+void PlayController::startTrial(Trial trial, const QString& name) {
+  if (!goal()) return;
+  trial_ = {name};
+  worker_.startTrial(trial, goal());
+  setRunning(false);
 }
 
 std::optional<QPoint> PlayController::probedCell() const {
@@ -42,28 +106,13 @@ void PlayController::probe(QPoint cell) {
   Q_EMIT changed();
 }
 
-void PlayController::followRun() {
-  const auto probe = run_.snapshot().find<AutomatonProbe>();
-  if (!follows_ || !probe || probe == followed_) return;
-  const bool sameRun = followed_ && followedRun_ == run_.folder();
-  followedRun_ = run_.folder();
-  followed_ = probe;
-  subject_ = {run_.snapshot().model, QString::fromStdString(run_.snapshot().name.text())};
-  goal_ = probe->goal;
-  worker_.send([rule = probe->automaton, sameRun, setup = playSetupOf(*goal_)](Playground& playground) {
-    if (sameRun && playground.world().rule)
-      playground.change(rule, PlaySetup(playground.world().setup));
-    else if (!sameRun)
-      playground.restart(rule, setup);
-  });
-}
-
 void PlayController::send(const PlayWorker::Command& command) {
-  worker_.send([command](Playground& playground) {
-    if (!playground.world().rule)
-      throw Error("there is no rule to play yet; train an experiment, or open a run or a model file");
-    command(playground);
-  });
+  error_ = probe_ ? QString() : tr("There is no rule to play yet. Train one, or open a run or a model file.");
+  if (trial_ && !trial_->result) trial_.reset();
+  if (probe_)
+    worker_.send(command);
+  else
+    Q_EMIT changed();
 }
 
 void PlayController::configure(const std::function<void(PlaySetup&)>& change, bool restart) {
@@ -71,34 +120,6 @@ void PlayController::configure(const std::function<void(PlaySetup&)>& change, bo
     PlaySetup setup = playground.world().setup;
     change(setup);
     (playground.*(restart ? &Playground::restart : &Playground::change))(playground.world().rule, setup);
-  });
-}
-
-void PlayController::loadModel(const Path& file) {
-  loader_.request([file]() -> Loaded {
-    const auto model = std::make_shared<const TensorFile>(readModel(file));
-    if (!familyOf(*model).about().isAutomaton)
-      throw Error("this model learns from data, so it cannot be played. Open its run folder instead");
-    const auto rule = automatonIn(*model);
-    const QString name = tr("model in %1").arg(QString::fromStdString(file.filename()));
-    return {rule, {model, rule->mending.gates > 0 ? tr("%1, mended").arg(name) : name}};
-  });
-}
-
-void PlayController::adopt(const Loaded& loaded) {
-  subject_ = loaded.second;
-  follows_ = false;
-  followed_.reset();
-  goal_.reset();
-  worker_.send([rule = loaded.first](Playground& playground) {
-    // A pattern starts as it was trained to.
-    const Automaton::Scene scene =
-        rule->scene && !rule->scene->start.empty() ? *rule->scene : Automaton::Scene{64, 64, "random"};
-    playground.restart(rule, {.grid = {1, scene.height, scene.width, rule->boundary},
-                              .fireRate = rule->fireRate,
-                              .start = scene.start == "seed"   ? Start::Seed
-                                       : scene.start == "zero" ? Start::Zero
-                                                               : Start::Random});
   });
 }
 
@@ -127,9 +148,14 @@ void PlayController::savePattern(const Path& file) {
 
 void PlayController::poll() {
   PlayWorker::News news = worker_.poll();
-  if (!news.error.empty()) Q_EMIT failed(sentence(news.error));
-  if (!news.world) return;
-  world_ = std::move(news.world);
+  if (!probe_ || (!news.world && !news.trial && news.error.empty())) return;
+  if (!news.error.empty()) error_ = sentence(news.error);
+  if (news.trial && trial_) trial_->result = news.trial;
+  // The last worlds of an earlier rule may still be on their way.
+  if (news.world && (world_ || news.world->rule == probe_->automaton)) {
+    const bool isFirst = std::exchange(world_, std::move(news.world)) == nullptr;
+    if (isFirst) Q_EMIT began();
+  }
   Q_EMIT changed();
 }
 

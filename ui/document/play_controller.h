@@ -1,77 +1,89 @@
 #pragma once
 
 #include <QPoint>
+#include <QTimer>
 
-#include "engine/automata/goal.h"
 #include "engine/automata/play_worker.h"
-#include "ui/document/run_controller.h"
-#include "ui/plots/text.h"
+#include "ui/document/background.h"
+#include "ui/document/devices.h"
 
 namespace kiln::ui {
 
-/// The rule being played, which follows the run or comes from a file, and the latest world of its worker.
+/// A rule in play, and the latest world of its worker. It runs only while something watches it.
 class PlayController final : public QObject {
   Q_OBJECT
 
  public:
-  /// The one model that is shown, played and exported.
-  struct Subject {
-    std::shared_ptr<const TensorFile> model;  ///< Null if there is none yet.
-    QString name;                             ///< Such as "best model, iteration 725".
+  using Probe = std::shared_ptr<const automata::AutomatonProbe>;
+
+  struct TrialState {
+    QString name;
+    std::shared_ptr<const automata::TrialResult> result{};  ///< Null until it has ended.
   };
 
-  PlayController(const RunController& run, const Devices& devices);
+  explicit PlayController(const Devices& devices);
 
-  [[nodiscard]] Subject subject() const;
+  /// The first rule begins running from its own start. A later one takes over the world, or starts it again.
+  void setRule(const Probe& probe, bool keepsCells);
+  void clear();
 
   /// Null until there is a rule.
   [[nodiscard]] const std::shared_ptr<const automata::World>& world() const { return world_; }
-  /// What the rule was trained to do; null for a model file.
-  [[nodiscard]] const std::shared_ptr<const automata::Goal>& goal() const { return goal_; }
+  /// What the rule was trained to do; null for a model file without its experiment.
+  [[nodiscard]] std::shared_ptr<const automata::Goal> goal() const { return probe_ ? probe_->goal : nullptr; }
+  /// Whether it draws a pattern that does not last.
+  [[nodiscard]] bool onlyGrows() const { return behaviour_ == automata::Behaviour::Grow; }
   [[nodiscard]] const std::function<Device()>& openCpu() const { return openCpu_; }
-  [[nodiscard]] bool follows() const { return follows_; }
-  void setFollows(bool follows);
-  /// Whether the model to show is not the rule in play but that of a run that learns from data.
-  [[nodiscard]] bool yieldsToRun() const {
-    return follows_ && run_.state() != RunController::State::None && run_.experiment().learnsFromData();
-  }
+  /// Why the last command failed, if it did.
+  [[nodiscard]] const QString& error() const { return error_; }
+
   /// The cell whose wires Circuit lights, if it lies in the world.
   [[nodiscard]] std::optional<QPoint> probedCell() const;
   void probe(QPoint cell);
-  void setSpeed(double speed) { worker_.setSpeed(speed); }
 
-  /// Without a rule, it does nothing but say so.
+  [[nodiscard]] bool isRunning() const { return running_; }
+  void setRunning(bool running);
+  /// In steps a second.
+  [[nodiscard]] double speed() const { return speed_; }
+  void setSpeed(double speed);
+  void setWatched(const QObject* watcher, bool watches);
+
+  /// It ends a trial. Without a rule, it does nothing but say so.
   void send(const automata::PlayWorker::Command& command);
   void configure(const std::function<void(automata::PlaySetup&)>& change, bool restart = false);
-  void loadModel(const Path& file);
+  /// Returns to the setup in which the rule was trained, and runs.
+  void reset();
   /// A pattern or a picture, by itself on a grid that is enlarged to hold it.
   void loadStart(const Path& file);
   /// As RLE, or as plain text if the name ends in .cells.
   void savePattern(const Path& file);
 
+  void startTrial(automata::Trial trial, const QString& name);
+  /// It goes when the model changes.
+  [[nodiscard]] const std::optional<TrialState>& trial() const { return trial_; }
+
  Q_SIGNALS:
+  /// Another rule has begun, whose first world is here.
+  void began();
   void changed();
-  void failed(const QString& message);
 
  private:
-  void followRun();
+  void applySpeed();
   void poll();
-  using Loaded = std::pair<std::shared_ptr<const automata::Automaton>, Subject>;
-  void adopt(const Loaded& loaded);
 
-  const RunController& run_;
   std::function<Device()> openCpu_;
   automata::PlayWorker worker_;
-  Background<Loaded> loader_{[this](const Loaded& loaded) { adopt(loaded); },
-                             [this](const std::string& failure) { Q_EMIT failed(sentence(failure)); }};
-  Subject subject_;
   QTimer timer_;
-  bool follows_ = true;
-  std::shared_ptr<const automata::AutomatonProbe> followed_;
-  Path followedRun_;
-  QPoint probed_{-1, -1};
-  std::shared_ptr<const automata::Goal> goal_;
+  Probe probe_;
+  std::optional<automata::Behaviour> behaviour_;
+  Background<std::pair<Probe, std::optional<automata::Behaviour>>> observer_;
   std::shared_ptr<const automata::World> world_;
+  std::optional<TrialState> trial_;
+  std::set<const QObject*> watchers_;
+  QString error_;
+  QPoint probed_{-1, -1};
+  double speed_ = 10;
+  bool running_ = false;
 };
 
 }  // namespace kiln::ui

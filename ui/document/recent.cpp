@@ -17,7 +17,6 @@ QStringList Recent::list(Kind kind) {
 }
 
 void Recent::add(Kind kind, const QString& path) {
-  constexpr int kept = 12;
   QStringList paths = QStringList{QFileInfo(path).absoluteFilePath()} + list(kind);
   paths.removeDuplicates();
   QSettings().setValue(keyOf(kind), paths.mid(0, kept));

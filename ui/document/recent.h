@@ -12,6 +12,8 @@ class Recent final : public QObject {
  public:
   enum class Kind : uint8_t { Experiment, Run };
 
+  static constexpr int kept = 12;
+
   /// Newest first, without those that are gone.
   [[nodiscard]] static QStringList list(Kind kind);
   void add(Kind kind, const QString& path);

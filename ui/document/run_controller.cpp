@@ -1,5 +1,6 @@
 #include "ui/document/run_controller.h"
 
+#include "engine/models/model_file.h"
 #include "ui/document/file_kinds.h"
 #include "ui/plots/text.h"
 
@@ -18,17 +19,28 @@ QString messageOf(const std::exception_ptr& failure) {
   }
 }
 
+std::unique_ptr<Trainer> keepingModels(std::unique_ptr<Trainer> trainer) {
+  trainer->keepModels();
+  return trainer;
+}
+
 }  // namespace
 
 RunController::RunController(Document& document, const Devices& devices) : document_(document), devices_(devices) {
   connect(&timer_, &QTimer::timeout, this, &RunController::poll);
   connect(&document, &Document::changed, this, &RunController::applyLiveSettings);
-  connect(&document, &Document::replaced, this, [this] { belongsToDocument_ = false; });
+  connect(&document, &Document::replaced, this, [this] {
+    belongsToDocument_ = false;
+    if (isLive() || state_ == State::None) return;
+    clear(State::None);
+    Q_EMIT stateChanged();
+    Q_EMIT progressed();
+  });
   timer_.start(pollMilliseconds);
   sinceProgress_.start();
 }
 
-void RunController::launch(const Worker::Opener& open, bool following, bool paused) {
+void RunController::clear(State state) {
   if (worker_) {
     worker_->quit();
     // A failure that has been reported already is not reported again.
@@ -37,19 +49,41 @@ void RunController::launch(const Worker::Opener& open, bool following, bool paus
     else
       leaving_.push_back(std::move(worker_));
   }
-  worker_ = std::make_unique<Worker>(open, paused);
-  worker_->watch(watched_);
-  following_ = following;
   beforeLaunch_.reset();
-  state_ = State::Starting;
+  state_ = state;
   task_ = {};
   summary_ = {};
   metrics_ = Metrics();
   events_.clear();
   snapshot_ = std::make_shared<Snapshot>();
   gateHistory_.clear();
+  Q_EMIT replaced();
+}
+
+void RunController::launch(const Worker::Opener& open, bool following, bool paused) {
+  clear(State::Starting);
+  worker_ = std::make_unique<Worker>(open, paused);
+  worker_->watch(watched_);
+  following_ = following;
   Q_EMIT stateChanged();
   Q_EMIT progressed();
+}
+
+void RunController::openModel(StoredModel stored, const Path& file) {
+  clear(State::ModelFile);
+  folder_ = file;
+  belongsToDocument_ = stored.experiment.has_value();
+  experiment_ = stored.experiment.value_or(Experiment(familyOf(*stored.snapshot.model)));
+  if (!stored.experiment) experiment_.name = file.stem().string();
+  snapshot_ = std::make_shared<Snapshot>(std::move(stored.snapshot));
+  Q_EMIT stateChanged();
+  Q_EMIT progressed();
+}
+
+QString RunController::modelName() const {
+  if (state_ != State::ModelFile) return QString::fromStdString(snapshot_->name.text());
+  const QString name = tr("model in %1").arg(QString::fromStdString(folder_.filename()));
+  return snapshot_->name.mending.gates > 0 ? tr("%1, mended").arg(name) : name;
 }
 
 void RunController::train(bool paused) {
@@ -57,9 +91,11 @@ void RunController::train(bool paused) {
   belongsToDocument_ = true;
   inputPlaces_.clear();
   folder_ = freshRunFolder(userDataFolder() / "runs", experiment_);
-  launch([experiment = experiment_, folder = folder_,
-          device = devices_.opener(experiment_)] { return startRun(followed(experiment), device(), folder); },
-         false, paused);
+  launch(
+      [experiment = experiment_, folder = folder_, device = devices_.opener(experiment_)] {
+        return keepingModels(startRun(followed(experiment), device(), folder));
+      },
+      false, paused);
   if (paused) worker_->step();
 }
 
@@ -104,7 +140,7 @@ void RunController::fork() {
       [from = before.first, saved = worker_ ? worker_->exit() : std::shared_future<void>(), experiment = experiment_,
        folder = folder_, device = devices_.opener(experiment_)] {
         if (saved.valid()) saved.wait();
-        return forkRun(from, followed(experiment), device(), folder);
+        return keepingModels(forkRun(from, followed(experiment), device(), folder));
       },
       false, false);
   beforeLaunch_ = before;
@@ -117,9 +153,11 @@ void RunController::resumeFolder(bool oneStep) {
   for (const Field& field : describe(experiment_)) {
     if (field.isLive) overrides.push_back(field.about.key + "=" + toString(field.get()));
   }
-  launch([folder = folder_, overrides,
-          device = devices_.opener(RunFolder(folder_))] { return resumeRun(folder, overrides, device()); },
-         false, oneStep);
+  launch(
+      [folder = folder_, overrides, device = devices_.opener(RunFolder(folder_))] {
+        return keepingModels(resumeRun(folder, overrides, device()));
+      },
+      false, oneStep);
   if (oneStep) worker_->step();
   beforeLaunch_ = before;
 }
@@ -145,8 +183,8 @@ void RunController::watch(std::set<std::string> probes) {
   if (worker_) worker_->watch(watched_);
 }
 
-void RunController::show(ModelChoice choice) {
-  if (worker_) worker_->show(choice);
+void RunController::show(ModelChoice choice, int keptIteration) {
+  if (worker_) worker_->show(choice, keptIteration);
 }
 
 void RunController::applyLiveSettings() {
@@ -160,9 +198,17 @@ std::vector<std::string> RunController::pendingKeys() const {
   return isLive() && belongsToDocument_ ? fixedDifferences() : std::vector<std::string>();
 }
 
+std::vector<Difference> RunController::changes() const {
+  std::vector<Difference> found = differences(experiment_, document_.experiment());
+  std::erase_if(found, [this](const Difference& difference) {
+    return experiment_.automatic.contains(difference.key) && document_.experiment().automatic.contains(difference.key);
+  });
+  return found;
+}
+
 std::vector<std::string> RunController::fixedDifferences() const {
   std::vector<std::string> keys;
-  for (const Difference& difference : differences(experiment_, document_.experiment())) {
+  for (const Difference& difference : changes()) {
     if (!difference.isLive) keys.push_back(difference.key);
   }
   return keys;
@@ -171,7 +217,9 @@ std::vector<std::string> RunController::fixedDifferences() const {
 void RunController::recordGates() {
   const auto gates = snapshot_->find<GateProbe>();
   const int iteration = snapshot_->name.iteration;
-  if (!gates || (!gateHistory_.empty() && gateHistory_.back().iteration >= iteration)) return;
+  if (!gates || snapshot_->name.mending.gates > 0 ||
+      (!gateHistory_.empty() && gateHistory_.back().iteration >= iteration))
+    return;
   gateHistory_.push_back({iteration, gates});
   constexpr int64_t budget = 24 << 20;
   if (std::ssize(gateHistory_) <= std::clamp<int64_t>(budget / gates->graph.logits.type().bytes(), 3, 200)) return;

@@ -4,6 +4,7 @@
 #include <QTimer>
 
 #include "engine/gates/gate_probes.h"
+#include "engine/runs/stored_model.h"
 #include "engine/train/verdict.h"
 #include "engine/train/worker.h"
 #include "ui/document/devices.h"
@@ -11,7 +12,8 @@
 
 namespace kiln::ui {
 
-/// The run that the window shows. It polls a Worker, keeps what that delivers, and never waits for it.
+/// The run or the model file that every workspace shows. It polls a Worker, keeps what that delivers, and never waits
+/// for it.
 class RunController final : public QObject {
   Q_OBJECT
 
@@ -23,6 +25,7 @@ class RunController final : public QObject {
     Paused,
     Following,  ///< Another program is training.
     Ended,
+    ModelFile,
   };
 
   /// The gates as they were after an iteration.
@@ -38,6 +41,7 @@ class RunController final : public QObject {
   void train(bool paused = false);
   /// Shows a run folder, whose experiment the document holds. The overrides say where its inputs have moved to.
   void open(const Path& folder, std::vector<std::string> inputPlaces);
+  void openModel(StoredModel stored, const Path& file);
   void pause();
   /// Continues a paused run, or an ended one from its checkpoint.
   void resume();
@@ -49,8 +53,8 @@ class RunController final : public QObject {
   void step();
   void stop();
   void watch(std::set<std::string> probes);
-  /// Which model the snapshots are of. While the run trains, it is the latest.
-  void show(ModelChoice choice);
+  /// Which model the snapshots are of.
+  void show(ModelChoice choice, int keptIteration);
 
   [[nodiscard]] State state() const { return state_; }
   [[nodiscard]] bool isLive() const {
@@ -59,10 +63,19 @@ class RunController final : public QObject {
   [[nodiscard]] bool canResume() const;
   /// Whether a step would continue this run, which it does only for the experiment that the run is of.
   [[nodiscard]] bool canStep() const { return canResume() && followsDocument() && fixedDifferences().empty(); }
+  /// Whether the document is still the run's experiment, perhaps with other settings.
+  [[nodiscard]] bool followsDocument() const;
+  /// Whether the document has become another experiment altogether, or a model file came without one.
+  [[nodiscard]] bool isApart() const { return !belongsToDocument_; }
+  /// Of the document from the run.
+  [[nodiscard]] std::vector<Difference> changes() const;
   /// The keys that differ in the document, but will reach only the next run.
   [[nodiscard]] std::vector<std::string> pendingKeys() const;
 
+  /// Or the model file.
   [[nodiscard]] const Path& folder() const { return folder_; }
+  /// Such as "best model, iteration 725".
+  [[nodiscard]] QString modelName() const;
   [[nodiscard]] const Experiment& experiment() const { return experiment_; }
   [[nodiscard]] Evidence evidence() const {
     return {metrics_, events_, summary_, task_, experiment_.train, *snapshot_};
@@ -78,6 +91,8 @@ class RunController final : public QObject {
   [[nodiscard]] const std::vector<GateRecord>& gateHistory() const { return gateHistory_; }
 
  Q_SIGNALS:
+  /// Another run or model file has taken the place of the last, or nothing has.
+  void replaced();
   /// The run's folder exists.
   void started();
   /// What can be done with the run, or what it would show, has changed. Editing the document does that too.
@@ -87,11 +102,10 @@ class RunController final : public QObject {
   void failed(const QString& message);
 
  private:
-  /// Whether the document is still the run's experiment, perhaps with other settings.
-  [[nodiscard]] bool followsDocument() const;
   /// The keys that differ in the document, and cannot change in mid-run.
   [[nodiscard]] std::vector<std::string> fixedDifferences() const;
   void follow();
+  void clear(State state);
   void pollLeaving();
   void launch(const Worker::Opener& open, bool following, bool paused);
   void poll();

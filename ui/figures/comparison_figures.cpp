@@ -1,83 +1,101 @@
 #include "ui/figures/comparison_figures.h"
 
-#include <QObject>
-
-#include <algorithm>
 #include <numeric>
 
 #include "engine/base/numbers.h"
+#include "engine/experiment/experiment.h"
 #include "ui/plots/chart.h"
 
 namespace kiln::ui {
+namespace {
 
-FigurePtr comparisonCurves(const Comparison& comparison, std::vector<size_t> chosen, const std::string& column,
-                           bool asBands) {
-  if (chosen.empty()) {
-    chosen.resize(comparison.runs.size());
-    std::iota(chosen.begin(), chosen.end(), 0);
-  }
+std::map<size_t, RunRecords> byGroup(const Comparison& comparison, const std::vector<size_t>& runs) {
   std::map<size_t, RunRecords> groups;
-  for (const size_t run : chosen) {
-    if (comparison.runs[run]->curves.contains(column)) groups[comparison.groupOf[run]].push_back(comparison.runs[run]);
+  for (const size_t run : runs) groups[comparison.groupOf[run]].push_back(comparison.runs[run]);
+  return groups;
+}
+
+std::map<std::string, QString> knownColumns() {
+  std::map<std::string, QString> words{{"wrong", QObject::tr("Wrong values")},
+                                       {"unmended_wrong", QObject::tr("Wrong before mending")},
+                                       {"loss_grown", QObject::tr("Loss when grown")},
+                                       {"loss_stayed", QObject::tr("Loss when left to run")},
+                                       {"loss_healed", QObject::tr("Loss after a hole")},
+                                       {"max_seconds", QObject::tr("Slowest, seconds")},
+                                       {"solved_unmended", QObject::tr("Solved as trained")},
+                                       {"solved_mended", QObject::tr("Solved by mending")}};
+  for (Experiment& kind : everyKindOfExperiment()) {
+    for (const Field& field : describe(kind))
+      words.try_emplace(field.about.key, QString::fromStdString(field.about.label));
   }
-  if (groups.empty()) return nullptr;
-  const QString name = QString::fromStdString(column).replace('_', ' ');
-  ChartData chart{.title = asBands ? QObject::tr("Median and quartiles") : QObject::tr("Each run"),
+  return words;
+}
+
+}  // namespace
+
+QString columnInWords(const std::string& column) {
+  static const std::map<std::string, QString> known = knownColumns();
+  if (known.contains(column)) return known.at(column);
+  if (column.starts_with("max_")) return QObject::tr("%1, highest").arg(columnInWords(column.substr(4)));
+  const QString words = QString::fromStdString(column).replace('_', ' ').replace("rmse", "RMS error");
+  return words.left(1).toUpper() + words.mid(1);
+}
+
+FigurePtr comparisonCurves(const Comparison& comparison, const std::vector<size_t>& runs, const std::string& column,
+                           bool asBands) {
+  const QString task = QString::fromStdString(comparison.tasks[comparison.taskOf[runs.front()]]);
+  ChartData chart{.title = task,
                   .xLabel = QObject::tr("iteration"),
-                  .yLabel = name,
-                  .logY = column.ends_with("loss") || column == "gradient_norm" || column == "wrong"};
-  // More lines than this can neither be told apart nor drawn at once.
-  constexpr size_t mostLines = 16;
-  const size_t each = std::max<size_t>(1, mostLines / std::min<size_t>(groups.size(), hueCount));
-  size_t shown = 0;
-  size_t all = 0;
-  for (size_t rank = 0; const auto& [group, runs] : groups) {
-    all += runs.size();
-    if (rank == hueCount) continue;
-    const Hue hue = hueAt(comparison.groups.size() <= hueCount ? group : rank);
+                  .yLabel = columnInWords(column).toLower(),
+                  .logY = column.find("loss") != std::string::npos || column == "gradient_norm" || column == "wrong"};
+  for (size_t rank = 0; auto& [group, members] : byGroup(comparison, runs)) {
+    const Hue hue = hueAt(rank++);
     const QString label = QString::fromStdString(comparison.groups[group].label);
-    ++rank;
-    shown += asBands ? runs.size() : std::min(each, runs.size());
-    if (asBands) {
-      const Band band = bandOf(runs, column);
+    std::erase_if(members, [&](const auto& run) { return !run->curves.contains(column); });
+    if (asBands && !members.empty()) {
+      const Band band = bandOf(members, column);
       chart.series.push_back({label, hue, band.median, band.iterations, band.low, band.high});
+      continue;
     }
-    for (size_t i = 0; !asBands && i < std::min(each, runs.size()); ++i) {
-      const Band own = bandOf({runs[i]}, column);
-      chart.series.push_back({.name = label + ", " + QString::fromStdString(runs[i]->folder.filename()),
+    for (const auto& run : members) {
+      const Band own = bandOf({run}, column);
+      chart.series.push_back({.name = label + ", " + QString::fromStdString(run->folder.filename()),
                               .hue = hue,
                               .y = own.median,
                               .x = own.iterations,
-                              .legend = i == 0 ? label : ""});
+                              .legend = label});
     }
   }
-  if (shown < all) chart.title += QObject::tr(" (%1 of %2 runs)").arg(shown).arg(all);
-  return std::make_shared<Chart>(std::move(chart));
+  return chart.series.empty() ? nullptr : std::make_shared<Chart>(std::move(chart));
 }
 
-FigurePtr outcomeFigure(const Comparison& comparison) {
+FigurePtr outcomeFigure(const Comparison& comparison, const std::vector<size_t>& runs) {
   std::string measure;
-  for (const char* candidate : {"wrong", "test_accuracy", "validation_accuracy", "test_rmse", "validation_rmse"}) {
-    if (measure.empty() &&
-        std::ranges::any_of(comparison.runs, [&](const auto& run) { return run->summary.best.contains(candidate); }))
-      measure = candidate;
+  for (const char* candidate :
+       {"wrong", "loss_grown", "test_accuracy", "validation_accuracy", "test_rmse", "validation_rmse"}) {
+    const auto hasIt = [&](size_t run) { return comparison.runs[run]->summary.best.contains(candidate); };
+    if (measure.empty() && std::ranges::any_of(runs, hasIt)) measure = candidate;
   }
   if (measure.empty()) return nullptr;
-  const bool solving = measure == "wrong";
-  const QString name = solving ? QObject::tr("% of seeds") : QString::fromStdString(measure).replace('_', ' ');
-  ChartData chart{.title = solving ? QObject::tr("Solved") : QObject::tr("Median %1").arg(name),
+  const bool solving = measure == "wrong" || measure == "loss_grown";
+  const auto isMended = [&](size_t run) { return comparison.runs[run]->summary.mending.gates > 0; };
+  const QString solved =
+      std::ranges::any_of(runs, isMended) ? QObject::tr("Solved, some by mending") : QObject::tr("Solved");
+  const QString name = solving ? QObject::tr("% of seeds") : QObject::tr("median");
+  ChartData chart{.title = solving ? solved : columnInWords(measure),
                   .xLabel = QObject::tr("group"),
                   .yLabel = name,
                   .series = {{name}},
                   .bars = true};
-  for (const RunGroup& group : comparison.groups) {
+  for (const auto& [group, members] : byGroup(comparison, runs)) {
     std::vector<double> values;
-    for (const RunSummary& run : group.runs) {
-      if (run.best.contains(measure) && run.status != RunStatus::Running)
-        values.push_back(solving ? 100 * int{run.solved} : run.best.at(measure));
+    for (const auto& run : members) {
+      const RunSummary& summary = run->summary;
+      if (summary.best.contains(measure) && summary.status != RunStatus::Running)
+        values.push_back(solving ? 100 * int{summary.solved} : summary.best.at(measure));
     }
     if (values.empty()) continue;
-    chart.categories << QString::fromStdString(group.label);
+    chart.categories << QString::fromStdString(comparison.groups[group].label);
     chart.series[0].y.push_back(solving ? std::accumulate(values.begin(), values.end(), 0.0) / countOf(values)
                                         : median(values));
   }

@@ -21,7 +21,7 @@ QStringList namesOf(const std::vector<std::string>& words) {
 }
 
 FigurePtr forecastPreview(const data::Dataset& dataset) {
-  ChartData chart{.title = QObject::tr("The series, split by time"),
+  ChartData chart{.title = QObject::tr("The series"),
                   .xLabel = QObject::tr("window"),
                   .yLabel = QString::fromStdString(dataset.schema.target),
                   .fromZero = false};
@@ -63,7 +63,7 @@ FigurePtr bitsPreview(const data::Cases& cases) {
   std::vector<float> bits;
   for (int64_t row = 0; row < rows; ++row)
     std::ranges::copy(cases.series(static_cast<int>(row * cases.count() / rows)), std::back_inserter(bits));
-  return std::make_shared<MatrixFigure>(MatrixFigure::Data{QObject::tr("Some training cases, as bits"),
+  return std::make_shared<MatrixFigure>(MatrixFigure::Data{QObject::tr("Some cases, as bits"),
                                                            Array({rows, cases.channels}, bits), QObject::tr("case"),
                                                            QObject::tr("input")});
 }
@@ -120,11 +120,11 @@ FigurePtr dataBalance(const data::Dataset& dataset) {
                                            .categories = namesOf(schema.classes)});
 }
 
-FigurePtr fitFigure(const data::Schema& schema, const supervised::Fit& fit, const ModelName& model) {
-  const QString part = QString::fromStdString(fit.part + (model.choice == ModelChoice::Best ? ", best" : ", latest"));
+FigurePtr fitFigure(const data::Schema& schema, const supervised::Fit& fit) {
+  const QString part = QString::fromStdString(fit.part);
   if (schema.goal != Goal::Classify) {
     const QString target = QString::fromStdString(schema.target);
-    return std::make_shared<Scatter>(Scatter::Data{QObject::tr("Prediction against truth, %1").arg(part),
+    return std::make_shared<Scatter>(Scatter::Data{QObject::tr("Predictions, %1").arg(part),
                                                    QObject::tr("true %1").arg(target),
                                                    QObject::tr("predicted"),
                                                    {{part, Hue::Blue, fit.predicted, fit.truth}},
@@ -133,7 +133,7 @@ FigurePtr fitFigure(const data::Schema& schema, const supervised::Fit& fit, cons
   if (schema.outputs() > 1000) return nullptr;
   const QStringList names = namesOf(schema.classes);
   return std::make_shared<MatrixFigure>(
-      MatrixFigure::Data{QObject::tr("Confusion matrix, %1").arg(part), confusionOf(schema, fit), QObject::tr("true"),
+      MatrixFigure::Data{QObject::tr("Confusion, %1").arg(part), confusionOf(schema, fit), QObject::tr("true"),
                          QObject::tr("predicted"), names + QStringList{QObject::tr("(unseen)")}, names});
 }
 
@@ -147,7 +147,7 @@ FigurePtr fitDetail(const data::Schema& schema, const supervised::Fit& fit) {
       found[std::lround(fit.truth[i])] += fit.truth[i] == fit.predicted[i] ? 100 : 0;
     }
     for (size_t i = 0; i < found.size(); ++i) found[i] /= std::max(cases[i], 1.0);
-    return std::make_shared<Chart>(ChartData{.title = QObject::tr("Recall by class, %1").arg(part),
+    return std::make_shared<Chart>(ChartData{.title = QObject::tr("Recall, %1").arg(part),
                                              .xLabel = QObject::tr("class"),
                                              .yLabel = "%",
                                              .series = {{QObject::tr("found"), Hue::Blue, found}},
@@ -155,7 +155,7 @@ FigurePtr fitDetail(const data::Schema& schema, const supervised::Fit& fit) {
                                              .categories = namesOf(schema.classes)});
   }
   const bool forecast = schema.goal == Goal::Forecast;
-  ChartData chart{.title = forecast ? QObject::tr("Forecast for step +%1, %2").arg(schema.horizon).arg(part)
+  ChartData chart{.title = forecast ? QObject::tr("Step +%1, %2").arg(schema.horizon).arg(part)
                                     : QObject::tr("Case by case, %1").arg(part),
                   .xLabel = forecast ? QObject::tr("window") : QObject::tr("case"),
                   .yLabel = QString::fromStdString(schema.target),

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "engine/models/supervised/probes.h"
-#include "engine/train/run.h"
 #include "ui/plots/figure.h"
 
 namespace kiln::ui {
@@ -12,7 +11,7 @@ FigurePtr dataPreview(const data::Dataset& dataset);
 FigurePtr dataBalance(const data::Dataset& dataset);
 
 /// The confusion matrix, or prediction against truth.
-FigurePtr fitFigure(const data::Schema& schema, const supervised::Fit& fit, const ModelName& model);
+FigurePtr fitFigure(const data::Schema& schema, const supervised::Fit& fit);
 /// The share of each class that is found, or both values case by case.
 FigurePtr fitDetail(const data::Schema& schema, const supervised::Fit& fit);
 

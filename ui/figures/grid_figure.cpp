@@ -1,129 +1,96 @@
 #include "ui/figures/grid_figure.h"
 
-#include <algorithm>
-#include <cmath>
-
+#include "engine/base/numbers.h"
 #include "engine/base/text.h"
 #include "ui/plots/text.h"
 
 namespace kiln::ui {
 namespace {
 
-constexpr double gap = 10;
-constexpr double captionHeight = 32;
-/// Up to this many cells, each is a shape of its own in a vector export.
-constexpr int64_t mostShapes = 96 * 96;
+constexpr double gridGap = 8;
 
-QRgb colourAt(const Array& cells, int64_t cell) {
-  const int64_t channels = cells.shape()[0];
-  if (std::isnan(cells.floats()[cell])) return qRgb(0x5b, 0x7f, 0xa6);
-  const auto level = [&](int64_t channel) {
-    const float value = cells.floats()[channel % channels * cells.shape()[1] * cells.shape()[2] + cell];
-    return std::isnan(value) ? 0 : qRound(255 * std::clamp(value, 0.F, 1.F));
-  };
-  return qRgb(level(0), level(1), level(2));
+QSizeF cellsOf(const GridFigure::Panel& panel) {
+  return {static_cast<double>(panel.cells.shape()[2]), static_cast<double>(panel.cells.shape()[1])};
 }
 
-bool differs(float value, float target) { return !std::isnan(target) && !(std::abs(value - target) <= 0.5F); }
-
-void paintErrors(const Canvas& canvas, const QRectF& place, const Array& cells, const Array& target) {
-  const int64_t width = cells.shape()[2];
-  const int64_t count = cells.shape()[1] * width;
-  const double side = place.width() / static_cast<double>(width);
-  const int64_t stride = std::max<int64_t>(1, static_cast<int64_t>(2 / side));  // No finer than the eye can follow.
-  for (int64_t y = 0; y < cells.shape()[1]; y += stride) {
-    for (int64_t x = 0; x < width; x += stride) {
-      bool wrong = false;
-      for (int64_t at = y * width + x; at < cells.size(); at += count)
-        wrong = wrong || differs(cells.floats()[at], target.floats()[at]);
-      const double dot = std::max(side / 2, 1.0);
-      const QPointF corner =
-          place.topLeft() + side * QPointF(static_cast<double>(x) + 0.25, static_cast<double>(y) + 0.25);
-      if (wrong) canvas.painter.fillRect(QRectF(corner, QSizeF(dot, dot)), colourOf(Hue::Vermilion, canvas.colours));
-    }
+std::vector<size_t> framesAt(const automata::Film& film, const std::vector<int>& steps) {
+  std::vector<size_t> frames;
+  for (const int step : steps) {
+    const auto distance = [step](int own) { return std::abs(int64_t{own} - step); };
+    frames.push_back(std::ranges::min_element(film.steps, {}, distance) - film.steps.begin());
   }
+  if (!steps.empty()) return frames;
+  for (const size_t sixteenths : {0, 1, 2, 4, 8, 16}) frames.push_back((film.frames.size() - 1) * sixteenths / 16);
+  frames.erase(std::ranges::unique(frames).begin(), frames.end());
+  return frames;
+}
+
+std::vector<GridFigure::Panel> panelsOf(const automata::Film& film, const std::vector<int>& steps) {
+  std::vector<GridFigure::Panel> panels;
+  for (const size_t frame : framesAt(film, steps))
+    panels.push_back({QObject::tr("step %1").arg(film.steps[frame]), film.frames[frame]});
+  return panels;
 }
 
 }  // namespace
 
-void paintCells(QPainter& painter, const QRectF& place, const Array& cells) {
-  const int64_t height = cells.shape()[1];
-  const int64_t width = cells.shape()[2];
-  painter.save();
-  painter.setRenderHint(QPainter::Antialiasing, false);
-  if (width * height > mostShapes) {
-    QImage image(QSize(static_cast<int>(width), static_cast<int>(height)).boundedTo({512, 512}), QImage::Format_RGB32);
-    for (int y = 0; y < image.height(); ++y) {
-      auto* line = reinterpret_cast<QRgb*>(image.scanLine(y));
-      for (int x = 0; x < image.width(); ++x)
-        line[x] = colourAt(cells, y * height / image.height() * width + x * width / image.width());
-    }
-    painter.drawImage(place, image);
-  }
-  // Runs of one colour are one shape, and each reaches under the next row, so that an SVG or PDF shows no seams.
-  const double side = place.width() / static_cast<double>(width);
-  for (int64_t cell = 0, end = 0; cell < width * height && width * height <= mostShapes; cell = end) {
-    const QRgb colour = colourAt(cells, cell);
-    for (end = cell + 1; end % width != 0 && colourAt(cells, end) == colour;) ++end;
-    const int64_t row = cell / width;
-    const QPointF corner =
-        place.topLeft() + side * QPointF(static_cast<double>(cell % width), static_cast<double>(row));
-    painter.fillRect(QRectF(corner, QSizeF(static_cast<double>(end - cell) * side + 0.2, 1.5 * side)) & place,
-                     QColor(colour));
-  }
-  painter.restore();
-}
-
-FigurePtr filmStrip(const QString& title, const std::vector<int>& steps, std::vector<Array> frames) {
-  std::vector<GridFigure::Panel> panels;
-  int64_t previous = -1;
-  for (const int64_t sixteenths : {0, 1, 2, 4, 8, 16}) {
-    const int64_t index = (std::ssize(frames) - 1) * sixteenths / 16;
-    if (std::exchange(previous, index) != index)
-      panels.push_back({QObject::tr("step %1").arg(steps[index]), frames[index]});
-  }
-  return std::make_shared<GridFigure>(title, std::move(panels), std::nullopt, std::move(frames));
-}
-
-int64_t countErrors(const Array& cells, const Array& target) {
-  const std::span<const float> values = cells.floats();
-  const std::span<const float> wanted = target.floats();
-  int64_t count = 0;
-  for (size_t i = 0; i < values.size(); ++i) count += differs(values[i], wanted[i]) ? 1 : 0;
-  return count;
+double GridFigure::captionHeight() const {
+  const auto has = [this](QString Panel::* text) {
+    return std::ranges::any_of(panels_, [text](const Panel& panel) { return !(panel.*text).isEmpty(); });
+  };
+  return has(&Panel::note) ? 31 : has(&Panel::name) ? 17 : 0;
 }
 
 QRectF GridFigure::placeOf(const QRectF& body, size_t panel) const {
-  const Shape& shape = panels_[0].cells.shape();
-  const auto count = static_cast<double>(panels_.size());
-  const QSizeF cells(static_cast<double>(shape[2]), static_cast<double>(shape[1]));
-  double side = std::min((body.width() - gap * (count - 1)) / count / cells.width(),
-                         (body.height() - captionHeight) / cells.height());
-  if (side > 3) side = std::floor(side);
-  const QSizeF size = cells * side;
-  const double left = body.center().x() - (count * (size.width() + gap) - gap) / 2;
-  return {QPointF(std::round(left + static_cast<double>(panel) * (size.width() + gap)),
-                  std::round(body.center().y() - (size.height() + captionHeight) / 2)),
-          size};
+  const QSizeF cells = cellsOf(panels_.back());
+  const double caption = captionHeight();
+  const auto rowsOf = [this](int columns) { return static_cast<int>(ceilDiv(countOf(panels_), columns)); };
+  const auto sideWith = [&](int columns) {
+    return std::min(((body.width() + gridGap) / columns - gridGap) / cells.width(),
+                    ((body.height() + gridGap) / rowsOf(columns) - gridGap - caption) / cells.height());
+  };
+  int columns = countOf(panels_);
+  for (int fewer = columns - 1; fewer > 0; --fewer)
+    columns = sideWith(fewer) > 1.05 * sideWith(columns) ? fewer : columns;
+  const double side = sideWith(columns);
+  const QSizeF slot = cells * (std::floor(side) > 0.9 * side ? std::floor(side) : side);
+  const QSizeF pitch = slot + QSizeF(gridGap, gridGap + caption);
+  const int line = static_cast<int>(panel) / columns;
+  const QPointF corner =
+      body.center() + QPointF((static_cast<int>(panel) % columns - columns / 2.0) * pitch.width() + gridGap / 2,
+                              (line - rowsOf(columns) / 2.0) * pitch.height() + gridGap / 2);
+  QRectF place({}, cellsOf(panels_[panel]).scaled(slot, Qt::KeepAspectRatio));
+  place.moveCenter(QRectF(corner, slot).center());
+  place.moveTopLeft(place.topLeft().toPoint());
+  return place;
 }
 
 QPoint GridFigure::cellAt(const QRectF& body, size_t panel, QPointF at) const {
   const QRectF place = placeOf(body, panel);
-  const QPointF cell = (at - place.topLeft()) * static_cast<double>(panels_[panel].cells.shape()[2]) / place.width();
+  const QPointF cell = (at - place.topLeft()) * cellsOf(panels_[panel]).width() / place.width();
   return {static_cast<int>(std::floor(cell.x())), static_cast<int>(std::floor(cell.y()))};
 }
 
+bool GridFigure::isSlowToDraw() const {
+  int64_t values = 0;
+  for (const Panel& panel : panels_) values += panel.cells.size();
+  return values > 200'000;
+}
+
 void GridFigure::paintBody(const Canvas& canvas, const QRectF& body) const {
+  canvas.painter.setRenderHint(QPainter::Antialiasing, false);
   for (size_t i = 0; i < panels_.size(); ++i) {
+    const Panel& panel = panels_[i];
     const QRectF place = placeOf(body, i);
     if (place.isEmpty()) return;
-    canvas.painter.fillRect(place.adjusted(-1, -1, 1, 1), canvas.colours.muted);
-    paintCells(canvas.painter, place, panels_[i].palette.decoded(panels_[i].cells));
-    if (targetPanel_ && i > *targetPanel_) paintErrors(canvas, place, panels_[i].cells, panels_[*targetPanel_].cells);
-    const double width = std::max(place.width() + gap, panels_.size() == 1 ? body.width() : 0);
-    const QRectF caption(place.center().x() - width / 2, place.bottom() + 3, width, 15);
-    canvas.text(caption, Qt::AlignCenter, panels_[i].name, canvas.colours.text);
-    canvas.text(caption.translated(0, 14), Qt::AlignCenter, panels_[i].note, canvas.colours.muted, 10);
+    const double rim = canvas.isVector ? 0.5 : 1;
+    canvas.painter.fillRect(place.adjusted(-rim, -rim, rim, rim),
+                            mixed(canvas.colours.line, canvas.colours.muted, 0.3));
+    paintCells(canvas, place, cellImage(panel.palette.decoded(panel.cells), panel.look, canvas.colours));
+    const double width = std::max(place.width() + gridGap, panels_.size() == 1 ? body.width() : 0);
+    const QRectF caption(place.center().x() - width / 2, place.bottom() + 2, width, 15);
+    canvas.text(caption, Qt::AlignCenter, panel.name, canvas.colours.text);
+    canvas.text(caption.translated(0, 14), Qt::AlignCenter, panel.note, canvas.colours.muted, 10);
   }
 }
 
@@ -131,7 +98,7 @@ QString GridFigure::readOut(const QRectF& body, QPointF at) const {
   for (size_t i = 0; i < panels_.size(); ++i) {
     const Shape& shape = panels_[i].cells.shape();
     const QPoint cell = cellAt(body, i, at);
-    if (!QRect(0, 0, static_cast<int>(shape[2]), static_cast<int>(shape[1])).contains(cell)) continue;
+    if (!QRect({}, cellsOf(panels_[i]).toSize()).contains(cell)) continue;
     QStringList values;
     for (int64_t channel = 0; channel < shape[0]; ++channel)
       values << shortNumber(panels_[i].cells.at((channel * shape[1] + cell.y()) * shape[2] + cell.x()));
@@ -141,15 +108,26 @@ QString GridFigure::readOut(const QRectF& body, QPointF at) const {
 }
 
 std::string GridFigure::csv() const {
-  std::string text = "channel,y,x";
-  for (const Panel& panel : panels_) text += "," + csvCell(panel.name.toStdString());
-  const Shape& shape = panels_[0].cells.shape();
-  for (int64_t at = 0; at < panels_[0].cells.size(); ++at) {
-    text += "\n" + std::to_string(at / shape[2] / shape[1]) + "," + std::to_string(at / shape[2] % shape[1]) + "," +
-            std::to_string(at % shape[2]);
-    for (const Panel& panel : panels_) text += "," + csvNumber(panel.cells.at(at));
+  std::string text = "picture,channel,y,x,value\n";
+  for (size_t i = 0; i < panels_.size(); ++i) {
+    const Panel& panel = panels_[i];
+    const std::string name = panel.name.isEmpty() ? std::to_string(i + 1) : csvCell(panel.name.toStdString());
+    const Shape& shape = panel.cells.shape();
+    for (int64_t at = 0; at < panel.cells.size(); ++at) {
+      text += name + "," + std::to_string(at / shape[2] / shape[1]) + "," + std::to_string(at / shape[2] % shape[1]) +
+              "," + std::to_string(at % shape[2]) + "," + csvNumber(panel.cells.at(at)) + "\n";
+    }
   }
-  return text + "\n";
+  return text;
+}
+
+FilmStrip::FilmStrip(const QString& title, std::shared_ptr<const automata::Film> film, const std::vector<int>& steps)
+    : GridFigure(title, panelsOf(*film, steps)), film_(std::move(film)) {
+  for (const size_t frame : framesAt(*film_, steps)) steps_.push_back(film_->steps[frame]);
+}
+
+FigurePtr FilmStrip::framed(const Framing& framing) const {
+  return framing.steps.empty() ? nullptr : std::make_shared<FilmStrip>(title(), film_, framing.steps);
 }
 
 }  // namespace kiln::ui

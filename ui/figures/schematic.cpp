@@ -14,19 +14,13 @@ namespace {
 
 using Kind = SchematicLayout::Item::Kind;
 
-/// SVG export does not clip, so lines are cut here.
-std::optional<QLineF> clipped(const QLineF& line, const QRectF& box) {
-  double from = 0;
-  double to = 1;
-  for (const auto& [toward, room] : {std::pair{-line.dx(), line.x1() - box.left()},
-                                     {line.dx(), box.right() - line.x1()},
-                                     {-line.dy(), line.y1() - box.top()},
-                                     {line.dy(), box.bottom() - line.y1()}}) {
-    if (toward == 0 && room < 0) return std::nullopt;
-    if (toward < 0) from = std::max(from, room / toward);
-    if (toward > 0) to = std::min(to, room / toward);
-  }
-  return from < to ? std::optional(QLineF(line.pointAt(from), line.pointAt(to))) : std::nullopt;
+QString titleOf(const SchematicLayout& layout) {
+  const QString name =
+      layout.cone ? QObject::tr("The cone of %1").arg(QString::fromStdString(layout.circuit->outputLabel(*layout.cone)))
+                  : QObject::tr("The circuit");
+  return QObject::tr("%1: %2 gates, %3 deep")
+      .arg(name, shortNumber(static_cast<double>(layout.gateCount)))
+      .arg(layout.columns.size() - 2);
 }
 
 bool isNor(const Netlist::Gate& gate) { return !gate.isXor && (gate.a & gate.b & 1U) != 0; }
@@ -49,12 +43,7 @@ QPainterPath outline(bool curved) {
 }  // namespace
 
 Schematic::Schematic(std::shared_ptr<const SchematicLayout> layout, const View& view, std::vector<uint64_t> values)
-    : Figure(QObject::tr("The circuit: %1 gates, %2 deep")
-                 .arg(shortNumber(countOf(layout->circuit.netlist.gates)))
-                 .arg(layout->columns.size() - 2)),
-      layout_(std::move(layout)),
-      view_(view),
-      values_(std::move(values)) {}
+    : Figure(titleOf(*layout)), layout_(std::move(layout)), view_(view), values_(std::move(values)) {}
 
 std::vector<Figure::Key> Schematic::legend(const Colours& colours) const {
   if (values_.empty()) return {};
@@ -118,7 +107,7 @@ void Schematic::paintWires(const Canvas& canvas, const QRectF& body, const Frame
       }
     }
   }
-  const bool onScreen = dynamic_cast<const QPixmap*>(canvas.painter.device()) != nullptr;
+  const bool onScreen = !canvas.isVector && canvas.painter.worldTransform().isIdentity();
   double ink = 0;
   for (const QLineF& line : lines[0] + lines[1]) ink += 4 + std::max(std::abs(line.dx()), std::abs(line.dy()));
   canvas.painter.setRenderHint(QPainter::Antialiasing, !onScreen || ink < 1e5);
@@ -176,7 +165,8 @@ void Schematic::paintBody(const Canvas& canvas, const QRectF& body) const {
       if (item.kind == Kind::Wire || !inside.contains(at)) continue;
       const QColor colour = isHigh(item.signal) ? colourOf(Hue::Orange, canvas.colours) : canvas.colours.text;
       if (item.kind == Kind::Gate) paintGate(canvas, placed, column, item);
-      if (item.kind == Kind::Input && pixels >= 6)
+      const bool isLabelled = column == 0 || placed.pitch > 44;
+      if (item.kind == Kind::Input && pixels >= 6 && isLabelled)
         canvas.text({body.left(), at.y() - 8, at.x() - 4 - body.left(), 16}, Qt::AlignRight | Qt::AlignVCenter,
                     labelOf(item), colour, pixels);
       if (item.kind != Kind::Output || pixels < 6) continue;

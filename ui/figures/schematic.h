@@ -18,7 +18,9 @@ class Schematic final : public Figure {
   /// With a word for each node, the wires show its lowest bit.
   Schematic(std::shared_ptr<const SchematicLayout> layout, const View& view, std::vector<uint64_t> values = {});
 
-  [[nodiscard]] const Circuit& circuit() const { return layout_->circuit; }
+  [[nodiscard]] const Circuit& circuit() const { return *layout_->circuit; }
+  [[nodiscard]] const SchematicLayout& layout() const { return *layout_; }
+  [[nodiscard]] bool isSlowToDraw() const override { return layout_->gateCount > 60; }
   [[nodiscard]] const std::vector<uint64_t>& values() const { return values_; }
   /// Where the whole circuit is, which may reach far outside the body.
   [[nodiscard]] QRectF sheetIn(const QRectF& body) const;

@@ -56,14 +56,15 @@ void pull(Column& left, Column& right, bool moveRight, double height) {
       ++weights[moveRight ? to : from];
     }
   }
-  for (size_t i = 0; i < wanted.size(); ++i) wanted[i] /= weights[i];
+  for (size_t i = 0; i < wanted.size(); ++i) wanted[i] = weights[i] < 1 ? moving[i].y : wanted[i] / weights[i];
   arrange(moving, wanted, height);
 }
 
 }  // namespace
 
-SchematicLayout::SchematicLayout(Circuit shown) : circuit(std::move(shown)), columns(1) {
-  const Netlist& netlist = circuit.netlist;
+SchematicLayout::SchematicLayout(std::shared_ptr<const Circuit> shown, std::optional<int> output)
+    : circuit(std::move(shown)), cone(output), columns(1) {
+  const Netlist& netlist = circuit->netlist;
   std::vector<size_t> reached(netlist.nodeCount());  // The last column that each node has an item in,
   std::vector<int> place(netlist.nodeCount(), -1);   // and where.
   const auto add = [&](size_t column, const Item& item) {
@@ -74,16 +75,19 @@ SchematicLayout::SchematicLayout(Circuit shown) : circuit(std::move(shown)), col
   };
   const auto carry = [&](Signal signal, size_t column) {
     const uint32_t node = signal / 2;
+    if (cone && node < netlist.firstGate() && (place[node] < 0 || reached[node] != column))
+      add(column, {Item::Kind::Input, 2 * node});
     if (place[node] < 0) add(0, {Item::Kind::Input, 2 * node});
     while (reached[node] < column) add(reached[node] + 1, {Item::Kind::Wire, 2 * node, {place[node], -1}});
     return place[node];
   };
   std::vector<size_t> depth(netlist.nodeCount());
-  std::vector<uint32_t> gates;
-  for (uint32_t node = netlist.firstGate(); node < netlist.nodeCount(); ++node) {
+  std::vector<uint32_t> gates(netlist.gates.size());
+  std::iota(gates.begin(), gates.end(), netlist.firstGate());
+  if (cone) gates = circuit->coneOf(*cone);
+  gateCount = gates.size();
+  for (const uint32_t node : gates)
     depth[node] = 1 + std::max(depth[netlist.gateAt(node).a / 2], depth[netlist.gateAt(node).b / 2]);
-    gates.push_back(node);
-  }
   std::ranges::stable_sort(gates, {}, [&](uint32_t node) { return depth[node]; });
   for (const uint32_t node : gates)
     add(depth[node],
@@ -93,12 +97,12 @@ SchematicLayout::SchematicLayout(Circuit shown) : circuit(std::move(shown)), col
   Column outputs;
   const size_t last = columns.size() - 1;
   std::map<std::pair<Signal, std::string>, size_t> listed;
-  for (const int output : circuit.liveOutputs) {
-    const Signal signal = netlist.outputs[output];
-    if (const auto [entry, added] = listed.try_emplace({signal, circuit.outputLabel(output)}, outputs.size()); !added)
+  for (const int live : cone ? std::vector{*cone} : circuit->liveOutputs) {
+    const Signal signal = netlist.outputs[live];
+    if (const auto [entry, added] = listed.try_emplace({signal, circuit->outputLabel(live)}, outputs.size()); !added)
       ++outputs[entry->second].repeats;
     else
-      outputs.push_back({Item::Kind::Output, signal, {carry(signal, last), -1}, output});
+      outputs.push_back({Item::Kind::Output, signal, {carry(signal, last), -1}, live});
   }
   columns.push_back(std::move(outputs));
 

@@ -20,9 +20,12 @@ struct SchematicLayout {
     double y = 0;
   };
 
-  explicit SchematicLayout(Circuit shown);
+  /// With an output, only its cone, in which each input stands just before the gate that reads it.
+  explicit SchematicLayout(std::shared_ptr<const Circuit> shown, std::optional<int> output = std::nullopt);
 
-  Circuit circuit;
+  std::shared_ptr<const Circuit> circuit;
+  std::optional<int> cone;
+  size_t gateCount = 0;
   std::vector<std::vector<Item>> columns;
   double height = 1;
 };

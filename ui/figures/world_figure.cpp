@@ -11,20 +11,14 @@ namespace {
 constexpr double panelCaption = 16;
 constexpr double panelGap = 6;
 
-QString populationOf(const automata::World& world) {
-  if (!world.rule->palette.ground) {
-    const auto alive = static_cast<double>(world.state.rounded(1).differences(BitPlanes(1, world.state.cells())));
-    return QObject::tr("%1 alive on channel 0").arg(shortNumber(alive));
-  }
-  const int alpha = world.rule->scoredChannels - 1;
-  double opaque = 0;
-  for (int64_t cell = 0; cell < world.state.cells(); ++cell) opaque += world.state.at(alpha, cell) > 0.5F ? 1 : 0;
-  return QObject::tr("%1 opaque").arg(shortNumber(opaque));
-}
-
 QString worldTitle(const automata::World& world, const QString& model) {
-  const QString state = QObject::tr("Step %1  ·  %2").arg(shortNumber(world.step), populationOf(world));
-  return model.isEmpty() ? state : state + "  ·  " + model;
+  QStringList parts{QObject::tr("Step %1").arg(shortNumber(world.step))};
+  if (!world.rule->drawsPattern()) {
+    const auto alive = static_cast<double>(world.state.rounded(1).differences(BitPlanes(1, world.state.cells())));
+    parts << QObject::tr("%1 alive").arg(shortNumber(alive));
+  }
+  if (!model.isEmpty()) parts << model;
+  return parts.join("  ·  ");
 }
 
 }  // namespace
@@ -57,7 +51,7 @@ QRectF WorldFigure::placeOf(const QRectF& body, int panel) const {
   const QSizeF size((body.width() + panelGap) / columns, body.height() / static_cast<double>(ceilDiv(count, columns)));
   const int line = panel / columns;
   return {body.left() + panel % columns * size.width(), body.top() + line * size.height(), size.width() - panelGap,
-          size.height() - panelCaption};
+          size.height() - (count > 1 ? panelCaption : 0)};
 }
 
 QRectF WorldFigure::gridIn(const QRectF& place) const {
@@ -103,19 +97,25 @@ void WorldFigure::paintBody(const Canvas& canvas, const QRectF& body) const {
     std::vector<int> columns(shown.width());
     for (int x = 0; x < shown.width(); ++x) columns[x] = cellOf(shown.left() + x, whole.left(), grid.width);
     QImage image(shown.size(), QImage::Format_RGB32);
+    int64_t firstAbove = -1;
     for (int y = 0; y < shown.height(); ++y) {
       const int64_t first = int64_t{cellOf(shown.top() + y, whole.top(), grid.height)} * grid.width;
       auto* line = reinterpret_cast<QRgb*>(image.scanLine(y));
+      if (std::exchange(firstAbove, first) == first) {
+        std::copy_n(line - shown.width(), shown.width(), line);
+        continue;
+      }
       for (int x = 0; x < shown.width(); ++x)
         line[x] = x > 0 && columns[x] == columns[x - 1] ? line[x - 1] : colourAt(panels_[index], first + columns[x]);
     }
-    canvas.painter.fillRect(shown.adjusted(-1, -1, 1, 1), canvas.colours.muted);
+    canvas.painter.fillRect(shown.adjusted(-1, -1, 1, 1), mixed(canvas.colours.line, canvas.colours.muted, 0.3));
     canvas.painter.drawImage(shown, image);
     if (const QRectF cell(whole.topLeft() + QPointF(view_.marked.value_or(QPoint())) * side, QSizeF(side, side));
         view_.marked && QRectF(shown).contains(cell.center())) {
       canvas.painter.setPen(QPen(colourOf(Hue::Orange, canvas.colours), 2));
       canvas.painter.drawRect(cell.adjusted(-1, -1, 1, 1));
     }
+    if (panels_.size() == 1) return;
     canvas.text(QRectF(shown.left() - panelGap, shown.bottom() + 2, shown.width() + 2 * panelGap, panelCaption - 2),
                 Qt::AlignCenter, panels_[index].name, canvas.colours.muted);
   }

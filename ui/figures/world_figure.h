@@ -24,6 +24,7 @@ class WorldFigure final : public Figure {
   /// Where a point is in the grid, in cells; nothing outside the panels.
   [[nodiscard]] std::optional<QPointF> cellAt(const QRectF& body, QPointF at) const;
   [[nodiscard]] double pixelsPerCell(const QRectF& body) const;
+  [[nodiscard]] bool isSlowToDraw() const override { return world_->state.cells() * std::ssize(panels_) > 100'000; }
   [[nodiscard]] std::string csv() const override;
   [[nodiscard]] QString readOut(const QRectF& body, QPointF at) const override;
 

@@ -1,50 +1,51 @@
 #pragma once
 
-#include <QLabel>
-#include <QScrollArea>
+#include <QFrame>
 
 #include "ui/document/run_controller.h"
-#include "ui/forms/field_editor.h"
 
+class QBoxLayout;
+class QLabel;
+class QLineEdit;
+class QScrollArea;
 class QToolButton;
 
 namespace kiln::ui {
 
-/// Every setting of the document, generated from its fields, with each problem beside its field.
-class SettingsForm final : public QScrollArea {
+class Segments;
+class SettingRow;
+
+/// The document's settings, generated from its fields: the essential ones, and the rest folded or found by a search.
+/// One with a problem is never hidden.
+class SettingsForm final : public QFrame {
   Q_OBJECT
 
  public:
   SettingsForm(Document& document, const RunController& run);
 
-  /// Opens the sections with these tables, such as "train", and closes the others.
-  void openSections(const QStringList& tables);
   /// Scrolls to a setting and gives it the keyboard.
   void reveal(const std::string& key);
+  void search();
 
  private:
-  struct Row {
-    std::string key;
-    QLabel* label;
-    FieldEditor editor;
-    QLabel* note;
-    std::string refusal;  ///< Why the text last typed here was not taken.
-  };
-  struct Section {
-    QToolButton* header;
-    QString title;
-    QWidget* whole;
-  };
-
-  QWidget* addSection(const QString& table, const QString& title, const Fields& fields);
-  void commit(size_t index, const QString& text);
+  void addRow(QBoxLayout* layout, const Field& field);
+  QWidget* makeRecipes();
+  void commit(const std::string& key, const QString& text);
   void showValues();
   void showNotes();
+  void showRows();
 
   Document& document_;
   const RunController& run_;
-  std::vector<Row> rows_;
-  std::map<QString, Section> sections_;
+  QLineEdit* search_;
+  QToolButton* more_;
+  QLabel* nothing_;
+  QScrollArea* area_ = nullptr;
+  Segments* recipe_ = nullptr;
+  std::vector<SettingRow*> rows_;
+  std::map<QString, QLabel*> headings_;  // By table.
+  std::set<std::string> applying_;
+  std::pair<std::string, std::string> refusal_;  // A key, and why the text last typed there was not taken.
 };
 
 }  // namespace kiln::ui

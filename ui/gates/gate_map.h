@@ -20,6 +20,7 @@ class GateMap final : public Figure {
 
   [[nodiscard]] QRectF placeOf(const QRectF& body, int gate) const;
   [[nodiscard]] std::optional<int> gateAt(const QRectF& body, QPointF at) const;
+  [[nodiscard]] bool isSlowToDraw() const override { return gates_->gates() > 4000; }
   [[nodiscard]] std::string csv() const override;
   [[nodiscard]] QString readOut(const QRectF& body, QPointF at) const override;
 

@@ -10,17 +10,17 @@ namespace kiln::ui {
 GatePicker::GatePicker()
     : FigureView("gateMap", tr("Gates"), tr("Train an experiment or open a run to see its gates.")),
       mode_(named(new QComboBox, "gateMode")) {
-  setFocusPolicy(Qt::StrongFocus);
   mode_->addItems({tr("Operation"), tr("Confidence"), tr("Gradient")});
-  mode_->setAccessibleName(tr("Colour the gates by"));
-  setHeader(row({stretch, new QLabel(tr("Colour by")), mode_}));
+  mode_->setAccessibleName(tr("Colour by"));
+  addToHeader(labelled(mode_));
   connect(mode_, &QComboBox::currentIndexChanged, this, &GatePicker::refresh);
 }
 
 void GatePicker::showProbes(std::shared_ptr<const GateProbe> gates, std::shared_ptr<const GradientProbe> gradients) {
   gates_ = std::move(gates);
   gradients_ = std::move(gradients);
-  if (!gates_ || selected_ >= gates_->gates()) selected_.reset();
+  isPicked_ = isPicked_ && gates_ && selected_ < gates_->gates();
+  if (!isPicked_) selected_ = gates_ ? std::optional(gates_->mostChanged()) : std::nullopt;
   refresh();
 }
 
@@ -32,6 +32,7 @@ void GatePicker::refresh() {
 
 void GatePicker::pick(int gate) {
   selected_ = std::clamp(gate, 0, gates_->gates() - 1);
+  isPicked_ = true;
   refresh();
   Q_EMIT picked();
 }
@@ -42,10 +43,8 @@ void GatePicker::mousePressEvent(QMouseEvent* event) {
 
 void GatePicker::keyPressEvent(QKeyEvent* event) {
   const int key = event->key();
-  if (!gates_ || key < Qt::Key_Left || key > Qt::Key_Down) {
+  if (!selected_ || key < Qt::Key_Left || key > Qt::Key_Down) {
     FigureView::keyPressEvent(event);
-  } else if (!selected_) {
-    pick(0);
   } else if (key == Qt::Key_Left || key == Qt::Key_Right) {
     pick(*selected_ + (key == Qt::Key_Left ? -1 : 1));
   } else {

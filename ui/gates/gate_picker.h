@@ -34,6 +34,7 @@ class GatePicker final : public FigureView {
   std::shared_ptr<const GateProbe> gates_;
   std::shared_ptr<const GradientProbe> gradients_;
   std::optional<int> selected_;
+  bool isPicked_ = false;  // Until then, the most changed gate is selected.
 };
 
 }  // namespace kiln::ui

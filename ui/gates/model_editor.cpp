@@ -13,7 +13,7 @@ namespace kiln::ui {
 ModelEditor::ModelEditor(Document& document)
     : FigureView("model", tr("Model"), {}),
       document_(document),
-      selected_(countOf(document.experiment().model.as<logic_ca::ModelSettings>().perceive)),
+      selected_(countOf(logic_ca::ModelSettings().perceive)),
       width_(named(new QSpinBox, "layerWidth")),
       remove_(named(button(tr("Remove"), this, [this] { removeLayer(); }), "removeLayer")),
       earlier_(named(button("←", this, [this] { moveLayer(-1); }), "moveEarlier")),
@@ -25,7 +25,6 @@ ModelEditor::ModelEditor(Document& document)
                                      });
                                    })),
                     "repairLayers")) {
-  setFocusPolicy(Qt::StrongFocus);
   width_->setKeyboardTracking(false);
   width_->setSuffix(tr(" gates"));
   width_->setAccessibleName(tr("Gates in the selected layer"));
@@ -33,9 +32,7 @@ ModelEditor::ModelEditor(Document& document)
   earlier_->setAccessibleName(tr("Move the layer earlier"));
   later_->setAccessibleName(tr("Move the layer later"));
   for (QPushButton* arrow : {earlier_, later_}) arrow->setToolTip(arrow->accessibleName());
-  QLabel* hint = styledLabel("muted", tr("Drag a layer up or down to resize it, or sideways to move it."));
-  hint->setWordWrap(false);
-  hint->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  QLabel* hint = styledLabel("small", tr("Drag a layer to resize or move it."));
   setFooter(row({width_,
                  named(button(tr("Add layer"), this, [this] { addLayer(); }), "addLayer"),
                  remove_,

@@ -4,7 +4,6 @@
 #include <optional>
 
 #include "ui/plots/figure.h"
-#include "ui/plots/scale.h"
 
 namespace kiln::ui {
 
@@ -15,7 +14,9 @@ struct Series {
   std::vector<double> x{};    ///< Rising. If empty, point i is at `ChartData::firstX` + i.
   std::vector<double> low{};  ///< With `high`, a band about the line.
   std::vector<double> high{};
-  std::optional<QString> legend{};  ///< If it differs from the name; empty for none.
+  std::optional<QString> legend{};  ///< If it differs from the name. Series with the same one share a key.
+
+  [[nodiscard]] const QString& key() const { return legend ? *legend : name; }
 };
 
 struct ChartData {
@@ -35,7 +36,7 @@ struct ChartData {
   double firstX = 0;
   QStringList categories{};     ///< Names for the points, instead of numbers.
   std::optional<Note> level{};  ///< A dashed horizontal line.
-  std::vector<Note> marks{};    ///< Vertical lines.
+  std::vector<Note> marks{};    ///< Events along x, which become numbered flags.
   /// The y axis need not reach higher. What lies beyond it is drawn at its top.
   double ceiling = std::numeric_limits<double>::infinity();
 };
@@ -43,35 +44,44 @@ struct ChartData {
 /// Lines or bars on two axes. Drawing costs by the pixel, not by the point.
 class Chart final : public Figure {
  public:
-  explicit Chart(ChartData data);
+  explicit Chart(ChartData data) : Chart(std::make_shared<const ChartData>(std::move(data)), {}) {}
+  Chart(std::shared_ptr<const ChartData> data, Framing framing);
 
-  [[nodiscard]] const ChartData& data() const { return data_; }
+  [[nodiscard]] const ChartData& data() const { return *data_; }
   [[nodiscard]] std::string csv() const override;
   [[nodiscard]] QString readOut(const QRectF& body, QPointF at) const override;
+  [[nodiscard]] std::optional<Axes> axes(const QRectF& body) const override { return frame(body); }
+  [[nodiscard]] Freedoms freedoms() const override;
+  [[nodiscard]] FigurePtr framed(const Framing& framing) const override {
+    return std::make_shared<Chart>(data_, framing);
+  }
+  [[nodiscard]] bool isSlowToDraw() const override;
 
  private:
-  struct Frame {
-    QRectF plot;
-    Scale x;
-    Scale y;
-
-    [[nodiscard]] QPointF toPixels(double atX, double atY) const;
-  };
-
   [[nodiscard]] std::vector<Key> legend(const Colours& colours) const override;
   void paintBody(const Canvas& canvas, const QRectF& body) const override;
-  [[nodiscard]] Frame frame(const QRectF& body) const;
+
+  void cover(const Series& series);
+  [[nodiscard]] Axes frame(const QRectF& body) const;
   [[nodiscard]] Scale categoryScale(double width) const;
   [[nodiscard]] double xOf(const Series& series, size_t index) const;
+  /// The first point at or after x, or else the last.
+  [[nodiscard]] size_t indexAt(const Series& series, double x) const;
   [[nodiscard]] QString nameOf(double x) const;
-  void paintBars(const Canvas& canvas, const Frame& frame) const;
-  void paintBands(const Canvas& canvas, const Frame& frame) const;
-  void paintNotes(const Canvas& canvas, const Frame& frame) const;
+  void paintLine(const Canvas& canvas, const Axes& axes, const Series& series, std::span<const double> y,
+                 const QColor& colour) const;
+  void paintBars(const Canvas& canvas, const Axes& axes) const;
+  void paintBands(const Canvas& canvas, const Axes& axes) const;
+  void paintNotes(const Canvas& canvas, const Axes& axes) const;
 
-  ChartData data_;
-  std::vector<Series> outlines_;  // For each series that is too long to go through at every paint; otherwise empty.
+  std::shared_ptr<const ChartData> data_;
+  Framing framing_;
+  bool logY_;
+  std::vector<const Series*> shown_;
+  std::vector<ChartData::Note> marks_;  // By x.
   // What the axes must cover.
-  double leastX_, mostX_, leastY_, mostY_;
+  Range x_{HUGE_VAL, -HUGE_VAL};
+  Range y_{HUGE_VAL, -HUGE_VAL};
   bool hasZero_ = false;
   std::optional<double> firstBreak_;
 };

@@ -28,15 +28,22 @@ QColor colourOf(Hue hue, const Colours& colours) {
   return hue == Hue::Blue && colours.dark ? QColor(0x3d9be0) : QColor(palette.at(static_cast<size_t>(hue)));
 }
 
+QColor mixed(const QColor& from, const QColor& to, double share) {
+  const auto mix = [&](int (*part)(QRgb)) { return qRound(std::lerp(part(from.rgb()), part(to.rgb()), share)); };
+  return {mix(qRed), mix(qGreen), mix(qBlue)};
+}
+
+QColor signedColour(double value, const Colours& colours) {
+  const double share = std::isfinite(value) ? std::min(std::abs(value), 1.0) : 0;
+  return mixed(colours.panel, colourOf(value < 0 ? Hue::Vermilion : Hue::Blue, colours), share);
+}
+
 QColor viridis(double value) {
   constexpr std::array<QRgb, 9> stops{0x440154, 0x472d7b, 0x3b528b, 0x2c728e, 0x21918c,
                                       0x28ae80, 0x5ec962, 0xaddc30, 0xfde725};
   const double place = (std::isnan(value) ? 0 : std::clamp(value, 0.0, 1.0)) * (stops.size() - 1);
   const size_t low = std::min(static_cast<size_t>(place), stops.size() - 2);
-  const auto mix = [&](int (*part)(QRgb)) {
-    return qRound(std::lerp(part(stops[low]), part(stops[low + 1]), place - static_cast<double>(low)));
-  };
-  return {mix(qRed), mix(qGreen), mix(qBlue)};
+  return mixed(stops[low], stops[low + 1], place - static_cast<double>(low));
 }
 
 }  // namespace kiln::ui

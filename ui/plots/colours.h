@@ -21,6 +21,10 @@ inline constexpr int hueCount = 7;
 constexpr Hue hueAt(size_t index) { return static_cast<Hue>(index % hueCount); }
 QColor colourOf(Hue hue, const Colours& colours);
 
+/// A share of the way from one to the other.
+QColor mixed(const QColor& from, const QColor& to, double share);
+/// From -1 to 1: vermilion, the panel's colour, and blue.
+QColor signedColour(double value, const Colours& colours);
 /// From 0 to 1.
 QColor viridis(double value);
 

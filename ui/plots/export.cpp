@@ -6,7 +6,6 @@
 
 #include "engine/base/error.h"
 #include "engine/io/cell_pictures.h"
-#include "ui/plots/chart_renderer.h"
 
 namespace kiln::ui {
 namespace {
@@ -19,13 +18,17 @@ QSize pixelsAt(const ExportOptions& options, int dotsPerInch) {
   return (options.centimetres / centimetresPerInch * dotsPerInch).toSize();
 }
 
-void paintOn(QPaintDevice& device, const Figure& figure, const ExportOptions& options, double scale = 1) {
+/// Without a scale, the device takes vectors.
+void paintOn(QPaintDevice& device, const Figure& figure, const ExportOptions& options,
+             std::optional<double> scale = {}) {
+  constexpr double layoutFontPoints = 11 * 72.0 / layoutDotsPerInch;
+  const double zoom = options.fontPoints / layoutFontPoints;
   QPainter painter(&device);
-  painter.scale(scale, scale);
-  const QRectF page(QPointF(), pixelsAt(options, layoutDotsPerInch));
+  painter.scale(zoom * scale.value_or(1), zoom * scale.value_or(1));
+  const QRectF page(QPointF(), QSizeF(pixelsAt(options, layoutDotsPerInch)) / zoom);
   painter.fillRect(page, Qt::white);
-  ChartRenderer charts;
-  figure.paint({painter, Colours::paper(), charts}, page, options.title);
+  figure.paint({painter, Colours::paper(), !scale}, page.adjusted(-6, -3, 4, 5),
+               {options.title});  // A page needs less margin.
 }
 
 }  // namespace
@@ -50,9 +53,9 @@ QImage renderImage(const Figure& figure, const ExportOptions& options) {
 QByteArray exportFigure(const Figure& figure, ExportFormat format, const ExportOptions& options) {
   if (format == ExportFormat::Csv) return QByteArray::fromStdString(figure.csv());
   if (format == ExportFormat::Gif) {
-    if (figure.frames().empty()) throw Error("only a film can be a GIF");
-    GifEncoder gif(figure.frames().front().shape());
-    for (const Array& frame : figure.frames()) gif.add(frame);
+    if (!figure.film()) throw Error("only a film can be a GIF");
+    GifEncoder gif(figure.film()->frames.front().shape(), options.gifPixels, options.framesPerSecond);
+    for (const Array& frame : figure.film()->frames) gif.add(frame);
     return QByteArray::fromStdString(gif.finish());
   }
   QBuffer buffer;

@@ -12,6 +12,9 @@ struct ExportOptions {
   QString title;
   QSizeF centimetres{16, 10};
   int dotsPerInch = 300;
+  double fontPoints = 8;  ///< Of the axis titles and the legend.
+  int gifPixels = 384;    ///< At most, along the longer side.
+  int framesPerSecond = 15;
 };
 
 QString suffixOf(ExportFormat format);

@@ -4,7 +4,6 @@
 
 #include "engine/tensor/array.h"
 #include "ui/plots/figure.h"
-#include "ui/plots/scale.h"
 
 namespace kiln::ui {
 
@@ -15,6 +14,10 @@ class HeatMap final : public Figure {
     QString label;
     double first;  ///< The middle of the first cell.
     double spacing;
+
+    [[nodiscard]] Range rangeOf(int cells) const { return {first - spacing / 2, first + (cells - 0.5) * spacing}; }
+    /// In cells, from the edge of the first.
+    [[nodiscard]] double cellAt(double value) const { return (value - first) / spacing + 0.5; }
   };
   struct Data {
     QString title;
@@ -28,16 +31,21 @@ class HeatMap final : public Figure {
 
   explicit HeatMap(Data data);
 
-  [[nodiscard]] const Data& data() const { return data_; }
+  [[nodiscard]] const Data& data() const { return *data_; }
   [[nodiscard]] std::string csv() const override;
   [[nodiscard]] QString readOut(const QRectF& body, QPointF at) const override;
+  [[nodiscard]] std::optional<Axes> axes(const QRectF& body) const override { return frame(body); }
+  [[nodiscard]] Freedoms freedoms() const override { return {.annotations = !data_->peaks.empty()}; }
+  [[nodiscard]] FigurePtr framed(const Framing& framing) const override;
 
  private:
-  [[nodiscard]] std::vector<Key> legend(const Colours& colours) const override;
   void paintBody(const Canvas& canvas, const QRectF& body) const override;
-  [[nodiscard]] QRectF plotOf(const QRectF& body) const;
+  void paintCells(const Canvas& canvas, const Axes& axes) const;
+  void paintColourBar(const Canvas& canvas, const QRectF& plot) const;
+  [[nodiscard]] Axes frame(const QRectF& body) const;
 
-  Data data_;
+  std::shared_ptr<const Data> data_;
+  Framing framing_;
   double largest_;
   QImage image_;
 };

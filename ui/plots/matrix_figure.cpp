@@ -20,11 +20,7 @@ MatrixFigure::MatrixFigure(Data data)
 }
 
 QColor MatrixFigure::colourFor(double value, const Colours& colours) const {
-  const QColor full = colourOf(value < 0 ? Hue::Vermilion : Hue::Blue, colours);
-  const float share = largest_ > 0 && std::isfinite(value) ? static_cast<float>(std::abs(value) / largest_) : 0;
-  return QColor::fromRgbF(std::lerp(colours.panel.redF(), full.redF(), share),
-                          std::lerp(colours.panel.greenF(), full.greenF(), share),
-                          std::lerp(colours.panel.blueF(), full.blueF(), share));
+  return signedColour(value / largest_, colours);
 }
 
 std::vector<Figure::Key> MatrixFigure::legend(const Colours& colours) const {
@@ -87,10 +83,7 @@ void MatrixFigure::paintBody(const Canvas& canvas, const QRectF& body) const {
         image.setPixel(x, y, colour.rgb());
     }
   }
-  // Enlarged first, because viewers of an SVG or PDF would blur single pixels.
-  if (!asShapes)
-    canvas.painter.drawImage(
-        plot, image.scaled(image.width() * (768 / image.width()), image.height() * (768 / image.height())));
+  if (!asShapes) canvas.image(plot, image);
   canvas.painter.setPen(canvas.colours.line);
   canvas.painter.drawRect(plot);
   if (!data_.rowNames.isEmpty()) paintCounts(canvas, plot);

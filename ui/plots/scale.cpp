@@ -1,5 +1,7 @@
 #include "ui/plots/scale.h"
 
+#include <QFontMetricsF>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -54,9 +56,62 @@ Scale Scale::logarithmic(double least, double most, int ticks, bool withZero) {
   return scale;
 }
 
+Scale Scale::between(Range range, int ticks, bool isLog, bool whole) {
+  if (!(range.high > range.low)) range.high = range.low + 1;
+  if (isLog && range.high <= 0) range = {0.1, 1};
+  if (isLog && range.low <= 0) range.low = range.high * 1e-6;
+  const bool byDecades = isLog && range.high > 20 * range.low;
+  Scale scale =
+      byDecades ? logarithmic(range.low, range.high, ticks, false) : linear(range.low, range.high, ticks, whole);
+  scale.isLog = isLog;
+  scale.isCropped = true;
+  scale.low = isLog ? std::log10(range.low) : range.low;
+  scale.high = isLog ? std::log10(range.high) : range.high;
+  if (isLog && !byDecades) {
+    for (Tick& tick : scale.ticks) tick.place = scale.place(tick.place);
+  }
+  std::erase_if(scale.ticks,
+                [&](const Tick& tick) { return std::abs(scale.shareOfPlace(tick.place) - 0.5) > 0.500001; });
+  return scale;
+}
+
 double Scale::place(double value) const {
+  if (isCropped && isLog) return value > 0 ? std::log10(value) : low - 100 * (high - low);
+  if (isCropped) return value;
   if (!isLog) return std::clamp(value, low, high);
   return value > 0 ? std::clamp(std::log10(value), floor, high) : low;
+}
+
+double Scale::valueAt(double share) const {
+  const double at = std::lerp(low, high, share);
+  return isLog ? std::pow(10, at) : at;
+}
+
+double Scale::widestLabel() const {
+  const QFontMetricsF metrics(figureFont(10));
+  double widest = 0;
+  for (const Tick& tick : ticks) widest = std::max(widest, metrics.horizontalAdvance(tick.label));
+  return widest;
+}
+
+std::vector<double> smoothed(std::span<const double> values) {
+  const int64_t count = std::ssize(values);
+  const int64_t reach = std::max<int64_t>(1, count / 80);
+  std::vector<long double> sums(count + 1);
+  std::vector<int> counts(count + 1);
+  for (int64_t i = 0; i < count; ++i) {
+    const bool counted = std::isfinite(values[i]);
+    sums[i + 1] = sums[i] + (counted ? values[i] : 0);
+    counts[i + 1] = counts[i] + (counted ? 1 : 0);
+  }
+  std::vector<double> means(values.begin(), values.end());
+  for (int64_t i = 0; i < count; ++i) {
+    const int64_t around = std::min({reach, i, count - 1 - i});
+    if (std::isfinite(values[i]))
+      means[i] = static_cast<double>((sums[i + around + 1] - sums[i - around]) /
+                                     (counts[i + around + 1] - counts[i - around]));
+  }
+  return means;
 }
 
 std::vector<QList<QPointF>> decimate(std::span<const double> x, double firstX, std::span<const double> y, int columns) {

@@ -17,26 +17,32 @@ class Scatter final : public Figure {
     bool logY = false;
   };
 
-  explicit Scatter(Data data);
-  [[nodiscard]] const Data& data() const { return data_; }
+  explicit Scatter(Data data) : Scatter(std::make_shared<const Data>(std::move(data)), {}) {}
+  Scatter(std::shared_ptr<const Data> data, Framing framing);
+
+  [[nodiscard]] const Data& data() const { return *data_; }
   [[nodiscard]] std::string csv() const override;
   [[nodiscard]] QString readOut(const QRectF& body, QPointF at) const override;
+  [[nodiscard]] std::optional<Axes> axes(const QRectF& body) const override { return frame(body); }
+  [[nodiscard]] Freedoms freedoms() const override;
+  [[nodiscard]] FigurePtr framed(const Framing& framing) const override {
+    return std::make_shared<Scatter>(data_, framing);
+  }
+  [[nodiscard]] bool isSlowToDraw() const override { return points_ > 1000; }
 
  private:
-  struct Frame {
-    QRectF plot;
-    Scale x, y;
-    [[nodiscard]] QPointF toPixels(double atX, double atY) const {
-      return {plot.left() + x.share(atX) * plot.width(), plot.bottom() - y.share(atY) * plot.height()};
-    }
-  };
-
   [[nodiscard]] std::vector<Key> legend(const Colours& colours) const override;
   void paintBody(const Canvas& canvas, const QRectF& body) const override;
-  [[nodiscard]] Frame frame(const QRectF& body) const;
+  void paintGuide(const Canvas& canvas, const Axes& axes) const;
+  [[nodiscard]] Axes frame(const QRectF& body) const;
 
-  Data data_;
-  QPointF least_, most_;
+  std::shared_ptr<const Data> data_;
+  Framing framing_;
+  bool logY_;
+  std::vector<const Series*> shown_;
+  size_t points_ = 0;
+  QPointF least_{HUGE_VAL, HUGE_VAL};
+  QPointF most_{-HUGE_VAL, -HUGE_VAL};
 };
 
 }  // namespace kiln::ui

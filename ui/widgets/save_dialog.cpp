@@ -2,12 +2,26 @@
 
 #include <QFileDialog>
 #include <QMessageBox>
+#include <QSettings>
+#include <QStandardPaths>
 
 #include "engine/base/error.h"
 #include "ui/plots/text.h"
 #include "ui/widgets/widgets.h"
 
 namespace kiln::ui {
+
+QString exportFolder() {
+  for (const QString& folder : {QSettings().value("export/folder").toString(),
+                                QStandardPaths::writableLocation(QStandardPaths::DocumentsLocation)}) {
+    if (QFileInfo(folder).isDir()) return folder;
+  }
+  return QDir::homePath();
+}
+
+void rememberExportFolder(const QString& file) {
+  QSettings().setValue("export/folder", QFileInfo(file).absolutePath());
+}
 
 std::optional<SaveChoice> askWhereToSave(QWidget* parent, const QString& title, const QString& suggestion,
                                          const std::vector<SaveFormat>& formats, const std::vector<Path>& inputs) {

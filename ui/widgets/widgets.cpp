@@ -1,10 +1,13 @@
 #include "ui/widgets/widgets.h"
 
+#include <QAction>
 #include <QApplication>
+#include <QHelpEvent>
 #include <QPainter>
 #include <QStyle>
+#include <QToolTip>
 
-#include "ui/plots/colours.h"
+#include "ui/plots/text.h"
 
 namespace kiln::ui {
 namespace {
@@ -44,6 +47,13 @@ QPushButton* button(const QString& text, QObject* receiver, const std::function<
   auto* made = new QPushButton(text);
   made->setAutoDefault(false);
   QObject::connect(made, &QPushButton::clicked, receiver, action);
+  return made;
+}
+
+QPushButton* button(const QString& text, QAction* action) {
+  QPushButton* made = button(text, action, [action] { action->trigger(); });
+  made->setEnabled(action->isEnabled());
+  QObject::connect(action, &QAction::enabledChanged, made, &QWidget::setEnabled);
   return made;
 }
 
@@ -95,8 +105,50 @@ QFrame* card(QLayout* content) {
   return frame;
 }
 
-void paintCard(QPainter& painter, const QRectF& box, bool focused) {
-  const Colours colours = Colours::current();
+QScrollArea* scrolled(QWidget* content) {
+  auto* area = new QScrollArea;
+  area->setWidgetResizable(true);
+  area->setFrameShape(QFrame::NoFrame);
+  area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  area->setFocusPolicy(Qt::NoFocus);
+  area->setWidget(content);
+  area->viewport()->setAutoFillBackground(false);
+  content->setAutoFillBackground(false);
+  return area;
+}
+
+QWidget* widgetOf(QLayout* content) {
+  auto* widget = new QWidget;
+  widget->setLayout(content);
+  return widget;
+}
+
+QWidget* labelled(QWidget* control) {
+  QLabel* label = styledLabel("muted", control->accessibleName());
+  label->setWordWrap(false);
+  label->setBuddy(control);
+  return widgetOf(row({label, control}, 5));
+}
+
+LineLabel::LineLabel(const char* role) {
+  setTextFormat(Qt::PlainText);
+  setRole(this, role);
+}
+
+bool LineLabel::event(QEvent* event) {
+  if (event->type() != QEvent::ToolTip || sizeHint().width() <= width()) return QLabel::event(event);
+  QToolTip::showText(static_cast<QHelpEvent*>(event)->globalPos(), plainToolTip(text()), this);
+  return true;
+}
+
+void LineLabel::paintEvent(QPaintEvent* /*event*/) {
+  QPainter painter(this);
+  painter.setPen(palette().color(foregroundRole()));
+  painter.drawText(rect(), static_cast<int>(alignment()),
+                   fontMetrics().elidedText(text(), Qt::ElideRight, width() + 1));
+}
+
+void paintCard(QPainter& painter, const QRectF& box, const Colours& colours, bool focused) {
   painter.save();
   painter.setRenderHint(QPainter::Antialiasing);
   painter.setPen(focused ? colours.accent : colours.line);
@@ -110,6 +162,11 @@ Tile::Tile(const char* id) : headline_(styledLabel("heading")), detail_(styledLa
   setRole(this, "card");
   setLayout(column({headline_, detail_, stretch}, 2));
   layout()->setContentsMargins(12, 7, 12, 5);
+}
+
+void Tile::makePlain() {
+  setRole(this, "");
+  layout()->setContentsMargins(0, 0, 4, 0);
 }
 
 void Tile::set(const QString& headline, const QString& detail, const char* role) {

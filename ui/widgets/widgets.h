@@ -6,9 +6,12 @@
 #include <QLabel>
 #include <QMessageBox>
 #include <QPushButton>
+#include <QScrollArea>
 #include <QSpinBox>
 
 #include <functional>
+
+#include "ui/plots/colours.h"
 
 /// Small pieces that the window is assembled from. The theme styles them by their "role" property.
 namespace kiln::ui {
@@ -25,6 +28,8 @@ void setRole(QWidget* widget, const char* role);
 /// A wrapping label that never reads its text as markup.
 QLabel* styledLabel(const char* role, const QString& text = {});
 QPushButton* button(const QString& text, QObject* receiver, const std::function<void()>& action);
+/// It is enabled when the action is.
+QPushButton* button(const QString& text, QAction* action);
 QPushButton* primary(QPushButton* button);
 
 QComboBox* choiceBox(const char* id, const QString& name, const QStringList& choices);
@@ -52,7 +57,24 @@ void fillPage(QWidget* page, QLayout* content);
 
 QFrame* card(QLayout* content);
 /// For widgets that paint their own card. With `focused`, only its outline.
-void paintCard(QPainter& painter, const QRectF& box, bool focused = false);
+void paintCard(QPainter& painter, const QRectF& box, const Colours& colours, bool focused = false);
+/// Scrolls up and down where the room is too low for it.
+QScrollArea* scrolled(QWidget* content);
+QWidget* widgetOf(QLayout* content);
+/// A control with its accessible name before it.
+QWidget* labelled(QWidget* control);
+
+/// One line that ends in an ellipsis where it lacks room, and then has all its text as a tooltip.
+class LineLabel final : public QLabel {
+ public:
+  explicit LineLabel(const char* role);
+
+  [[nodiscard]] QSize minimumSizeHint() const override { return {20, QLabel::minimumSizeHint().height()}; }
+
+ protected:
+  bool event(QEvent* event) override;
+  void paintEvent(QPaintEvent* event) override;
+};
 
 /// A modal question that never reads its text as markup. Returns the button that was pressed.
 int ask(QWidget* parent, const QString& title, const QString& text, QMessageBox::StandardButtons buttons);
@@ -60,11 +82,13 @@ int ask(QWidget* parent, const QString& title, const QString& text, QMessageBox:
 /// Makes what is being typed count, for a command that comes by its shortcut.
 void commitTyping();
 
-/// A card with a headline and a line or two below it.
+/// A card with a headline and a few lines below it.
 class Tile final : public QFrame {
  public:
   explicit Tile(const char* id);
   void set(const QString& headline, const QString& detail, const char* role = "heading");
+  /// Without its card, for a place on another.
+  void makePlain();
   [[nodiscard]] QString headline() const { return headline_->text(); }
   [[nodiscard]] QString detail() const { return detail_->text(); }
 

@@ -1,8 +1,11 @@
 #include "ui/window/file_commands.h"
 
+#include <QBuffer>
 #include <QFileDialog>
 #include <QMessageBox>
 
+#include "engine/base/folder.h"
+#include "engine/experiment/picture_recipes.h"
 #include "engine/experiment/presets.h"
 #include "engine/runs/inputs.h"
 #include "ui/document/file_kinds.h"
@@ -14,12 +17,10 @@
 namespace kiln::ui {
 namespace {
 
-QString experimentFilter() { return fileFilter(QObject::tr("Experiments"), {FileKind::Experiment}); }
-
 bool mayEndRun(const RunController& run, QWidget* window) {
   if (run.state() != RunController::State::Training) return true;
   return QMessageBox::question(window, QObject::tr("A run is training"),
-                               QObject::tr("Stop it, and open the other run? It can be resumed later."),
+                               QObject::tr("Stop it, and open the other? It can be resumed later."),
                                QMessageBox::Open | QMessageBox::Cancel) == QMessageBox::Open;
 }
 
@@ -56,8 +57,17 @@ bool holdsSounds(const QFileInfo& folder) {
 
 }  // namespace
 
-FileCommands::FileCommands(Document& document, RunController& run, Recent& recent, QWidget* window)
-    : document_(document), run_(run), recent_(recent), window_(window) {
+FileCommands::FileCommands(Document& document, RunController& run, const Devices& devices, Recent& recent,
+                           QWidget* window)
+    : document_(document),
+      run_(run),
+      devices_(devices),
+      recent_(recent),
+      window_(window),
+      modelReader_([this](std::pair<StoredModel, Path> read) { showModel(std::move(read.first), read.second); },
+                   [this](const std::string& failure) { Q_EMIT failed(sentence(failure)); }),
+      pictureWriter_([this](const QString& file) { usePictureAsTarget(file); },
+                     [this](const std::string& failure) { Q_EMIT failed(sentence(failure)); }) {
   connect(&run, &RunController::started, this,
           [this] { recent_.add(Recent::Kind::Run, QString::fromStdString(run_.folder())); });
 }
@@ -103,7 +113,21 @@ bool FileCommands::openRun(const QString& folder) {
   return true;
 }
 
+void FileCommands::openModel(const QString& file) {
+  modelReader_.request([path = Path(file.toStdString()), open = devices_.access().open] {
+    return std::pair(readStoredModel(path, open("cpu", 0)), path);
+  });
+}
+
+void FileCommands::showModel(StoredModel stored, const Path& file) {
+  if (!mayEndRun(run_, window_) || (stored.experiment && !mayDiscard())) return;
+  if (stored.experiment) document_.reset(*stored.experiment);
+  run_.openModel(std::move(stored), file);
+  Q_EMIT modelOpened();
+}
+
 bool FileCommands::open(const QString& path) {
+  Q_EMIT attempted();
   const QFileInfo info(path);
   const auto is = [&](FileKind kind) { return isOfKind(path, kind); };
   try {
@@ -127,16 +151,20 @@ bool FileCommands::open(const QString& path) {
         route(FileKind::Pattern, &FileCommands::patternOpened))
       return true;
     const RunFolder around(info.absolutePath().toStdString());
-    if (std::filesystem::exists(around.checkpointFile()) &&
-        (!is(FileKind::Experiment) || info.fileName() == "experiment.toml"))
+    if (std::filesystem::exists(around.checkpointFile()) && run_files::includes(info.fileName().toStdString()))
       return openRun(info.absolutePath());
     if (is(FileKind::Series)) return importData(path);
     if (is(FileKind::Experiment)) return openExperiment(info.absoluteFilePath());
-    if (route(FileKind::Model, &FileCommands::modelOpened) || route(FileKind::Sound, &FileCommands::recordingOpened) ||
-        route(FileKind::Table, &FileCommands::recordingOpened))
-      return true;
-    throw InputError(path.toStdString(),
-                     "is not an experiment, a model, a picture, a Life pattern, a sound, a table or a set of series");
+    if (is(FileKind::Model))
+      openModel(info.absoluteFilePath());
+    else if (is(FileKind::Sound))
+      Q_EMIT soundOpened(path);
+    else if (is(FileKind::Table) || isText(path))
+      Q_EMIT tableOpened(path);
+    else
+      throw InputError(path.toStdString(),
+                       "is not an experiment, a model, a picture, a Life pattern, a sound, a table or a set of series");
+    return true;
   } catch (const std::exception& error) {
     Q_EMIT failed(sentence(error.what()));
     return false;
@@ -144,13 +172,27 @@ bool FileCommands::open(const QString& path) {
 }
 
 void FileCommands::usePictureAsTarget(const QString& file) {
-  // A preset for another kind of task has the wrong model for a picture.
-  const bool untouched = document_.history().isClean() && document_.file().isEmpty();
-  const bool data = document_.experiment().learnsFromData();
-  if (data && !mayDiscard()) return;
-  if (data || (untouched && !document_.valueOf("task.target"))) document_.reset(blankExperiment());
   document_.usePicture(file);
   Q_EMIT experimentOpened();
+}
+
+void FileCommands::usePictureAsTarget(const QImage& picture) {
+  Q_EMIT attempted();
+  pictureWriter_.request([picture] {
+    const Path folder = unusedPath(userDataFolder() / "pictures" / "pasted");
+    const Path file = folder / "Pasted picture.png";
+    QBuffer png;
+    if (!picture.save(&png, "PNG")) throw Error("the picture could not be kept");
+    makeFolder(folder);
+    replaceFile(file, png.data().toStdString());
+    return QString::fromStdString(file);
+  });
+}
+
+void FileCommands::browseForAnything() {
+  using enum FileKind;
+  const QString filter = fileFilter(tr("What Kiln opens"), {Picture, Table, Series, Sound, Experiment, Model, Pattern});
+  if (const QString file = QFileDialog::getOpenFileName(window_, tr("Open"), {}, filter); !file.isEmpty()) open(file);
 }
 
 bool FileCommands::useExamples(const QString& path) {
@@ -188,11 +230,9 @@ void FileCommands::browseForData(bool folder) {
   if (const QString path = ImportDialog::askForData(window_, folder); !path.isEmpty()) importData(path);
 }
 
-void FileCommands::browse(Recent::Kind kind) {
-  const QString near = QFileInfo(Recent::list(kind).value(0)).absolutePath();
-  const QString path = kind == Recent::Kind::Run
-                           ? QFileDialog::getExistingDirectory(window_, tr("Open a run folder"), near)
-                           : QFileDialog::getOpenFileName(window_, tr("Open an experiment"), near, experimentFilter());
+void FileCommands::browseForRun() {
+  const QString near = QFileInfo(Recent::list(Recent::Kind::Run).value(0)).absolutePath();
+  const QString path = QFileDialog::getExistingDirectory(window_, tr("Open a run folder"), near);
   if (!path.isEmpty()) open(path);
 }
 

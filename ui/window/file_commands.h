@@ -10,13 +10,16 @@ class FileCommands final : public QObject {
   Q_OBJECT
 
  public:
-  FileCommands(Document& document, RunController& run, Recent& recent, QWidget* window);
+  FileCommands(Document& document, RunController& run, const Devices& devices, Recent& recent, QWidget* window);
 
   void createExperiment();
   /// Any file that Kiln reads, or a run folder or any file of one. Returns whether it opened.
   bool open(const QString& path);
-  void browse(Recent::Kind kind);
+  void browseForRun();
+  void browseForAnything();
   void usePictureAsTarget(const QString& file);
+  /// Pixels that were pasted or dropped. They are kept as a file among the user's data.
+  void usePictureAsTarget(const QImage& picture);
   bool useExamples(const QString& path);
   /// Returns whether the user took the data.
   bool importData(const QString& path);
@@ -33,22 +36,30 @@ class FileCommands final : public QObject {
   void runOpened();
   /// A sweep, or any other folder with runs in it.
   void runsOpened(const QString& folder);
-  /// Files that belong to a workspace rather than to the document.
-  void modelOpened(const QString& file);
+  void modelOpened();
+  /// Any earlier failure no longer matters.
+  void attempted();
+  /// Files whose use depends on the workspace that is shown.
   void patternOpened(const QString& file);
   void pictureOpened(const QString& file);
-  void recordingOpened(const QString& file);
+  void soundOpened(const QString& file);
+  void tableOpened(const QString& file);
   void failed(const QString& message);
 
  private:
   bool openExperiment(const QString& file);
   bool openRun(const QString& folder);
+  void openModel(const QString& file);
+  void showModel(StoredModel stored, const Path& file);
   bool saveTo(const QString& file);
 
   Document& document_;
   RunController& run_;
+  const Devices& devices_;
   Recent& recent_;
   QWidget* window_;
+  Background<std::pair<StoredModel, Path>> modelReader_;
+  Background<QString> pictureWriter_;
 };
 
 }  // namespace kiln::ui

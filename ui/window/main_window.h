@@ -4,17 +4,18 @@
 
 #include "ui/document/play_controller.h"
 #include "ui/document/recovery.h"
+#include "ui/window/exports.h"
 #include "ui/window/file_commands.h"
-#include "ui/window/model_export.h"
+#include "ui/window/run_commands.h"
+#include "ui/window/workspace_tabs.h"
 
-class QSplitter;
+class QMimeData;
 class QStackedWidget;
-class QTabBar;
 
 namespace kiln::ui {
 
 class Notice;
-class RunToolBar;
+class PlayWorkspace;
 class SettingsForm;
 class SpectrumWorkspace;
 
@@ -23,18 +24,6 @@ class MainWindow final : public QMainWindow {
   Q_OBJECT
 
  public:
-  enum Tab : uint8_t {
-    StartTab,
-    DesignTab,
-    TrainTab,
-    InspectTab,
-    PlayTab,
-    SpectrumTab,
-    CircuitTab,
-    CompareTab,
-    DevicesTab
-  };
-
   explicit MainWindow(DeviceAccess access);
   ~MainWindow() override;
 
@@ -42,9 +31,9 @@ class MainWindow final : public QMainWindow {
   /// Ends the program without a question, as when its terminal closes: the run gets a checkpoint, and unsaved changes
   /// are offered the next time.
   void leave();
+
   [[nodiscard]] const Document& document() const { return document_; }
   [[nodiscard]] const RunController& run() const { return run_; }
-
   [[nodiscard]] const PlayController& play() const { return play_; }
 
  protected:
@@ -55,14 +44,18 @@ class MainWindow final : public QMainWindow {
  private:
   void addWorkspaces();
   void routeFiles(SpectrumWorkspace& spectrum);
+  void connectRun();
+  // These are in menus.cpp.
   void addFileMenu();
+  void addEditMenu();
   void addOtherMenus();
+
+  [[nodiscard]] bool isOn(Tab tab) const { return tabs_->currentIndex() == tab; }
   void showTab(int tab);
-  void showApplicableTabs();
   void showTitle();
-  void setDark(bool dark);
-  [[nodiscard]] bool mayReplaceRun();
-  void train(bool paused);
+  void showRefusal(const Problem& problem);
+  /// A file or a picture that was dropped or pasted.
+  void take(const QMimeData& data);
 
   Document document_;
   Devices devices_;
@@ -70,14 +63,15 @@ class MainWindow final : public QMainWindow {
   PlayController play_;
   Recent recent_;
   FileCommands files_;
+  RunCommands commands_;
   Recovery recovery_;
-  ModelExport export_;
-  Notice* notice_;
-  RunToolBar* toolBar_;
-  SettingsForm* form_;
-  QTabBar* tabs_;
-  QStackedWidget* pages_;
-  QSplitter* splitter_;
+  Exports exports_;
+  Notice* notice_ = nullptr;
+  SettingsForm* form_ = nullptr;
+  WorkspaceTabs* tabs_ = nullptr;
+  QStackedWidget* pages_ = nullptr;
+  PlayWorkspace* playPage_ = nullptr;
+  QString refusal_;
 };
 
 }  // namespace kiln::ui

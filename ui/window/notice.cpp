@@ -20,9 +20,11 @@ Notice::Notice() : text_(named(styledLabel("plain"), "noticeText")) {
 void Notice::tell(const QString& message) {
   display(message);
   setRole(this, "news");
-  QTimer::singleShot(6000, this, [this, message] {
-    if (text_->text() == message) hide();
-  });
+  QTimer::singleShot(6000, this, [this, message] { withdraw(message); });
+}
+
+void Notice::withdraw(const QString& message) {
+  if (text_->text() == message) hide();
 }
 
 void Notice::post(const QString& message) {

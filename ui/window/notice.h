@@ -13,6 +13,8 @@ class Notice final : public QFrame {
  public:
   Notice();
   void post(const QString& message);
+  /// Hides a message whose cause has gone, if it is still the one shown.
+  void withdraw(const QString& message);
   /// Good news, which goes away by itself.
   void tell(const QString& message);
 

@@ -1,84 +1,70 @@
 #include "ui/window/run_toolbar.h"
 
-#include <QComboBox>
+#include <QAbstractItemView>
 #include <QToolButton>
 
+#include "ui/widgets/icons.h"
 #include "ui/widgets/widgets.h"
-#include "ui/window/theme.h"
 
 namespace kiln::ui {
 
-using State = RunController::State;
-
-RunToolBar::RunToolBar(RunController& run, Devices& devices, QWidget* middle)
-    : QToolBar(tr("Run")), run_(run), devices_(devices), device_(named(new QComboBox, "device")) {
+RunToolBar::RunToolBar(RunCommands& commands, Devices& devices, QWidget* middle)
+    : commands_(commands),
+      devices_(devices),
+      next_(named(primary(button({}, this, [this] { commands_.next()->trigger(); })), "runButton")),
+      stop_(iconButton(Symbol::Stop, tr("Stop, and keep a checkpoint"), this,
+                       [this] { commands_.stopAction()->trigger(); })),
+      again_(iconButton(Symbol::Back, tr("Start over…"), this, [this] { commands_.trainAction()->trigger(); })),
+      device_(choiceBox("device", tr("Device"), {})) {
   setObjectName("runBar");
-  setMovable(false);
-  toggleViewAction()->setVisible(false);
-  setIconSize({14, 14});
-  setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-  const auto add = [this](const char* id, const QString& text, QKeySequence keys, const QString& tip,
-                          const std::function<void()>& action) {
-    QAction* added = named(addAction(text, keys, this,
-                                     [action] {
-                                       commitTyping();
-                                       action();
-                                     }),
-                           id);
-    added->setToolTip(QString("%1 (%2)").arg(tip, keys.toString(QKeySequence::NativeText)));
-    return added;
-  };
-  train_ = add("train", tr("Train"), Qt::Key_F5, tr("Start a new run of the experiment"),
-               [this] { Q_EMIT trainAsked(false); });
-  pause_ = add("pause", tr("Pause"), Qt::Key_F6, tr("Pause the run, or continue it"),
-               [this] { run_.canResume() ? run_.resume() : run_.pause(); });
-  step_ = add("stepOnce", tr("Step"), Qt::Key_F7, tr("Take one iteration"),
-              [this] { run_.isLive() || run_.canStep() ? run_.step() : Q_EMIT trainAsked(true); });
-  stop_ =
-      add("stop", tr("Stop"), Qt::SHIFT | Qt::Key_F5, tr("End the run, keeping a checkpoint"), [this] { run_.stop(); });
-  widgetForAction(pause_)->setFixedWidth(88);  // So that its neighbours stay put when it becomes Resume.
-
-  auto* gap = new QWidget;
-  gap->setLayout(row({middle, stretch}));
-  gap->layout()->setContentsMargins(16, 0, 0, 0);
-  gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
-  addWidget(gap);
-  addWidget(new QLabel(tr("Device ")));
-  device_->setAccessibleName(tr("Device"));
-  device_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-  device_->setMaximumWidth(230);
-  addWidget(device_);
-  connect(device_, &QComboBox::activated, this, [this] { devices_.choose(device_->currentData().toString()); });
+  next_->setFixedWidth(100);
+  next_->setIconSize({13, 13});
+  device_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  device_->setMaximumWidth(240);
+  setLayout(row({next_, stop_, again_, middle, stretch, {device_, 100}}, 6));
+  layout()->setContentsMargins(10, 0, 10, 1);
+  connect(device_, &QComboBox::activated, this, &RunToolBar::chooseDevice);
   connect(&devices, &Devices::changed, this, &RunToolBar::listDevices);
-  connect(&run, &RunController::stateChanged, this, &RunToolBar::refresh);
+  connect(&commands, &RunCommands::changed, this, &RunToolBar::refresh);
   listDevices();
   refresh();
 }
 
 void RunToolBar::listDevices() {
   const DeviceSurvey& survey = devices_.survey();
+  const auto shortName = [](const DeviceInfo& device) {
+    return QString::fromStdString(device.name).section(',', 0, 0).section(" (", 0, 0);
+  };
   device_->clear();
-  device_->addItem(
-      survey.devices.empty() ? tr("Auto") : tr("Auto: %1").arg(QString::fromStdString(survey.chosen().name)), "auto");
+  device_->addItem(survey.devices.empty() ? tr("Auto") : tr("Auto: %1").arg(shortName(survey.chosen())), "auto");
   for (const DeviceInfo& device : survey.devices)
-    device_->addItem(QString::fromStdString(device.name), QString::fromStdString(device.id));
+    device_->addItem(shortName(device), QString::fromStdString(device.id));
+  device_->insertSeparator(device_->count());
+  device_->addItem(tr("Devices…"));
+  device_->view()->setMinimumWidth(device_->view()->sizeHintForColumn(0) + 24);
   device_->setCurrentIndex(device_->findData(devices_.choice()));
   if (!survey.devices.empty())
-    device_->setToolTip(tr("For the next run. Auto takes %1, because %2.")
+    device_->setToolTip(tr("The device of the next run. Auto takes %1, because %2.")
                             .arg(QString::fromStdString(survey.chosen().name), QString::fromStdString(survey.reason)));
 }
 
+void RunToolBar::chooseDevice() {
+  if (device_->currentData().isValid()) {
+    devices_.choose(device_->currentData().toString());
+    return;
+  }
+  device_->setCurrentIndex(device_->findData(devices_.choice()));
+  Q_EMIT devicesAsked();
+}
+
 void RunToolBar::refresh() {
-  const bool training = run_.state() == State::Training;
-  train_->setEnabled(run_.state() != State::Starting);
-  pause_->setText(run_.canResume() ? tr("Resume") : tr("Pause"));
-  pause_->setEnabled(training || run_.canResume());
-  step_->setEnabled(run_.state() != State::Starting && run_.state() != State::Following);
-  stop_->setEnabled(training || run_.state() == State::Paused);
-  train_->setIcon(iconOf(Symbol::Play));
-  pause_->setIcon(iconOf(run_.canResume() ? Symbol::Resume : Symbol::Pause));
-  step_->setIcon(iconOf(Symbol::Step));
-  stop_->setIcon(iconOf(Symbol::Stop));
+  const QAction* next = commands_.next();
+  next_->setText(next->text());
+  next_->setEnabled(next->isEnabled());
+  next_->setIcon(iconOf(next->text() == RunCommands::tr("Pause") ? Symbol::Pause : Symbol::Play, true));
+  next_->setToolTip(QString("%1 (%2)").arg(next->text(), next->shortcut().toString(QKeySequence::NativeText)));
+  stop_->setEnabled(commands_.stopAction()->isEnabled());
+  again_->setEnabled(next != commands_.trainAction() && commands_.trainAction()->isEnabled());
 }
 
 }  // namespace kiln::ui

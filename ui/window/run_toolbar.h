@@ -1,38 +1,36 @@
 #pragma once
 
-#include <QToolBar>
+#include <QFrame>
 
-#include "ui/document/run_controller.h"
+#include "ui/window/run_commands.h"
 
 class QComboBox;
+class QPushButton;
+class QToolButton;
 
 namespace kiln::ui {
 
-/// The actions that drive the run, and the choice of device.
-class RunToolBar final : public QToolBar {
+/// The button that drives the run, and the choice of device.
+class RunToolBar final : public QFrame {
   Q_OBJECT
 
  public:
   /// `middle` stands between the two.
-  RunToolBar(RunController& run, Devices& devices, QWidget* middle);
-
-  [[nodiscard]] QList<QAction*> runActions() const { return {train_, pause_, step_, stop_}; }
-  /// Also redraws the icons, for a new theme.
-  void refresh();
+  RunToolBar(RunCommands& commands, Devices& devices, QWidget* middle);
 
  Q_SIGNALS:
-  /// A new run is wanted: paused after one step, or not.
-  void trainAsked(bool paused);
+  void devicesAsked();
 
  private:
   void listDevices();
+  void chooseDevice();
+  void refresh();
 
-  RunController& run_;
+  RunCommands& commands_;
   Devices& devices_;
-  QAction* train_;
-  QAction* pause_;
-  QAction* step_;
-  QAction* stop_;
+  QPushButton* next_;
+  QToolButton* stop_;
+  QToolButton* again_;
   QComboBox* device_;
 };
 

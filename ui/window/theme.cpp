@@ -13,7 +13,13 @@ namespace {
 
 constexpr const char* styleSheet = R"(
 QFrame[role=card] { background: @panel; border: 1px solid @line; border-radius: 6px; }
-QLabel[role=title] { font-size: 24px; font-weight: bold; }
+QFrame[role=drop] { background: @panel; border: 2px dashed @edge; border-radius: 8px; }
+QFrame#runBar { background: @panel; }
+QFrame#strip { background: @panel; border-top: 1px solid @line; border-bottom: 1px solid @line; }
+QFrame#settings { border: 0; border-right: 1px solid @line; }
+QLabel[role=title] { font-size: 17px; font-weight: bold; }
+QLabel[role=small] { color: @muted; font-size: 11px; }
+QLabel[role=changed] { color: @accent; }
 QLabel[role=heading], QLabel[role=good], QLabel[role=warn], QLabel[role=bad] { font-weight: bold; }
 QLabel[role=good] { color: @good; }
 QLabel[role=warn], QLabel[role=advice] { color: @warning; }
@@ -34,16 +40,34 @@ QPushButton:disabled, QPushButton[role=primary]:disabled { background: @ground; 
 QToolButton { border: 1px solid transparent; border-radius: 4px; padding: 3px 6px; }
 QToolButton:hover, QToolButton:focus { border-color: @accent; }
 QToolButton:checked { background: @accent; color: @panel; }
+QToolButton[role=icon], QToolButton[role=swatch] { padding: 1px; }
+QToolButton[role=icon]:checked { background: @line; }
+QToolButton[role=segment] { background: @panel; border: 1px solid @edge; border-left-width: 0; border-radius: 0; padding: 3px 3px; }
+QToolButton[role=segment][end=first] { border-left-width: 1px; border-top-left-radius: 4px; border-bottom-left-radius: 4px; }
+QToolButton[role=segment][end=last] { border-top-right-radius: 4px; border-bottom-right-radius: 4px; }
+QToolButton[role=segment]:hover { background: @line; }
+QToolButton[role=segment]:checked { background: @accent; border-color: @accent; color: @panel; }
+QToolButton[role=segment]:focus { text-decoration: underline; }
+QToolButton[role=segment]:disabled { background: @ground; border-color: @line; color: @edge; }
+QLineEdit, QPlainTextEdit, QAbstractSpinBox[role=plain] { background: @panel; border: 1px solid @edge; border-radius: 3px; padding: 2px; }
+QLineEdit:focus, QPlainTextEdit:focus, QAbstractSpinBox[role=plain]:focus { border-color: @accent; }
+QScrollBar:vertical { width: 9px; background: none; margin: 2px 1px; }
+QScrollBar:horizontal { height: 9px; background: none; margin: 1px 2px; }
+QScrollBar::handle { background: @edge; border-radius: 3px; min-height: 24px; min-width: 24px; }
+QScrollBar::handle:vertical { min-width: 0; }
+QScrollBar::handle:horizontal { min-height: 0; }
+QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
+QScrollBar::add-page, QScrollBar::sub-page { background: none; }
 QFileDialog QToolButton { padding: 1px; }
 QToolButton[role=section], QToolButton[role=section]:checked { background: none; color: @text; font-weight: bold; padding: 3px 0; }
-QMenuBar, QToolBar { background: @panel; border: 0; }
+QMenuBar { background: @panel; border: 0; }
 QMenuBar::item:selected { background: @line; }
-QToolBar { border-bottom: 1px solid @line; padding: 0 6px; spacing: 4px; }
 QTabBar::tab:focus { background: @ground; }
 QTabBar::tab { padding: 6px 10px; color: @muted; border-bottom: 2px solid transparent; }
 QTabBar::tab:selected { color: @text; border-bottom-color: @accent; }
 QTabBar::tab:hover { color: @text; }
-QSplitter::handle { background: @line; }
+QTabBar::tab:disabled { color: @edge; }
+QTabBar#workspaces::tab { padding: 9px 10px; }
 QHeaderView::section { background: @panel; color: @muted; border: 0; border-bottom: 1px solid @line; padding: 4px 14px 4px 3px; }
 QTableWidget::item { padding-right: 16px; }
 QListWidget::item { padding: 3px 0; }
@@ -54,7 +78,6 @@ QSlider::groove:horizontal { height: 4px; background: @line; border-radius: 2px;
 QSlider::handle:horizontal { width: 14px; margin: -5px 0; border-radius: 7px; background: @accent; }
 QSlider::handle:horizontal:focus { background: @text; }
 QSlider::handle:horizontal:disabled { background: @line; }
-QStatusBar::item { border: 0; }
 )";
 
 /// Fusion derives outlines from the window's colour, which leaves a dark theme's check boxes invisible.
@@ -79,27 +102,6 @@ class Style final : public QProxyStyle {
   }
 };
 
-QPixmap drawSymbol(Symbol symbol, const QColor& colour) {
-  QPixmap pixmap(64, 64);
-  pixmap.fill(Qt::transparent);
-  QPainter painter(&pixmap);
-  painter.setRenderHint(QPainter::Antialiasing);
-  painter.setPen(Qt::NoPen);
-  painter.setBrush(colour);
-  const auto triangle = [&](int left, int right) {
-    painter.drawPolygon(QPolygon({{left, 10}, {right, 32}, {left, 54}}));
-  };
-  const auto bar = [&](int left, int width) { painter.drawRoundedRect(left, 11, width, 42, 3, 3); };
-  switch (symbol) {
-    case Symbol::Play: triangle(14, 54); break;
-    case Symbol::Pause: bar(14, 13), bar(37, 13); break;
-    case Symbol::Step: triangle(10, 42), bar(44, 10); break;
-    case Symbol::Stop: bar(11, 42); break;
-    case Symbol::Resume: bar(10, 10), triangle(26, 58); break;
-  }
-  return pixmap;
-}
-
 }  // namespace
 
 void applyTheme(bool dark) {
@@ -107,7 +109,7 @@ void applyTheme(bool dark) {
   QPalette palette(colours.panel, colours.ground);
   for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
     palette.setColor(role, colours.text);
-    palette.setColor(QPalette::Disabled, role, colours.muted);
+    palette.setColor(QPalette::Disabled, role, mixed(colours.line, colours.muted, 0.7));
   }
   for (const auto role : {QPalette::Base, QPalette::ToolTipBase, QPalette::HighlightedText})
     palette.setColor(role, colours.panel);
@@ -120,6 +122,7 @@ void applyTheme(bool dark) {
                                      {"@text", colours.text},
                                      {"@muted", colours.muted},
                                      {"@line", colours.line},
+                                     {"@edge", mixed(colours.line, colours.muted, 0.35)},
                                      {"@accent", colours.accent},
                                      {"@good", colours.good},
                                      {"@warning", colours.warning},
@@ -132,22 +135,6 @@ void applyTheme(bool dark) {
   }
   QApplication::setPalette(palette);
   qApp->setStyleSheet(sheet);
-}
-
-QIcon iconOf(Symbol symbol) {
-  const Colours colours = Colours::current();
-  QIcon icon(drawSymbol(symbol, symbol == Symbol::Play ? colours.accent : colours.text));
-  icon.addPixmap(drawSymbol(symbol, colours.line), QIcon::Disabled);
-  return icon;
-}
-
-QIcon applicationIcon() {
-  QPixmap pixmap(80, 80);
-  pixmap.fill(Colours::of(true).panel);
-  QPainter painter(&pixmap);
-  for (const int cell : {1, 5, 6, 7, 8})
-    painter.fillRect(8 + cell % 3 * 22, 8 + cell / 3 * 22, 20, 20, colourOf(Hue::Orange, {}));  // A glider.
-  return {pixmap};
 }
 
 }  // namespace kiln::ui

@@ -4,8 +4,10 @@
 #include <QTabBar>
 
 #include "ui/widgets/widgets.h"
-#include "ui/workspaces/inspect/inspect_workspace.h"
+#include "ui/workspaces/inspect/gates_workspace.h"
+#include "ui/workspaces/inspect/gradients_workspace.h"
 #include "ui/workspaces/inspect/plots_workspace.h"
+#include "ui/workspaces/inspect/sheets_workspace.h"
 #include "ui/workspaces/inspect/weights_workspace.h"
 #include "ui/workspaces/train/data_train_workspace.h"
 #include "ui/workspaces/train/train_workspace.h"
@@ -16,10 +18,10 @@ const Experiment& shownExperiment(const Document& document, const RunController&
   return run.state() == RunController::State::None ? document.experiment() : run.experiment();
 }
 
-QWidget* makeTrainPage(const Document& document, RunController& run) {
+QWidget* makeTrainPage(const Document& document, RunController& run, const Links& links) {
   auto* pages = new QStackedWidget;
-  pages->addWidget(new TrainWorkspace(run));
-  pages->addWidget(new DataTrainWorkspace(run));
+  pages->addWidget(new TrainWorkspace(run, links));
+  pages->addWidget(new DataTrainWorkspace(run, links));
   QObject::connect(&run, &RunController::stateChanged, pages,
                    [&, pages] { pages->setCurrentIndex(shownExperiment(document, run).learnsFromData() ? 1 : 0); });
   return pages;
@@ -32,7 +34,9 @@ QWidget* makeInspectPage(const Document& document, RunController& run) {
   tabs->setExpanding(false);
   auto* pages = new QStackedWidget;
   for (const auto& [name, page] :
-       std::initializer_list<std::pair<QString, QWidget*>>{{QObject::tr("Gates"), new InspectWorkspace(run)},
+       std::initializer_list<std::pair<QString, QWidget*>>{{QObject::tr("Gates"), new GatesWorkspace(run)},
+                                                           {QObject::tr("Gradients"), new GradientsWorkspace(run)},
+                                                           {QString(), new SheetsWorkspace(run)},
                                                            {QString(), new PlotsWorkspace(run)},
                                                            {QObject::tr("Weights"), new WeightsWorkspace(run)}}) {
     tabs->addTab(name);
@@ -42,12 +46,15 @@ QWidget* makeInspectPage(const Document& document, RunController& run) {
   const auto adapt = [&, tabs] {
     const Experiment& experiment = shownExperiment(document, run);
 
-    const std::string& plotsTitle = experiment.family->about().plotsTitle;
-    tabs->setTabText(1, QString::fromStdString(plotsTitle));
-    const std::array wanted{experiment.hasGates(), !plotsTitle.empty(),
-                            experiment.learnsFromData() || !experiment.hasGates()};
+    const ModelFamily::About& about = experiment.family->about();
+    tabs->setTabText(2, QString::fromStdString(about.sheetsTitle));
+    tabs->setTabText(3, QString::fromStdString(about.plotsTitle));
+    const std::vector wanted{experiment.hasGates(), experiment.hasGates(), !about.sheetsTitle.empty(),
+                             !about.plotsTitle.empty(), experiment.learnsFromData() || !experiment.hasGates()};
+    std::vector<bool> shown(wanted.size());
+    for (int tab = 0; tab < tabs->count(); ++tab) shown[tab] = tabs->isTabVisible(tab);
     tabs->setVisible(std::ranges::count(wanted, true) > 1);
-    if (wanted == std::array{tabs->isTabVisible(0), tabs->isTabVisible(1), tabs->isTabVisible(2)}) return;
+    if (wanted == shown) return;
     for (int tab = 0; tab < tabs->count(); ++tab) tabs->setTabVisible(tab, wanted.at(tab));
     tabs->setCurrentIndex(static_cast<int>(std::ranges::find(wanted, true) - wanted.begin()));
   };

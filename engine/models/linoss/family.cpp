@@ -38,7 +38,7 @@ class LinossFamily final : public supervised::Family {
   [[nodiscard]] const About& about() const override {
     static const About facts{.name = "linoss",
                              .label = "LinOSS",
-                             .presets = {{"linoss", Preset::Group::Data, 10}, {"forecast", Preset::Group::Data, 3}},
+                             .presets = {{"linoss", Preset::Group::Data, 4}, {"forecast", Preset::Group::Data, 2}},
                              .offers = {{.label = "LinOSS", .suitsSeries = true}},
                              .plotsTitle = "Oscillators"};
     return facts;

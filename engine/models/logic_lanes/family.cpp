@@ -38,7 +38,7 @@ class LaneFamily final : public ModelFamily {
         .name = "logic_lanes",
         .label = "Logic picture",
         .isAutomaton = true,
-        .presets = {{"logic_picture", Preset::Group::Pictures, 0.2}},
+        .presets = {{"logic_picture", Preset::Group::Pictures, 0.1}},
         .pictureOffer =
             PictureOffer{"Logic",
                          "logic_picture",

@@ -48,7 +48,7 @@ class NetworkFamily final : public supervised::Family {
     static const About facts{
         .name = "network",
         .label = "Network",
-        .presets = {{"network", Preset::Group::Data, 1}, {"logic_network", Preset::Group::Data, 3}},
+        .presets = {{"network", Preset::Group::Data, 0.2}, {"logic_network", Preset::Group::Data, 5}},
         .offers = {{"Network"}, {.label = "Logic network", .preset = "logic_network", .hasGates = true}}};
     return facts;
   }

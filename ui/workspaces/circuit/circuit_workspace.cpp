@@ -25,9 +25,17 @@ CircuitWorkspace::CircuitWorkspace(const RunController& run, PlayController& pla
       inputs_(nullptr),
       world_(new WorldView(play, "circuitWorld")),
       proof_(new ProofPanel(play)),
-      needed_(named(new QCheckBox(tr("Only what affects the picture")), "neededOnly")),
+      needed_(named(new QCheckBox(tr("Needed only")), "neededOnly")),
+      cones_(new ConeList),
+      export_(named(primary(button(tr("Export circuit…"), this, [this] { Q_EMIT exportAsked(); })), "exportCircuit")),
       drawer_([this](const Drawn& drawn) { take(drawn); },
-              [this](const std::string& failure) { take({.refusal = sentence(failure)}); }) {
+              [this](const std::string& failure) { take({.refusal = sentence(failure)}); }),
+      arranger_([this](std::shared_ptr<const SchematicLayout> layout) {
+        const bool isAnother = !layout || !layout_ || layout->cone != layout_->cone;
+        layout_ = std::move(layout);
+        showValues();
+        if (isAnother) schematic_->fit();
+      }) {
   progress_->setTextVisible(false);
   progress_->setFixedHeight(6);
   progress_->setAccessibleName(tr("Time used for shrinking"));
@@ -57,20 +65,24 @@ CircuitWorkspace::CircuitWorkspace(const RunController& run, PlayController& pla
       {button(tr("Step"), this, [this] { play_.send([](automata::Playground& playground) { playground.advance(); }); }),
        {styledLabel("muted", tr("Click a cell to light its wires.")), 1}}));
   needed_->setChecked(true);
+  needed_->setToolTip(tr("Leave out the gates that can never affect what is scored."));
+  world_->setFixedHeight(220);
   const auto zoomer = [this](const QString& sign, const QString& name, double factor) {
     QPushButton* made = button(sign, this, [this, factor] { schematic_->zoom(factor, schematic_->body().center()); });
     made->setAccessibleName(name);
     return made;
   };
-  schematic_->setFooter(
-      row({zoomer("−", tr("Zoom out"), 0.5), zoomer("+", tr("Zoom in"), 2),
-           button(tr("Fit"), this, [this] { schematic_->fit(); }), needed_, stretch,
-           named(primary(button(tr("Export circuit…"), this, [this] { Q_EMIT exportAsked(); })), "exportCircuit")},
-          6));
-  auto* side = new QWidget;
-  side->setFixedWidth(272);
-  side->setLayout(column({shrinking_, counts_, inputs_, {world_, 100}, proof_, stretch}));
-  fillPage(this, row({side, {schematic_, 1}}));
+  schematic_->setFooter(row({zoomer("−", tr("Zoom out"), 0.5), zoomer("+", tr("Zoom in"), 2),
+                             button(tr("Fit"), this, [this] { schematic_->fit(); }), needed_, stretch, export_},
+                            6));
+  QWidget* side = scrolled(widgetOf(column({shrinking_, counts_, world_, proof_, inputs_, stretch})));
+  side->setFixedWidth(264);
+  QFrame* overview = card(column(
+      {styledLabel("heading", tr("Outputs")), styledLabel("small", tr("and the gates behind each")), {cones_, 1}}, 2));
+  overview->setFixedWidth(160);
+  overview->layout()->setContentsMargins(10, 9, 3, 6);
+  fillPage(this, row({side, {schematic_, 1}, overview}));
+  connect(cones_, &QListWidget::currentRowChanged, this, &CircuitWorkspace::layOut);
   setFocusProxy(schematic_);
   connect(&play, &PlayController::changed, this, &CircuitWorkspace::refresh);
   connect(&run, &RunController::progressed, this, &CircuitWorkspace::refresh);
@@ -87,9 +99,9 @@ void CircuitWorkspace::refresh() {
   world_->showChannel(play_.world() && !play_.world()->rule->palette.empty() ? WorldFigure::colour : 0);
   // While one is being drawn, a newer rule waits, or a live run would keep every result from being shown.
   if (!isVisible() || drawer_.busy()) return;
-  const bool network = play_.yieldsToRun();
+  const bool network = run_.state() != RunController::State::None && run_.experiment().learnsFromData();
   for (QWidget* part : std::initializer_list<QWidget*>{inputs_, world_, proof_, needed_}) part->setVisible(!network);
-  const std::pair wanted(play_.subject().model, neededOnly());
+  const std::pair wanted(run_.snapshot().model, neededOnly());
   if (wanted == asked_) {
     showValues();
     return;
@@ -104,9 +116,7 @@ void CircuitWorkspace::refresh() {
         const Effort effort{.stop = stop, .progress = [&](double share) { *timeUsed = share; }};
         try {
           const auto circuit = std::make_shared<const Circuit>(circuitIn(*wanted.first, cpu, wanted.second, effort));
-          constexpr size_t mostDrawnGates = 50'000;
-          if (circuit->netlist.gates.size() > mostDrawnGates) return {circuit};
-          return {circuit, std::make_shared<SchematicLayout>(*circuit)};
+          return {circuit, ConeList::conesOf(*circuit)};
         } catch (const InputError& error) {
           return {.refusal = sentence("this model " + error.problems().front().message)};
         }
@@ -124,14 +134,16 @@ void CircuitWorkspace::showCounts(const Drawn& drawn) {
   facts << (circuit.isShrunk ? tr("The needed ones can affect the result, and are proved to do the same.")
                              : tr("Shrinking was cut short, so fewer may be needed."));
   if (circuit.rule && circuit.rule->mending.gates > 0) facts << sentence("it is " + circuit.rule->mending.text());
-  if (!drawn.layout) facts << tr("It is too large to draw, but can be exported.");
   counts_->set(tr("%1 gates needed").arg(shortNumber(circuit.neededGates)), facts.join(' '));
 }
 
 void CircuitWorkspace::take(const Drawn& drawn) {
   progressTimer_.stop();
   shrinking_->hide();
-  layout_ = drawn.layout;
+  circuit_ = drawn.circuit;
+  export_->setEnabled(circuit_ != nullptr);
+  cones_->list(circuit_.get(), drawn.cones);
+  cones_->parentWidget()->setVisible(!drawn.cones.empty());
   showCounts(drawn);
   const Circuit* circuit = drawn.circuit.get();
   const std::vector<bool> read = circuit && circuit->rule ? circuit->netlist.readNodes() : std::vector<bool>();
@@ -143,22 +155,33 @@ void CircuitWorkspace::take(const Drawn& drawn) {
     reads_.at(at)->setText(channels.join(' ').size() > 11 ? tr("%1 of them").arg(channels.size()) : channels.join(' '));
     reads_.at(at)->setToolTip(channels.join(", "));
   }
-  showValues();
+  layOut();
   refresh();
+}
+
+void CircuitWorkspace::layOut() {
+  schematic_->setHint(circuit_ ? tr("It is too large to draw, but can be exported.")
+                               : tr("Train a logic automaton or network, or open one, to see its circuit."));
+  arranger_.request([circuit = circuit_, cone = cones_->chosen()]() -> std::shared_ptr<const SchematicLayout> {
+    constexpr size_t mostDrawnGates = 50'000;
+    if (!circuit || (cone ? circuit->coneOf(*cone).size() : circuit->netlist.gates.size()) > mostDrawnGates)
+      return nullptr;
+    return std::make_shared<SchematicLayout>(circuit, cone);
+  });
 }
 
 void CircuitWorkspace::showValues() {
   std::vector<uint64_t> values;
   const automata::World* world = play_.world().get();
   if (const auto cell = play_.probedCell();
-      cell && layout_ && layout_->circuit.rule && layout_->circuit.netlist.channels == world->state.channels()) {
+      cell && layout_ && layout_->circuit->rule && layout_->circuit->netlist.channels == world->state.channels()) {
     values.push_back(0);
-    for (int input = 0; input < layout_->circuit.inputCount(); ++input) {
+    for (int input = 0; input < layout_->circuit->inputCount(); ++input) {
       const int from =
           world->setup.grid.neighbour(cell->y() * world->setup.grid.width + cell->x(), input % neighbourhood);
       values.push_back(from >= 0 && world->state.bits().get(input / neighbourhood, from) ? ~uint64_t{0} : 0);
     }
-    values = layout_->circuit.netlist.evaluate(std::move(values));
+    values = layout_->circuit->netlist.evaluate(std::move(values));
   }
   schematic_->showCircuit(layout_, std::move(values));
 }

@@ -5,11 +5,14 @@
 #include <atomic>
 
 #include "ui/document/play_controller.h"
+#include "ui/document/run_controller.h"
 #include "ui/figures/schematic_layout.h"
+#include "ui/workspaces/circuit/cone_list.h"
 
 class QCheckBox;
 class QLabel;
 class QProgressBar;
+class QPushButton;
 
 namespace kiln::ui {
 
@@ -36,13 +39,14 @@ class CircuitWorkspace final : public QWidget {
  private:
   struct Drawn {
     std::shared_ptr<const Circuit> circuit{};
-    std::shared_ptr<const SchematicLayout> layout{};  ///< Null for a circuit that is too large to draw.
+    std::vector<ConeList::Cone> cones{};
     QString refusal{};
   };
 
   void refresh();
   void take(const Drawn& drawn);
   void showCounts(const Drawn& drawn);
+  void layOut();
   void showValues();
 
   const RunController& run_;
@@ -58,9 +62,13 @@ class CircuitWorkspace final : public QWidget {
   WorldView* world_;
   ProofPanel* proof_;
   QCheckBox* needed_;
+  ConeList* cones_;
+  QPushButton* export_;
+  std::shared_ptr<const Circuit> circuit_;
   std::shared_ptr<const SchematicLayout> layout_;
   std::pair<std::shared_ptr<const TensorFile>, bool> asked_;  // The model, and whether only what it needs.
   Background<Drawn> drawer_;
+  Background<std::shared_ptr<const SchematicLayout>> arranger_;
 };
 
 }  // namespace kiln::ui

@@ -53,9 +53,10 @@ void ProofPanel::showProof(Proof proof) {
 
 void ProofPanel::openInPlay() {
   if (!proof_) return;
-  play_.setFollows(false);
+  play_.setRunning(false);
   PlaySetup setup = playSetupOf(*goal_);
   setup.grid = goal_->trainingGrid();
+  setup.goal = goal_;
   const Array cells({proof_->start.planes(), setup.grid.height, setup.grid.width},
                     proof_->start.toFloats(proof_->start.planes()));
   play_.send([rule = rule_, setup, cells](Playground& playground) {
@@ -70,7 +71,7 @@ void ProofPanel::refresh() {
   const std::shared_ptr<const GateAutomaton> rule = gatesInPlay();
   const bool ofStaying = play_.goal() && canProveStaying(*play_.goal());
   const bool possible = rule && play_.goal() && (ofStaying || canProve(*play_.goal()));
-  const bool stale = proof_ && (!rule || rule_->operations != rule->operations);
+  if (!rule || !rule_ || rule_->operations != rule->operations) proof_.reset();
   prove_->setText(busy ? tr("Cancel") : tr("Prove"));
   prove_->setEnabled(busy || possible);
   open_->setVisible(!busy && proof_ && proof_->outcome == Proof::Outcome::Refuted);
@@ -84,9 +85,8 @@ void ProofPanel::refresh() {
     return;
   }
   const auto outcome = static_cast<size_t>(proof_->outcome);
-  setRole(headline_, stale ? "heading" : std::array{"good", "bad", "warn"}.at(outcome));
-  headline_->setText(std::array{tr("Proved"), tr("It can fail"), tr("Undecided")}.at(outcome) +
-                     (stale ? tr(" (an earlier rule)") : ""));
+  setRole(headline_, std::array{"good", "bad", "warn"}.at(outcome));
+  headline_->setText(std::array{tr("Proved"), tr("It can fail"), tr("Undecided")}.at(outcome));
   text_->setText(QString::fromStdString(proof_->text));
 }
 

@@ -7,11 +7,7 @@
 
 namespace kiln::ui {
 
-SchematicView::SchematicView()
-    : FigureView("schematic", tr("Circuit"),
-                 tr("Train a logic automaton or network, or open a run or a model file, to see its circuit.")) {
-  setFocusPolicy(Qt::StrongFocus);
-}
+SchematicView::SchematicView() : FigureView("schematic", tr("Circuit"), {}) {}
 
 void SchematicView::showCircuit(std::shared_ptr<const SchematicLayout> layout, std::vector<uint64_t> values) {
   if (layout == layout_ && values == values_) return;

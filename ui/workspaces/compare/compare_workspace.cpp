@@ -12,50 +12,46 @@
 #include "engine/base/numbers.h"
 #include "ui/document/file_kinds.h"
 #include "ui/figures/comparison_figures.h"
-#include "ui/plots/figure_view.h"
 #include "ui/plots/text.h"
 #include "ui/widgets/save_dialog.h"
 #include "ui/widgets/text_table.h"
 #include "ui/widgets/widgets.h"
 #include "ui/workspaces/compare/sweep_panel.h"
+#include "ui/workspaces/compare/task_charts.h"
 
 namespace kiln::ui {
 
 CompareWorkspace::CompareWorkspace(const Document& document, const Devices& devices)
     : queue_(devices),
       folder_(userDataFolder() / "runs"),
-      place_(named(styledLabel("muted"), "comparedFolder")),
+      place_(named(new LineLabel("muted"), "comparedFolder")),
       finish_(
           named(button({}, this, [this] { queue_.add(folder_, [folder = folder_] { return Sweep::open(folder); }); }),
                 "finishSweep")),
-      curves_(new FigureView("curves", tr("Curves"), tr("Train some runs, queue a sweep, or open a folder of runs."))),
-      shares_(new FigureView("shares", tr("Outcome"), {})),
+      charts_(new TaskCharts),
       column_(choiceBox("comparedColumn", tr("What to plot"), {})),
       style_(choiceBox("comparedStyle", tr("How to plot it"), {tr("Median and quartiles"), tr("Each run")})),
-      runs_(new TextTable("runsTable", tr("Runs"))),
-      groups_(new TextTable("groupsTable", tr("Groups of seeds"))),
+      runs_(new TextTable("runsTable", tr("Runs"), columnInWords, true)),
+      groups_(new TextTable("groupsTable", tr("Groups"), columnInWords, false)),
       tables_(new QStackedWidget),
       reader_([this](const Reading& reading) { take(reading); }) {
   auto* sweeps = new SweepPanel(document, queue_);
-  sweeps->setFixedWidth(272);
-  place_->setWordWrap(false);
+  sweeps->setFixedWidth(236);
   place_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   finish_->hide();
-  column_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-  curves_->setHeader(row({stretch, column_, style_}));
-  QPushButton* browse = button(tr("Open folder…"), this, [this] {
+  column_->setFixedWidth(160);
+  QPushButton* browse = button(tr("Folder…"), this, [this] {
     const QString folder = QFileDialog::getExistingDirectory(this, tr("Open a sweep, or a folder of runs"),
                                                              QString::fromStdString(folder_.parent_path()));
     if (!folder.isEmpty()) openFolder(folder);
   });
   QPushButton* own =
       button(tr("My runs"), this, [this] { openFolder(QString::fromStdString(userDataFolder() / "runs")); });
-  fillPage(
-      this,
-      row({sweeps,
-           {column(
-                {row({browse, own, {place_, 1}, finish_}), {row({{curves_, 2}, {shares_, 1}}), 6}, {makeTables(), 4}}),
-            1}}));
+  fillPage(this, row({sweeps,
+                      {column({row({browse, own, {place_, 1}, finish_, column_, style_}, 6),
+                               {scrolled(charts_), 6},
+                               {makeTables(), 4}}),
+                       1}}));
   connect(sweeps, &SweepPanel::chosen, this, &CompareWorkspace::openFolder);
   connect(&queue_, &SweepQueue::failed, this, &CompareWorkspace::failed);
   connect(&queue_, &SweepQueue::changed, finish_, &QWidget::hide);
@@ -75,20 +71,19 @@ QWidget* CompareWorkspace::makeTables() {
     tables_->addWidget(table);
   }
   connect(tabs, &QTabBar::currentChanged, tables_, &QStackedWidget::setCurrentIndex);
-  connect(runs_->selectionModel(), &QItemSelectionModel::selectionChanged, this, &CompareWorkspace::showCurves);
+  connect(runs_, &TextTable::ticked, this, &CompareWorkspace::showCurves);
   const auto open = [this] {
     if (const std::vector<size_t> rows = runs_->selectedRows(); !rows.empty())
       Q_EMIT openAsked(QString::fromStdString(comparison_->runs.at(rows.front())->folder));
   };
   connect(runs_, &QTableView::doubleClicked, this, open);
-  QLabel* hint = styledLabel("muted", tr("Select runs to plot them alone."));
-  hint->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-  return card(column({row({tabs,
-                           {hint, 1},
-                           named(button(tr("Open run"), this, open), "openCompared"),
-                           named(button(tr("Export table…"), this, [this] { exportTable(); }), "exportTable")}),
-                      {tables_, 1}},
-                     2));
+  return card(
+      column({row({tabs, stretch, named(button(tr("Tick all"), this, [this] { runs_->tickAll(true); }), "tickAll"),
+                   named(button(tr("None"), this, [this] { runs_->tickAll(false); }), "tickNone"),
+                   named(button(tr("Open run"), this, open), "openCompared"),
+                   named(button(tr("Export table…"), this, [this] { exportTable(); }), "exportTable")}),
+              {tables_, 1}},
+             2));
 }
 
 void CompareWorkspace::showEvent(QShowEvent* /*event*/) { read(); }
@@ -116,7 +111,7 @@ void CompareWorkspace::read() {
 void CompareWorkspace::take(const Reading& reading) {
   const size_t count = reading.comparison->runs.size();
   place_->setText((count == 1 ? tr("1 run") : tr("%1 runs").arg(count)) +
-                  tr(" in the folder “%1”").arg(QString::fromStdString(folder_.filename())));
+                  tr(" in “%1”").arg(QString::fromStdString(folder_.filename())));
   place_->setToolTip(plainToolTip(QString::fromStdString(folder_)));
   finish_->setText(tr("Finish the missing %1").arg(reading.missing));
   finish_->setVisible(reading.missing > 0 && !queue_.busy());
@@ -126,18 +121,18 @@ void CompareWorkspace::take(const Reading& reading) {
     for (const auto& [name, curve] : run->curves) columns.insert(name);
   }
   QStringList names;
-  for (const std::string& name : columns) names << QString::fromStdString(name);
+  for (const std::string& name : columns) names << columnInWords(name);
   setChoices(column_, names,
-             static_cast<int>(names.indexOf(names.contains(column_->currentText()) ? column_->currentText() : "loss")));
+             static_cast<int>(names.indexOf(names.contains(column_->currentText()) ? column_->currentText()
+                                                                                   : columnInWords("loss"))));
+  for (int index = 0; const std::string& name : columns) column_->setItemData(index++, QString::fromStdString(name));
   showTables();
   showCurves();
-  shares_->setFigure(outcomeFigure(*comparison_));
 }
 
 void CompareWorkspace::showTables() {
   std::vector<std::string> keys;
   for (const auto& run : comparison_->runs) keys.push_back(run->folder);
-  const QSignalBlocker blocker(runs_->selectionModel());
   runs_->setRows(comparison_->table(folder_), keys);
   keys.clear();
   for (const RunGroup& group : comparison_->groups) keys.push_back(group.label);
@@ -145,8 +140,8 @@ void CompareWorkspace::showTables() {
 }
 
 void CompareWorkspace::showCurves() {
-  curves_->setFigure(comparisonCurves(*comparison_, runs_->selectedRows(), column_->currentText().toStdString(),
-                                      style_->currentIndex() == 0));
+  charts_->plot(comparison_, runs_->tickedRows(), column_->currentData().toString().toStdString(),
+                style_->currentIndex() == 0);
 }
 
 void CompareWorkspace::exportTable() {

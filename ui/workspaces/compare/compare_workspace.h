@@ -14,7 +14,7 @@ class QStackedWidget;
 
 namespace kiln::ui {
 
-class FigureView;
+class TaskCharts;
 class TextTable;
 
 /// The runs in a folder, as tables and as curves. It keeps up with the folder while it is visible.
@@ -51,8 +51,7 @@ class CompareWorkspace final : public QWidget {
   std::shared_ptr<const Comparison> comparison_ = std::make_shared<Comparison>(RunRecords());
   QLabel* place_;
   QPushButton* finish_;
-  FigureView* curves_;
-  FigureView* shares_;
+  TaskCharts* charts_;
   QComboBox* column_;
   QComboBox* style_;
   TextTable* runs_;

@@ -3,6 +3,7 @@
 #include <QPushButton>
 
 #include "engine/base/text.h"
+#include "engine/experiment/picture_recipes.h"
 #include "ui/figures/data_figures.h"
 #include "ui/gates/model_editor.h"
 #include "ui/plots/text.h"
@@ -21,26 +22,22 @@ DesignWorkspace::DesignWorkspace(Document& document, const Devices& devices, con
       time_(new Tile("time")),
       preview_(new FigureView("dataPreview", tr("Data"), tr("Import a table, a set of series or a folder of sounds."))),
       balance_(new FigureView("dataBalance", tr("Balance"), {})),
-      automatonParts_{new TargetEditor(document), new ModelEditor(document)},
-      dataParts_{preview_, balance_, new StackEditor(document)},
+      target_(new TargetEditor(document)),
+      layers_(new ModelEditor(document)),
+      stack_(new StackEditor(document)),
       timing_([this](const std::pair<QString, QString>& words) {
         if (!settle_.isActive() && document_.review().problems.empty()) time_->set(words.first, words.second);
       }) {
-  QBoxLayout* facts = column({{readiness_, 4}, {size_, 3}, {time_, 3}});
-  for (Tile* tile : {readiness_, size_, time_}) tile->setFixedWidth(290);
+  for (Tile* tile : {readiness_, size_, time_}) tile->makePlain();
+  QFrame* facts = card(column({scrolled(widgetOf(column({readiness_, time_, size_, stretch}, 10)))}));
+  facts->setFixedWidth(216);
+  facts->layout()->setContentsMargins(12, 9, 4, 6);
   preview_->setFooter(row({named(button(tr("Import data…"), this, [this] { Q_EMIT importAsked(false); }), "importData"),
-                           button(tr("Import sounds…"), this, [this] { Q_EMIT importAsked(true); }), stretch}));
-  fillPage(this, column({{row({{automatonParts_[0], 1}, {preview_, 3}, {balance_, 2}, facts}), 6},
-                         {automatonParts_[1], 5},
-                         {dataParts_[2], 5}}));
-  const auto adapt = [this] {
-    const bool data = document_.experiment().learnsFromData();
-    automatonParts_[0]->setVisible(!data);
-    automatonParts_[1]->setVisible(ModelEditor::edits(document_.experiment()));
-    for (QWidget* part : dataParts_) part->setVisible(data);
-  };
-  connect(&document, &Document::changed, this, adapt);
-  adapt();
+                           button(tr("Folder…"), this, [this] { Q_EMIT importAsked(true); }), stretch}));
+  fillPage(this, column({{row({{target_, 1}, {preview_, 4}, {balance_, 3}, facts}), 5}, {layers_, 3}, {stack_, 3}}));
+  connect(&document, &Document::changed, this, &DesignWorkspace::showParts);
+  showParts();
+
   settle_.setSingleShot(true);
   settle_.setInterval(400);
   connect(&settle_, &QTimer::timeout, this, &DesignWorkspace::measure);
@@ -51,15 +48,26 @@ DesignWorkspace::DesignWorkspace(Document& document, const Devices& devices, con
 
 void DesignWorkspace::showEvent(QShowEvent* /*event*/) { refresh(); }
 
+void DesignWorkspace::showParts() {
+  const bool data = document_.experiment().learnsFromData();
+  target_->setVisible(!data);
+  preview_->setVisible(data);
+  balance_->setVisible(data);
+  layers_->setVisible(ModelEditor::edits(document_.experiment()));
+  stack_->setVisible(!ModelEditor::edits(document_.experiment()));
+}
+
 void DesignWorkspace::showAutomatonFacts() {
-  const auto& goal = document_.review().material.goal;
+  const Experiment& experiment = document_.experiment();
+  const automata::TaskSettings& task = experiment.automaton.task;
+  const auto& offer = experiment.family->about().pictureOffer;
   QStringList notes;
+  if (offer && learnsPicture(experiment))
+    notes << QString::fromStdString(offer->promises.at(static_cast<size_t>(task.behaviour)));
+  else
+    notes << tr("It will learn to reach the target by step %1, each cell seeing only its neighbours.").arg(task.steps);
+  const auto& goal = document_.review().material.goal;
   for (const std::string& note : goal ? goal->notes() : std::vector<std::string>()) notes << sentence(note);
-  if (notes.isEmpty()) {
-    notes
-        << tr("It will learn to reach the target by step %1, each cell seeing only its neighbours. Press Train, or F5.")
-               .arg(document_.experiment().automaton.task.steps);
-  }
   readiness_->set(tr("Ready to train"), notes.join(' '), "good");
 }
 
@@ -115,8 +123,11 @@ void DesignWorkspace::measure() {
                    device = devices_.opener(document_.experiment())]() -> std::pair<QString, QString> {
     try {
       const double seconds = estimateStepSeconds(experiment, device());
-      return {tr("About %1").arg(QString::fromStdString(formatDuration(seconds * experiment.train.iterations))),
-              tr("For all %1 iterations, at %2 each.")
+      const bool mayEndEarly = !experiment.learnsFromData() && experiment.train.stopWhenSolved;
+      return {(mayEndEarly ? tr("At most %1") : tr("About %1"))
+                  .arg(QString::fromStdString(formatDuration(seconds * experiment.train.iterations))),
+              (mayEndEarly ? tr("It stops once solved, which most often takes a small part of its %1 iterations of %2.")
+                           : tr("For all %1 iterations, at %2 each."))
                   .arg(shortNumber(experiment.train.iterations), QString::fromStdString(formatDuration(seconds)))};
     } catch (const std::exception& error) {
       return {tr("Time unknown"), sentence(error.what())};

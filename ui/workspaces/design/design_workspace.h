@@ -26,6 +26,7 @@ class DesignWorkspace final : public QWidget {
  private:
   void refresh();
   void measure();
+  void showParts();
   void showAutomatonFacts();
   void showDataFacts();
   void showSize();
@@ -38,8 +39,9 @@ class DesignWorkspace final : public QWidget {
   Tile* time_;
   FigureView* preview_;
   FigureView* balance_;
-  std::array<QWidget*, 2> automatonParts_;
-  std::array<QWidget*, 3> dataParts_;
+  QWidget* target_;
+  QWidget* layers_;
+  QWidget* stack_;
   QTimer settle_;  // Timing waits for a pause in the editing.
   Background<std::pair<QString, QString>> timing_;
 };

@@ -23,7 +23,6 @@ StackEditor::StackEditor(Document& document)
       remove_(named(button(tr("Remove"), this, [this] { remove(); }), "stackRemove")),
       earlier_(named(button("←", this, [this] { moveLayer(-1); }), "stackEarlier")),
       later_(button("→", this, [this] { moveLayer(1); })) {
-  setFocusPolicy(Qt::StrongFocus);
   number_->setKeyboardTracking(false);
   number_->setFixedWidth(170);
   number_->setAccessibleName(tr("The selected layer's size"));
@@ -66,8 +65,8 @@ void StackEditor::setNumber(double number) {
 
 void StackEditor::offer(const std::vector<Stack::Addition>& additions) {
   addBlock_->setVisible(additions.size() == 1);
-  addLayer_->setVisible(additions.size() != 1);
-  addLayer_->setEnabled(!additions.empty());
+  addLayer_->setVisible(additions.size() > 1);
+  remove_->setVisible(!additions.empty());
   if (additions.size() == 1) addBlock_->setText(QString::fromStdString(additions.front().label));
   // Actions are reused, because this may run inside the trigger of one.
   QMenu& menu = *addLayer_->menu();
@@ -84,9 +83,9 @@ void StackEditor::offer(const std::vector<Stack::Addition>& additions) {
 
 void StackEditor::refresh() {
   const Experiment& experiment = document_.experiment();
-  if (!experiment.learnsFromData()) return;
   const Review& review = document_.review();
   const Stack stack = experiment.family->stack(experiment, review.material);
+  if (stack.blocks.empty()) return;
   const int count = countOf(stack.blocks) - 2;
   selected_ = std::clamp(selected_, 0, std::max(0, count - 1));
   setFigure(std::make_shared<StackDiagram>(stack, review.problems, count > 0 ? selected_ : -2));

@@ -12,12 +12,10 @@
 #include "ui/document/file_kinds.h"
 #include "ui/forms/field_editor.h"
 #include "ui/widgets/widgets.h"
+#include "ui/workspaces/design/paint_tools.h"
 
 namespace kiln::ui {
 namespace {
-
-constexpr int black = 0;
-constexpr int white = 7;
 
 QToolButton* toggle(const QString& name) {
   auto* made = new QToolButton;
@@ -32,31 +30,18 @@ QToolButton* toggle(const QString& name) {
 TargetEditor::TargetEditor(Document& document)
     : FigureView("target", tr("Task"), {}),
       document_(document),
-      inks_(new QButtonGroup(this)),
       rule_(new QButtonGroup(this)),
-      paintTools_(makePaintTools()),
+      paintTools_(new PaintTools),
+      pictureButtons_(makePictureButtons()),
       ruleTools_(makeRuleTools()),
       exampleTools_(makeExampleTools()) {
-  setFocusPolicy(Qt::StrongFocus);
+  addToHeader(pictureButtons_);
   setFooter(column({paintTools_, ruleTools_, exampleTools_}));
   connect(&document, &Document::reviewed, this, &TargetEditor::refresh);
   refresh();
 }
 
-QWidget* TargetEditor::makePaintTools() {
-  QBoxLayout* tools = row({}, 3);
-  const QStringList names{tr("Black"), tr("Red"),     tr("Green"), tr("Yellow"),
-                          tr("Blue"),  tr("Magenta"), tr("Cyan"),  tr("White")};
-  for (const int ink : {white, black, 1, 2, 4, 6, 5, 3}) {
-    QToolButton* swatch = named(toggle(names[ink]), QString("ink%1").arg(ink));
-    QPixmap patch(32, 32);
-    patch.fill(Qt::gray);
-    QPainter(&patch).fillRect(2, 2, 28, 28, QColor(255 * (ink & 1), 255 * (ink >> 1 & 1), 255 * (ink >> 2)));
-    swatch->setIcon(patch);
-    inks_->addButton(swatch, ink);
-    tools->addWidget(swatch);
-  }
-  inks_->button(white)->setChecked(true);
+QWidget* TargetEditor::makePictureButtons() {
   const auto clear = [this] {
     const automata::TaskSettings& task = document_.experiment().automaton.task;
     commitPainting(tr("Clear target"), Array({DType::F32, {channels(), task.height, task.width}}), 0);
@@ -64,11 +49,8 @@ QWidget* TargetEditor::makePaintTools() {
   const auto choose = [this] {
     if (const QString file = askForPicture(this); !file.isEmpty()) document_.usePicture(file);
   };
-  auto* widget = new QWidget;
-  widget->setLayout(row(
-      {tools, stretch, named(button(tr("Clear"), this, clear), "clearTarget"), button(tr("Picture…"), this, choose)},
-      6));
-  return widget;
+  return widgetOf(
+      row({named(button(tr("Clear"), this, clear), "clearTarget"), button(tr("Picture…"), this, choose)}, 6));
 }
 
 QWidget* TargetEditor::makeRuleTools() {
@@ -115,7 +97,8 @@ int TargetEditor::channels() const {
 bool TargetEditor::hasOwnColours(const Array& target) const {
   if (target.size() == 0) return false;
   const bool isFile = document_.valueOf("task.target").value_or(std::string()) != FieldValue(std::string());
-  return target.shape()[0] != channels() || (document_.experiment().automaton.fullColour && isFile);
+  const bool hasPalette = document_.review().material.goal && !document_.review().material.goal->palette().empty();
+  return target.shape()[0] != channels() || (isFile && hasPalette);
 }
 
 void TargetEditor::changeRule() {
@@ -134,26 +117,28 @@ void TargetEditor::showTarget(const Array& target) {
   const QString startHint = task.kind->bringsStarts                 ? tr("drop your own here")
                             : task.start == automata::Start::Random ? tr("new each time")
                                                                     : "";
-  const std::vector<GridFigure::Panel> panels{
-      {tr("Start"), start.shape() == target.shape() ? start : Array(target.type()), startHint},
-      {tr("Target at step %1").arg(task.steps), target, hint}};
-  setFigure(target.size() == 0 ? nullptr : std::make_shared<GridFigure>(tr("Task"), panels));
+  std::vector<GridFigure::Panel> panels;
+  if (const Array& original = document_.review().original; original.size() > 0)
+    panels.push_back({tr("Original"), original});
+  else if (!task.kind->drawsPattern || task.start == automata::Start::Random)
+    panels.push_back({tr("Start"), start.shape() == target.shape() ? start : Array(target.type()), startHint});
+  panels.push_back({tr("Target at step %1").arg(task.steps), target, hint});
+  setFigure(target.size() == 0 ? nullptr : std::make_shared<GridFigure>(tr("What it will learn"), panels));
 }
 
 void TargetEditor::refresh() {
   const automata::TaskSettings& task = document_.experiment().automaton.task;
   const std::optional<FieldValue> ruleText = document_.valueOf("task.rule");
-  paintTools_->setVisible(task.kind->drawsPattern);
+  pictureButtons_->setVisible(task.kind->drawsPattern);
   ruleTools_->setVisible(ruleText.has_value());
   exampleTools_->setVisible(task.kind->bringsStarts);
   setHint(task.kind->bringsStarts ? tr("Drop a .npy file, a GIF, or a folder of pictures or patterns here.")
                                   : tr("The picture cannot be read. Choose another, or press Clear to paint one."));
   const LifeRule rule = LifeRule::parse(ruleText ? toString(*ruleText) : "").value_or(LifeRule{});
   for (int id = 0; id < 18; ++id) rule_->button(id)->setChecked(rule.next(id >= 9, id % 9));
-  for (int ink = black + 1; ink < white; ++ink) inks_->button(ink)->setVisible(channels() == 3);
-  if (inks_->checkedButton()->isHidden()) inks_->button(white)->setChecked(true);
+  paintTools_->offerColours(channels() == 3);
   showTarget(document_.review().target);
-  for (QAbstractButton* ink : inks_->buttons()) ink->setEnabled(isPaintable());
+  paintTools_->setVisible(isPaintable());
 }
 
 QRect TargetEditor::cells() const {
@@ -163,8 +148,8 @@ QRect TargetEditor::cells() const {
 
 bool TargetEditor::isPaintable() const {
   const automata::TaskSettings& task = document_.experiment().automaton.task;
-  return grids() && task.kind->drawsPattern && !hasOwnColours(grids()->panels()[targetPanel].cells) &&
-         grids()->panels()[targetPanel].cells.shape() == Shape{channels(), task.height, task.width};
+  return grids() && task.kind->drawsPattern && !hasOwnColours(target()) &&
+         target().shape() == Shape{channels(), task.height, task.width};
 }
 
 /// Painting over a pattern or a picture file turns it into pixels of the experiment's own.
@@ -179,46 +164,29 @@ void TargetEditor::commitPainting(const QString& name, Array target, int gesture
   showTarget(target);  // At once, so that the next cell of the stroke builds on it.
 }
 
-/// A stroke that starts on a cell of the ink's own colour erases.
 void TargetEditor::beginStroke(QPoint cell) {
-  const Array& target = grids()->panels()[targetPanel].cells;
-  bool same = true;
-  for (int channel = 0; channel < target.shape()[0]; ++channel) {
-    same = same && target.at((int64_t{channel} * cells().height() + cell.y()) * cells().width() + cell.x()) ==
-                       (inks_->checkedId() >> channel & 1);
-  }
-  strokeInk_ = same ? black : inks_->checkedId();
+  Array painted = target();
+  paintTools_->begin(painted, cell);
   gesture_ = document_.newGesture();
   cursor_ = cell;
-  paintTo(cell);
-}
-
-void TargetEditor::paintTo(QPoint cell) {
-  Array target = grids()->panels()[targetPanel].cells;
-  const QPoint path = cell - cursor_;
-  const int length = std::max({std::abs(path.x()), std::abs(path.y()), 1});
-  for (int i = 0; i <= length; ++i) {
-    const QPoint at = cursor_ + path * (static_cast<double>(i) / length);
-    for (int channel = 0; channel < target.shape()[0] && cells().contains(at); ++channel) {
-      target.floats()[(int64_t{channel} * cells().height() + at.y()) * cells().width() + at.x()] =
-          static_cast<float>(strokeInk_ >> channel & 1);
-    }
-  }
-  cursor_ = cell;
-  commitPainting(tr("Paint"), std::move(target), gesture_);
+  commitPainting(tr("Paint"), std::move(painted), gesture_);
 }
 
 void TargetEditor::mousePressEvent(QMouseEvent* event) {
   gesture_ = 0;
   cursorShown_ = false;
   if (!isPaintable() || event->button() != Qt::LeftButton) return;
-  if (const QPoint cell = grids()->cellAt(body(), targetPanel, event->position()); cells().contains(cell))
+  if (const QPoint cell = grids()->cellAt(body(), targetPanel(), event->position()); cells().contains(cell))
     beginStroke(cell);
 }
 
 void TargetEditor::mouseMoveEvent(QMouseEvent* event) {
   if (gesture_ == 0 || !isPaintable()) return;
-  if (const QPoint cell = grids()->cellAt(body(), targetPanel, event->position()); cell != cursor_) paintTo(cell);
+  const QPoint cell = grids()->cellAt(body(), targetPanel(), event->position());
+  if (cell == cursor_) return;
+  Array painted = target();
+  paintTools_->drag(painted, std::exchange(cursor_, cell), cell);
+  commitPainting(tr("Paint"), std::move(painted), gesture_);
 }
 
 void TargetEditor::keyPressEvent(QKeyEvent* event) {
@@ -241,7 +209,7 @@ void TargetEditor::keyPressEvent(QKeyEvent* event) {
 void TargetEditor::paintEvent(QPaintEvent* event) {
   FigureView::paintEvent(event);
   if (!isPaintable()) return;
-  const QRectF place = grids()->placeOf(body(), targetPanel);
+  const QRectF place = grids()->placeOf(body(), targetPanel());
   const double side = place.width() / cells().width();
   QPainter painter(this);
   painter.setPen(QColor(128, 128, 128, 70));

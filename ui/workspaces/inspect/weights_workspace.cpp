@@ -32,7 +32,7 @@ WeightsWorkspace::WeightsWorkspace(RunController& run)
       norms_(new FigureView("byParameter", tr("Gradient by parameter"), tr("Needs a run."))),
       histogram_(new FigureView("weightHistogram", tr("Histogram"), tr("Needs a run."))) {
   choice_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-  values_->setHeader(row({stretch, choice_}));
+  values_->addToHeader(choice_);
   fillPage(this, column({{row({{values_, 1}, {gradient_, 1}}), 3}, {row({{histogram_, 1}, {norms_, 1}}), 2}}));
   connect(choice_, &QComboBox::activated, this, &WeightsWorkspace::refresh);
 }

@@ -3,43 +3,43 @@
 #include <QWidget>
 
 #include "ui/document/play_controller.h"
+#include "ui/document/run_controller.h"
+#include "ui/workspaces/links.h"
 
-class QCheckBox;
-class QComboBox;
+class QLabel;
 class QPushButton;
-class QSpinBox;
 
 namespace kiln::ui {
 
+class FigureView;
 class WorldView;
 
+/// The world between its settings, and its target, trial and exports.
 class PlayWorkspace final : public QWidget {
   Q_OBJECT
 
  public:
-  explicit PlayWorkspace(PlayController& play);
+  PlayWorkspace(PlayController& play, const RunController& run, const Links& links);
+
+  void paste();
+
+ protected:
+  void showEvent(QShowEvent* event) override;
+  void hideEvent(QHideEvent* event) override;
 
  private:
-  QLayout* makeTransport();
-  QLayout* makeSettings();
-  QLayout* makeFileButtons();
-  void applySpeed();
-  void showSetup();
+  void showTarget();
+  void refresh();
 
   PlayController& play_;
+  const RunController& run_;
   WorldView* view_;
-  QPushButton* running_;
-  QComboBox* speed_;
-  QSpinBox* width_;
-  QSpinBox* height_;
-  QSpinBox* fireRate_;
-  QSpinBox* turn_;
-  QComboBox* boundary_;
-  QComboBox* channel_;
-  QCheckBox* follow_;
-  QCheckBox* soft_;
-  QCheckBox* truth_;
-  std::pair<int, int> listedChannels_;  // All, and shown.
+  FigureView* target_;
+  QLabel* error_;
+  QLabel* why_;
+  QPushButton* stay_;
+  QWidget* growing_;
+  std::pair<std::shared_ptr<const automata::Goal>, std::optional<int64_t>> shownTarget_;  // With the wrong cells.
 };
 
 }  // namespace kiln::ui

@@ -1,41 +1,34 @@
 #pragma once
 
-#include <QWidget>
+#include <QFrame>
 
 #include "ui/document/play_controller.h"
-#include "ui/plots/figure.h"
 
-class QLabel;
+class QPushButton;
 
 namespace kiln::ui {
 
 class FigureView;
+class Tile;
 
-/// The curve and the film of the latest trial or recording. It is hidden until there is one.
+/// The verdict and the curve of a trial. It is hidden while there is none.
 class TrialsPanel final : public QWidget {
   Q_OBJECT
 
  public:
-  explicit TrialsPanel(const PlayController& play);
+  explicit TrialsPanel(PlayController& play);
 
   /// The buttons that start them, for the workspace to place.
-  [[nodiscard]] QLayout* makeButtons();
+  [[nodiscard]] QWidget* makeButtons();
 
  private:
-  struct Outcome {
-    FigurePtr curve;
-    FigurePtr film;
-    QString error;
-  };
+  void refresh();
 
-  void start(const std::function<Outcome()>& job);
-  void present(const Outcome& outcome);
-
-  const PlayController& play_;
+  PlayController& play_;
+  Tile* verdict_;
   FigureView* curve_;
-  FigureView* film_;
-  QLabel* note_;
-  Background<Outcome> jobs_;
+  QPushButton* film_;
+  std::shared_ptr<const automata::TrialResult> shown_;
 };
 
 }  // namespace kiln::ui

@@ -1,6 +1,7 @@
 #include "ui/workspaces/spectrum/spectrum_figures.h"
 
 #include <cmath>
+#include <numeric>
 
 #include "ui/plots/chart.h"
 #include "ui/plots/heat_map.h"
@@ -33,19 +34,30 @@ std::vector<QPointF> peaksOf(const Array& spectrum) {
   return peaks;
 }
 
-/// The mean is left out: it would outshine everything, and says nothing of structure.
-Array spectraOf(Device& device, const Array& frames) {
+/// Down to 100 dB below the highest.
+void toDecibels(ChartData& chart) {
+  double least = 1e-30;
+  for (const Series& series : chart.series) least = std::max(least, 1e-5 * std::ranges::max(series.y));
+  for (Series& series : chart.series) {
+    for (double& value : series.y) value = 20 * std::log10(std::max(value, least));
+  }
+  chart.yLabel = "dB";
+  chart.fromZero = false;
+}
+
+Array spectraOf(Device& device, const Array& frames, bool withoutMean) {
   Array spectra = gridSpectrum(device, frames);
   const Shape& shape = spectra.shape();
-  for (int64_t frame = 0; frame < shape[0]; ++frame)
+  for (int64_t frame = 0; frame < shape[0] && withoutMean; ++frame)
     spectra.floats()[(frame * shape[1] + shape[1] / 2) * shape[2] + shape[2] / 2] = 0;
   return spectra;
 }
 
 }  // namespace
 
-SpectrumFigures gridFigures(Device& device, const GridFilm& film, bool decibels) {
-  const Array spectra = spectraOf(device, film.frames);
+SpectrumFigures gridFigures(Device& device, const GridFilm& film, const SpectrumOptions& options) {
+  const bool decibels = options.decibels;
+  const Array spectra = spectraOf(device, film.frames, options.withoutMean);
   const int64_t frames = spectra.shape()[0];
   const int64_t height = spectra.shape()[1];
   const int64_t width = spectra.shape()[2];
@@ -53,11 +65,11 @@ SpectrumFigures gridFigures(Device& device, const GridFilm& film, bool decibels)
   const Array last({height, width}, {frameOf(frames - 1).begin(), frameOf(frames - 1).end()});
   const QString unit = QObject::tr("cycles per grid");
 
-  ChartData profile{
-      .title = QObject::tr("Radial profile"), .xLabel = unit, .yLabel = QObject::tr("RMS amplitude"), .logY = decibels};
+  ChartData profile{.title = QObject::tr("Radial profile"), .xLabel = unit, .yLabel = QObject::tr("RMS amplitude")};
   if (film.target.size() > 0)
     profile.series.push_back(
-        {QObject::tr("target"), Hue::Orange, radialProfile(spectraOf(device, film.target).floats(), height, width)});
+        {QObject::tr("target"), Hue::Orange,
+         radialProfile(spectraOf(device, film.target, options.withoutMean).floats(), height, width)});
   profile.series.push_back({QObject::tr("automaton"), Hue::Blue, radialProfile(last.floats(), height, width)});
   const int64_t rings = std::ssize(profile.series.back().y);
   Array history({DType::F32, {rings, frames}});
@@ -66,12 +78,12 @@ SpectrumFigures gridFigures(Device& device, const GridFilm& film, bool decibels)
     for (int64_t ring = 0; ring < rings; ++ring)
       history.floats()[ring * frames + frame] = static_cast<float>(own[ring]);
   }
+  if (decibels) toDecibels(profile);
   const auto centred = [&](const QString& name, int64_t length) {
     return HeatMap::Axis{name + ", " + unit, -std::floor(static_cast<double>(length) / 2), 1};
   };
-  return {std::make_shared<HeatMap>(HeatMap::Data{QObject::tr("Spectrum of channel 0, without its mean"), last,
-                                                  centred("x", width), centred("y", height), decibels, true,
-                                                  peaksOf(last)}),
+  return {std::make_shared<HeatMap>(HeatMap::Data{QObject::tr("Spectrum of the brightness"), last, centred("x", width),
+                                                  centred("y", height), decibels, true, peaksOf(last)}),
           std::make_shared<Chart>(std::move(profile)),
           std::make_shared<HeatMap>(HeatMap::Data{QObject::tr("Radial profile over time"),
                                                   std::move(history),
@@ -80,23 +92,29 @@ SpectrumFigures gridFigures(Device& device, const GridFilm& film, bool decibels)
                                                   decibels})};
 }
 
-SpectrumFigures recordingFigures(Device& device, const Recording& recording, size_t channel, Window window,
-                                 bool decibels) {
-  const Recording::Channel& shown = recording.channels.at(channel);
+SpectrumFigures recordingFigures(Device& device, const Recording& recording, const SpectrumOptions& options) {
+  const Recording::Channel& shown = recording.channels.at(options.channel);
+  std::vector<float> values = shown.values;
+  if (options.withoutMean) {
+    const auto mean =
+        static_cast<float>(std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size()));
+    for (float& value : values) value -= mean;
+  }
   const QString unit = QString::fromStdString(recording.unit);
   const bool sound = unit == "s";
   const QString frequency = sound ? QObject::tr("frequency (Hz)") : QObject::tr("cycles per %1").arg(unit);
   const QString time = sound ? QObject::tr("time (s)") : unit;
   const double spacing = recording.rate / static_cast<double>(shown.values.size());
 
-  const std::vector<double> amplitudes = amplitudeSpectrum(device, shown.values, window, shown.origin);
+  const std::vector<double> amplitudes =
+      amplitudeSpectrum(device, values, options.window, options.withoutMean ? 0 : shown.origin);
   ChartData spectrum{
       .title = QObject::tr("Amplitude spectrum"),
       .xLabel = frequency,
       .yLabel = QObject::tr("amplitude"),
       .series = {{QObject::tr("amplitude"), Hue::Blue, amplitudes, evenly(0, spacing, amplitudes.size())}},
-      .logY = decibels,
       .wholeX = false};
+  if (options.decibels) toDecibels(spectrum);
   for (const size_t peak : findPeaks(amplitudes, 3)) {
     const double at = spacing * static_cast<double>(peak);
     spectrum.marks.push_back({at, sound ? shortNumber(at) + " Hz" : QObject::tr("period %1").arg(shortNumber(1 / at))});
@@ -112,7 +130,7 @@ SpectrumFigures recordingFigures(Device& device, const Recording& recording, siz
                      .wholeX = false};
   for (double& value : waveform.series[0].y) value += shown.origin;
   waveform.fromZero = shown.origin == 0;
-  Spectrogram sliding = spectrogram(device, shown.values, window);
+  Spectrogram sliding = spectrogram(device, values, options.window);
   const auto length = static_cast<double>(sliding.length);
   return {std::make_shared<Chart>(std::move(spectrum)), std::make_shared<Chart>(std::move(waveform)),
           std::make_shared<HeatMap>(HeatMap::Data{
@@ -120,7 +138,7 @@ SpectrumFigures recordingFigures(Device& device, const Recording& recording, siz
               std::move(sliding.amplitudes),
               {time, recording.start + length / 2 / recording.rate, static_cast<double>(sliding.hop) / recording.rate},
               {frequency, 0, recording.rate / length},
-              decibels})};
+              options.decibels})};
 }
 
 }  // namespace kiln::ui

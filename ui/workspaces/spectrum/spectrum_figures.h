@@ -15,11 +15,17 @@ struct GridFilm {
   QString timeLabel;
 };
 
+struct SpectrumOptions {
+  bool decibels;
+  bool withoutMean;  ///< It would outshine everything, and says nothing of structure.
+  Window window;
+  size_t channel;
+};
+
 /// The two-dimensional spectrum, the radial profile, and that profile over time.
-SpectrumFigures gridFigures(Device& device, const GridFilm& film, bool decibels);
+SpectrumFigures gridFigures(Device& device, const GridFilm& film, const SpectrumOptions& options);
 
 /// The amplitude spectrum, the waveform and the spectrogram.
-SpectrumFigures recordingFigures(Device& device, const Recording& recording, size_t channel, Window window,
-                                 bool decibels);
+SpectrumFigures recordingFigures(Device& device, const Recording& recording, const SpectrumOptions& options);
 
 }  // namespace kiln::ui

@@ -6,6 +6,7 @@
 #include "ui/workspaces/run_workspace.h"
 #include "ui/workspaces/spectrum/spectrum_figures.h"
 
+class QCheckBox;
 class QComboBox;
 class QLabel;
 
@@ -13,38 +14,53 @@ namespace kiln::ui {
 
 class FigureView;
 
-/// Spectra of the rollout in training, of the world in play, or of a sound or a table.
+/// Spectra of the run's rollout or data, of the world in play, or of a sound or a table.
 class SpectrumWorkspace final : public RunWorkspace {
   Q_OBJECT
 
  public:
-  SpectrumWorkspace(RunController& run, const PlayController& play);
+  SpectrumWorkspace(RunController& run, PlayController& play);
+
   void openFile(const QString& file);
 
- Q_SIGNALS:
-  void failed(const QString& message);
+ protected:
+  void hideEvent(QHideEvent* event) override;
 
  private:
-  enum Source : uint8_t { SoftRollout, HardRollout, Play, File };
+  enum Source : uint8_t { Rollout, SoftRollout, Play, Data, File };
   using Job = std::function<SpectrumFigures(Device&)>;
+  using RecordingPtr = std::shared_ptr<const Recording>;
 
   void refresh() override;
+  void listSources();
+  void listChannels();
   void recordPlay();
+  void showError(const std::string& message);
+  [[nodiscard]] Source source() const;
+  /// Null unless the source is one.
+  [[nodiscard]] RecordingPtr recording() const;
   /// Empty if the source has nothing to show.
   [[nodiscard]] Job job() const;
 
-  const PlayController& play_;
+  PlayController& play_;
   QComboBox* source_;
   QComboBox* scale_;
   QComboBox* window_;
   QComboBox* channel_;
-  QLabel* fileName_;
+  QCheckBox* withoutMean_;
+  QLabel* error_;
   std::array<FigureView*, 3> views_;
-  std::shared_ptr<const Recording> recording_;
+  std::optional<Source> chosen_;
+  QString fileName_;
+  RecordingPtr file_;
+  RecordingPtr data_;
+  RecordingPtr listed_;
+  std::shared_ptr<const data::Dataset> dataset_;
   std::deque<std::shared_ptr<const automata::World>> played_;
   bool waiting_ = false;
-  Background<std::pair<SpectrumFigures, QString>> figures_;
-  Background<std::pair<std::shared_ptr<const Recording>, QString>> reader_;
+  Background<SpectrumFigures> figures_;
+  Background<std::pair<RecordingPtr, QString>> fileReader_;
+  Background<RecordingPtr> dataReader_;
 };
 
 }  // namespace kiln::ui

@@ -1,102 +1,158 @@
 #include "ui/workspaces/start/start_page.h"
 
-#include <QCheckBox>
-#include <QDateTime>
-#include <QFileInfo>
-#include <QListWidget>
+#include <QToolButton>
 
-#include "engine/bench/review.h"
 #include "engine/experiment/presets.h"
-#include "ui/plots/text.h"
+#include "ui/widgets/icons.h"
 #include "ui/widgets/widgets.h"
-#include "ui/workspaces/start/thumbnail.h"
+#include "ui/workspaces/start/card_faces.h"
+#include "ui/workspaces/start/living_picture.h"
 
 namespace kiln::ui {
+namespace {
 
-StartPage::StartPage(const Recent& recent)
-    : published_(named(new QCheckBox(tr("Use the paper's recipes")), "published")) {
-  published_->setToolTip(tr("They solve far fewer seeds than Kiln's own."));
-  constexpr int across = 7;
-  auto* cards = new QGridLayout;
-  cards->setSpacing(10);
-  for (const Path& preset : presetFiles()) {
-    if (preset.parent_path().filename() != "paper")
-      cards->addWidget(presetCard(preset), cards->count() / across, cards->count() % across);
-  }
-  QBoxLayout* welcome = column(
-      {styledLabel("title", "Kiln"), styledLabel("muted", tr("Train automata of logic gates, oscillators and networks. "
-                                                             "Start from a preset, paint a target, or bring data."))},
-      2);
-  fillPage(
-      this,
-      column({row({{welcome, 1},
-                   published_,
-                   button(tr("Import data…"), this, [this] { Q_EMIT importAsked(); }),
-                   named(primary(button(tr("New experiment"), this, [this] { Q_EMIT newAsked(); })), "newExperiment")},
-                  16),
-              {cards, 4},
-              {row({recentCard(recent, Recent::Kind::Experiment), recentCard(recent, Recent::Kind::Run)}, 10), 2}},
-             12));
-  layout()->setContentsMargins(24, 14, 24, 12);
+using Group = ModelFamily::Preset::Group;
+
+/// The quickest of each group comes first. The published recipes are in the File menu.
+std::vector<ModelFamily::Preset> listedPresets() {
+  std::vector<ModelFamily::Preset> listed = presets();
+  std::erase_if(listed, [](const auto& preset) { return preset.group == Group::Published; });
+  std::ranges::stable_sort(listed, {}, [](const auto& preset) { return std::pair(preset.group, preset.usualSeconds); });
+  return listed;
 }
 
-QWidget* StartPage::presetCard(const Path& preset) {
-  const auto file = [this, preset, published = preset.parent_path() / "paper" / preset.filename()] {
-    return QString::fromStdString(published_->isChecked() && std::filesystem::exists(published) ? published : preset);
-  };
-  Experiment experiment;
-  try {
-    experiment = loadExperiment(preset);
-  } catch (const InputError& error) {
-    return card(column({styledLabel("problem", sentence(error.what()))}));
-  }
-  const QString name = QString::fromStdString(experiment.name);
-  const QString stem = QString::fromStdString(preset.stem());
-  QPushButton* train =
-      named(primary(button(tr("Train"), this, [this, file] { Q_EMIT trainAsked(file()); })), "train." + stem);
-  QPushButton* edit = named(button(tr("Edit"), this, [this, file] { Q_EMIT openAsked(file()); }), "edit." + stem);
-  train->setAccessibleName(tr("Train %1").arg(name));
-  edit->setAccessibleName(tr("Edit %1").arg(name));
-  QLabel* line = styledLabel("muted", QString::fromStdString(experiment.description));
-  line->setAlignment(Qt::AlignTop);
-  line->setFixedHeight(45);
-  QFrame* made = card(column(
-      {{new Thumbnail(reviewExperiment(experiment)), 1}, styledLabel("heading", name), line, row({{train, 1}, edit})},
-      3));
-  made->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+QLayout* titled(const QString& title, const QString& line) {
+  QLabel* heading = styledLabel("heading", title);
+  heading->setWordWrap(false);
+  return row({heading, {styledLabel("muted", line), 1}});
+}
+
+}  // namespace
+
+StartPage::StartPage(const Recent& recent, const Devices& devices)
+    : picture_(new LivingPicture(devices)),
+      noRuns_(styledLabel("muted", tr("Every run that you train is kept, and listed here."))),
+      shippedReader_([this](Faces faces) {
+        for (size_t i = 0; i < faces.size(); ++i) shipped_.at(i)->setFace(std::move(faces[i]));
+      }),
+      runReader_([this](const Faces& faces) { showRuns(faces); }) {
+  QLabel* caption =
+      styledLabel("muted", tr("Each cell runs one small learned rule. Scratch the picture, and it heals."));
+  side_ = widgetOf(column({picture_, caption, styledLabel("heading", tr("Recent runs")), {makeRecentRuns(), 1}}, 6));
+  QLayout* gallery = makeGallery();
+  QLayout* presetCards = makePresets();
+  QBoxLayout* main =
+      column({{makeDropZone(), 1},
+              column({titled(tr("Gallery"), tr("Trained models, to play with at once.")), gallery}, 6),
+              column({titled(tr("Presets"), tr("With their usual time on two CPU cores.")), presetCards}, 6)},
+             14);
+  main->setContentsMargins(0, 0, 8, 0);
+  fillPage(this, row({side_, {scrolled(widgetOf(main)), 1}}, 16));
+  layout()->setContentsMargins(16, 14, 8, 10);
+  connect(&recent, &Recent::changed, this, &StartPage::readRuns);
+}
+
+CardButton* StartPage::makeCard(const QString& id, bool isTall) {
+  auto* made = new CardButton(id, isTall);
+  connect(made, &CardButton::clicked, this, [this, made] { Q_EMIT openAsked(made->face().file); });
   return made;
 }
 
-QWidget* StartPage::recentCard(const Recent& recent, Recent::Kind kind) {
-  const bool runs = kind == Recent::Kind::Run;
-  const QString title = runs ? tr("Recent runs") : tr("Recent experiments");
-  auto* list = named(new QListWidget, runs ? "recentRuns" : "recentExperiments");
-  list->setAccessibleName(title);
-  list->setFrameShape(QFrame::NoFrame);
-  list->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-  const auto fill = [list, kind, runs] {
-    list->clear();
-    for (const QString& path : Recent::list(kind)) {
-      const QFileInfo info(path);
-      auto* item = new QListWidgetItem(
-          info.fileName() + "  ·  " + QLocale().toString(info.lastModified(), "d MMM, HH:mm"), list);
-      item->setData(Qt::UserRole, path);
-      item->setToolTip(plainToolTip(path));
+QWidget* StartPage::makeDropZone() {
+  QLabel* line = styledLabel(
+      "muted", tr("A picture learns to grow, stay and heal. A table, a log or a folder of sounds becomes a model."));
+  QFrame* zone =
+      card(row({{column({stretch, styledLabel("title", tr("Drop a picture or a data file")), line, stretch}, 3), 1},
+                named(button(tr("Paint one"), this, [this] { Q_EMIT newAsked(); }), "newExperiment"),
+                named(primary(button(tr("Choose a file…"), this, [this] { Q_EMIT browseAsked(); })), "chooseFile")}));
+  setRole(zone, "drop");
+  zone->layout()->setContentsMargins(18, 10, 18, 10);
+  return zone;
+}
+
+QLayout* StartPage::makeGallery() {
+  QBoxLayout* cards = row({}, 6);
+  std::vector<Path> models;
+  try {
+    models = galleryModels();
+  } catch (const InputError& error) {
+    cards->addWidget(styledLabel("problem", error.what()));
+  }
+  for (const Path& model : models) {
+    shipped_.push_back(makeCard("gallery." + QString::fromStdString(model.stem()), true));
+    shipped_.back()->setFace(
+        {.file = QString::fromStdString(model), .name = {}, .detail = {}, .tip = {}, .thumbnail = {}});
+    cards->addWidget(shipped_.back(), 1);
+  }
+  shippedReader_.request([models] {
+    Faces faces;
+    std::ranges::transform(models, std::back_inserter(faces), galleryFace);
+    std::ranges::transform(listedPresets(), std::back_inserter(faces), presetFace);
+    return faces;
+  });
+  return cards;
+}
+
+QLayout* StartPage::makePresets() {
+  auto* grid = new QGridLayout;
+  grid->setSpacing(6);
+  std::array<int, 3> filled{};
+  for (int group = 0; const QString& title : {tr("Pictures"), tr("Patterns and rules"), tr("Series and tables")}) {
+    grid->addWidget(styledLabel("small", title), 0, group);
+    grid->setColumnStretch(group++, 1);
+  }
+  for (const ModelFamily::Preset& preset : listedPresets()) {
+    const QString name = QString::fromStdString(preset.name);
+    const QString file = QString::fromStdString(presetFile(preset.name));
+    CardButton* made = shipped_.emplace_back(makeCard("edit." + name, false));
+    made->setFace({.file = file, .name = {}, .detail = {}, .tip = {}, .thumbnail = {}});
+    made->setLayout(row(
+        {stretch, named(iconButton(Symbol::Play, tr("Train it now"), this, [this, file] { Q_EMIT trainAsked(file); }),
+                        "train." + name)},
+        0));
+    made->layout()->setContentsMargins(0, 0, 6, 0);
+    const auto group = static_cast<int>(preset.group);
+    grid->addWidget(made, ++filled.at(group), group);
+  }
+  return grid;
+}
+
+QWidget* StartPage::makeRecentRuns() {
+  QBoxLayout* cards = column({noRuns_}, 6);
+  for (int index = 0; index < Recent::kept; ++index) {
+    runs_.push_back(makeCard(QString("recentRun%1").arg(index), false));
+    runs_.back()->hide();
+    cards->addWidget(runs_.back());
+  }
+  cards->addStretch();
+  return scrolled(widgetOf(cards));
+}
+
+void StartPage::showEvent(QShowEvent* /*event*/) { readRuns(); }
+
+void StartPage::resizeEvent(QResizeEvent* /*event*/) {
+  const int side = std::min(width() / 4, height() / 2);
+  side_->setFixedWidth(side);
+  picture_->setFixedHeight(side);
+}
+
+void StartPage::readRuns() {
+  if (!isVisible()) return;
+  runReader_.request([folders = Recent::list(Recent::Kind::Run)] {
+    Faces faces;
+    for (const QString& folder : folders) {
+      for (const auto& run : kiln::readRuns({folder.toStdString()})) faces.push_back(runFace(*run));
     }
-    if (list->count() == 0)
-      (new QListWidgetItem(runs ? tr("Every run that you train is kept, and listed here.")
-                                : tr("Experiments that you save are listed here."),
-                           list))
-          ->setFlags({});
-  };
-  fill();
-  // Queued, because opening an entry reorders the list that is still delivering the click.
-  connect(&recent, &Recent::changed, list, fill, Qt::QueuedConnection);
-  connect(list, &QListWidget::itemActivated, this,
-          [this](const QListWidgetItem* item) { Q_EMIT openAsked(item->data(Qt::UserRole).toString()); });
-  QPushButton* browse =
-      button(runs ? tr("Open run…") : tr("Open experiment…"), this, [this, kind] { Q_EMIT browseAsked(kind); });
-  return card(column({row({{styledLabel("heading", title), 1}, browse}), {list, 1}}, 4));
+    return faces;
+  });
+}
+
+void StartPage::showRuns(const Faces& faces) {
+  noRuns_->setVisible(faces.empty());
+  for (size_t i = 0; i < runs_.size(); ++i) {
+    if (i < faces.size()) runs_[i]->setFace(faces[i]);
+    runs_[i]->setVisible(i < faces.size());
+  }
 }
 
 }  // namespace kiln::ui

@@ -1,65 +1,97 @@
 #include "ui/workspaces/start/thumbnail.h"
 
-#include <QPainter>
-
-#include <algorithm>
-
-#include "ui/figures/grid_figure.h"
+#include "engine/runs/inputs.h"
+#include "ui/plots/cell_image.h"
 
 namespace kiln::ui {
 namespace {
 
-/// Encoded values are about standard, so ±3 fills a box.
-void paintData(QPainter& painter, const QRectF& box, const data::Dataset& dataset) {
+constexpr int thumbnailSide = 160;
+
+QImage emptyThumbnail() {
+  QImage image(thumbnailSide, thumbnailSide, QImage::Format_ARGB32_Premultiplied);
+  image.fill(QColor(128, 136, 150, 36));
+  return image;
+}
+
+/// A picture in full colour has a wide margin, which is left out.
+QImage pictureThumbnail(const Array& target, bool hasMargin) {
+  QImage cells = cellImage(target);
+  if (hasMargin)
+    cells = cells.copy(
+        cells.rect().marginsRemoved(QMargins(cells.width(), cells.height(), cells.width(), cells.height()) / 6));
+  QImage image = emptyThumbnail();
+  QRect place({}, cells.size().scaled(image.size(), Qt::KeepAspectRatio));
+  place.moveCenter(image.rect().center());
+  QPainter(&image).drawImage(place, cells);
+  return image;
+}
+
+void paintCases(QPainter& painter, const data::Dataset& dataset) {
+  constexpr double side = thumbnailSide;
   const data::Cases& cases = dataset.train.encoded;
   const auto colourFor = [&](int index) {
-    return colourOf(hueAt(dataset.schema.classes.empty() ? 0 : static_cast<size_t>(cases.targets[index])),
-                    Colours::current());
+    const bool classes = dataset.schema.goal == data::Goal::Classify;
+    return colourOf(hueAt(classes ? static_cast<size_t>(cases.targets[index]) : 0), Colours::of(true));
   };
   if (dataset.schema.encoding != data::Encoding::Scaled) {
-    const double side = box.height() / cases.channels;
-    for (int at = 0; at < static_cast<int>(box.width() / side) * cases.channels; ++at) {
-      const int index = at / cases.channels * 397 % cases.count();
-      const QRectF cell(box.left() + side * int{at / cases.channels}, box.top() + side * (at % cases.channels),
-                        side - 1, side - 1);
-      painter.fillRect(cell, cases.series(index)[at % cases.channels] > 0 ? colourFor(index) : Colours::current().line);
+    const double cell = side / cases.channels;
+    for (int column = 0; column < std::min(cases.channels, cases.count()); ++column) {
+      for (int bit = 0; bit < cases.channels; ++bit) {
+        if (cases.series(column)[bit] > 0)
+          painter.fillRect(QRectF(cell * column, cell * bit, cell - 2, cell - 2), colourFor(column));
+      }
     }
-    return;
-  }
-  painter.setRenderHint(QPainter::Antialiasing);
-  if (cases.longest() == 1) {
-    for (int index = 0; index < cases.count(); ++index)
-      painter.fillRect(
-          QRectF(box.center() + QPointF(cases.series(index).front(), cases.series(index).back()) * box.height() / 5,
-                 QSizeF(1.6, 1.6)),
-          colourFor(index));
-    return;
-  }
-  const int lines = std::clamp(static_cast<int>(dataset.schema.classes.size()), 1, 3);
-  for (int index = 0; index < lines; ++index) {
-    QPolygonF line;
-    for (int step = 0; step < cases.length(index); ++step) {
-      line << QPointF(
-          box.left() + box.width() * step / (cases.length(index) - 1),
-          box.top() + box.height() / lines * (index + 0.5 - cases.series(index)[int64_t{step} * cases.channels] / 5));
+  } else if (cases.longest() == 1) {
+    for (int index = 0; index < cases.count(); ++index) {
+      const QPointF at = QPointF(2.5 + cases.series(index).front(), 2.5 + cases.series(index).back()) * side / 5;
+      painter.fillRect(QRectF(at, QSizeF(4, 4)), colourFor(index));
     }
-    painter.setPen(QPen(colourFor(index), 1.2));
-    painter.drawPolyline(line);
+  } else {
+    const int lines = std::clamp(static_cast<int>(dataset.schema.classes.size()), 1, 3);
+    for (int index = 0; index < lines; ++index) {
+      const int steps = std::min(cases.length(index), 40);
+      QPolygonF line;
+      for (int step = 0; step < steps; ++step)
+        line << QPointF(side * step / (steps - 1),
+                        side / lines * (index + 0.5 - cases.series(index)[int64_t{step} * cases.channels] / 5));
+      painter.setPen(QPen(colourFor(index), 4));
+      painter.drawPolyline(line);
+    }
   }
+}
+
+QImage lossThumbnail(const std::vector<float>& losses) {
+  QImage image = emptyThumbnail();
+  const auto [least, most] = std::ranges::minmax(losses);
+  const size_t points = std::min<size_t>(losses.size(), 30);
+  QPolygonF line;
+  for (size_t point = 0; point < points && most > least; ++point) {
+    const double height = (losses[point * losses.size() / points] - least) / (most - least);
+    line << thumbnailSide *
+                QPointF(0.1 + 0.8 * static_cast<double>(point) / static_cast<double>(points), 0.85 - 0.7 * height);
+  }
+  QPainter painter(&image);
+  painter.setPen(QPen(colourOf(Hue::Blue, Colours::of(true)), 7));
+  painter.drawPolyline(line);
+  return image;
 }
 
 }  // namespace
 
-void Thumbnail::paintEvent(QPaintEvent* /*event*/) {
-  QPainter painter(this);
-  if (review_.material.data) paintData(painter, QRectF(rect()).adjusted(2, 4, -2, -4), *review_.material.data);
-  if (review_.target.size() == 0) return;
-  const int64_t across = review_.target.shape()[2];
-  const int room = std::min(width(), height()) - 2;
-  const auto side = static_cast<int>(room < across ? room : room / across * across);
-  const QRect place(QPoint(width() - side, height() - side) / 2, QSize(side, side));
-  painter.fillRect(place.adjusted(-1, -1, 1, 1), Colours::current().line);
-  paintCells(painter, place, review_.target);
+QImage thumbnailOf(const Review& review) {
+  if (review.target.size() > 0)
+    return pictureThumbnail(review.target, review.material.goal->palette().ground.has_value());
+  QImage image = emptyThumbnail();
+  QPainter painter(&image);
+  if (review.material.data) paintCases(painter, *review.material.data);
+  return image;
+}
+
+QImage thumbnailOf(const RunRecord& run) {
+  if (!run.settings.empty() && !run.settings.contains("data.train"))
+    return thumbnailOf(reviewExperiment(loadStoredExperiment(run.folder, {}, false)));
+  return run.curves.contains("loss") ? lossThumbnail(run.curves.at("loss").values) : emptyThumbnail();
 }
 
 }  // namespace kiln::ui

@@ -1,21 +1,15 @@
 #pragma once
 
-#include <QWidget>
+#include <QImage>
 
 #include "engine/bench/review.h"
+#include "engine/runs/run_records.h"
 
 namespace kiln::ui {
 
-/// A small picture of an experiment's target or data.
-class Thumbnail final : public QWidget {
- public:
-  explicit Thumbnail(Review review) : review_(std::move(review)) { setMinimumSize(100, 66); }
-
- protected:
-  void paintEvent(QPaintEvent* event) override;
-
- private:
-  Review review_;
-};
+/// A small square picture of an experiment's target or data, which suits either theme. Any thread may make one.
+QImage thumbnailOf(const Review& review);
+/// Of a run's target or, if it learns from data, of its loss.
+QImage thumbnailOf(const RunRecord& run);
 
 }  // namespace kiln::ui

@@ -4,31 +4,33 @@
 
 #include "ui/figures/data_figures.h"
 #include "ui/plots/figure_view.h"
+#include "ui/widgets/widgets.h"
 #include "ui/workspaces/train/run_curves.h"
+#include "ui/workspaces/train/verdict_panel.h"
 
 namespace kiln::ui {
 
 using supervised::FitProbe;
 
-DataTrainWorkspace::DataTrainWorkspace(RunController& run)
+DataTrainWorkspace::DataTrainWorkspace(RunController& run, const Links& links)
     : RunWorkspace(run, {FitProbe::name, GateProbe::name}),
-      verdict_(new Tile("dataVerdict")),
-      loss_(new FigureView("dataLoss", tr("Loss"), tr("Press Train to watch the loss fall below the baseline's."))),
+      verdict_(new VerdictPanel("dataVerdict", run, links)),
+      loss_(new FigureView("dataLoss", tr("Loss"), {})),
       measure_(new FigureView("measure", tr("Accuracy or error"),
                               tr("A run is scored here on data that it does not train on."))),
       fit_(new FigureView("fit", tr("Predictions"),
                           tr("A run shows its confusion matrix here, or prediction against truth."))),
       detail_(new FigureView("fitDetail", tr("Predictions in detail"), tr("Needs a run."))),
-      part_(choiceBox("fitPart", tr("Which cases to show"), {})) {
-  verdict_->setFixedHeight(52);
+      part_(choiceBox("fitPart", tr("Cases"), {})) {
   part_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-  fit_->setHeader(row({stretch, part_}));
-  fillPage(this, column({verdict_, {row({{loss_, 1}, {measure_, 1}}), 1}, {row({{fit_, 1}, {detail_, 1}}), 1}}));
+  fit_->setFooter(row({labelled(part_), stretch}));
+  fillPage(this, column({{row({{fit_, 1}, {detail_, 1}, verdict_}), 11}, {row({{loss_, 1}, {measure_, 1}}), 9}}));
   connect(part_, &QComboBox::activated, this, &DataTrainWorkspace::showFit);
 }
 
 void DataTrainWorkspace::refresh() {
-  showVerdict(*verdict_, run(), [this] { return run().experiment().family->diagnose(run().evidence()); });
+  verdict_->refresh();
+  loss_->setHint(curveHint(run()));
   showCurves();
   showFit();
 }
@@ -80,9 +82,8 @@ void DataTrainWorkspace::showFit() {
   QStringList names;
   for (size_t i = 0; probe && i < probe->parts.size(); ++i) names << QString::fromStdString(probe->parts[i].part);
   setChoices(part_, names, static_cast<int>(names.size()) - 1);
-  part_->setVisible(names.size() > 1);
-  fit_->setFigure(probe ? fitFigure(probe->data->schema, probe->parts.at(part_->currentIndex()), run().snapshot().name)
-                        : nullptr);
+  part_->parentWidget()->setVisible(names.size() > 1);
+  fit_->setFigure(probe ? fitFigure(probe->data->schema, probe->parts.at(part_->currentIndex())) : nullptr);
   detail_->setFigure(probe ? fitDetail(probe->data->schema, probe->parts.at(part_->currentIndex())) : nullptr);
 }
 

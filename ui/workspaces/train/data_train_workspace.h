@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/workspaces/links.h"
 #include "ui/workspaces/run_workspace.h"
 
 class QComboBox;
@@ -7,21 +8,21 @@ class QComboBox;
 namespace kiln::ui {
 
 class FigureView;
-class Tile;
+class VerdictPanel;
 
 /// Train, for a model that learns from data.
 class DataTrainWorkspace final : public RunWorkspace {
   Q_OBJECT
 
  public:
-  explicit DataTrainWorkspace(RunController& run);
+  DataTrainWorkspace(RunController& run, const Links& links);
 
  private:
   void refresh() override;
   void showCurves();
   void showFit();
 
-  Tile* verdict_;
+  VerdictPanel* verdict_;
   FigureView* loss_;
   FigureView* measure_;
   FigureView* fit_;

@@ -22,18 +22,9 @@ std::vector<ChartData::Note> eventMarks(const RunController& run) {
   return marks;
 }
 
-void showVerdict(Tile& tile, const RunController& run, const std::function<Verdict()>& diagnose) {
-  if (run.state() == RunController::State::None) {
-    tile.set(QObject::tr("No run yet"), QObject::tr("Press Train, or open a run folder."));
-    return;
-  }
-  const Verdict verdict = diagnose();
-  using enum Verdict::State;
-  const char* role = verdict.state == Solved                                                              ? "good"
-                     : verdict.state == Diverged                                                          ? "bad"
-                     : verdict.state == Starting || verdict.state == Learning || verdict.state == Stopped ? "heading"
-                                                                                                          : "warn";
-  tile.set(QString::fromStdString(verdict.title), QString::fromStdString(verdict.advice), role);
+QString curveHint(const RunController& run) {
+  return run.state() == RunController::State::ModelFile ? QObject::tr("A model file has no history.")
+                                                        : QObject::tr("Press Train to watch it learn.");
 }
 
 }  // namespace kiln::ui

@@ -1,9 +1,7 @@
 #pragma once
 
-#include "engine/train/verdict.h"
 #include "ui/document/run_controller.h"
 #include "ui/plots/chart.h"
-#include "ui/widgets/widgets.h"
 
 /// What both kinds of Train workspace show of a run.
 namespace kiln::ui {
@@ -11,7 +9,7 @@ namespace kiln::ui {
 /// The values of a column that is measured only now and then.
 Series checkedSeries(const Metrics& metrics, const std::string& column, const QString& name, Hue hue, double scale = 1);
 std::vector<ChartData::Note> eventMarks(const RunController& run);
-/// Without a run, the tile says how to get one.
-void showVerdict(Tile& tile, const RunController& run, const std::function<Verdict()>& diagnose);
+/// Why there is no curve yet.
+QString curveHint(const RunController& run);
 
 }  // namespace kiln::ui

@@ -1,36 +1,30 @@
 #pragma once
 
+#include "ui/workspaces/links.h"
 #include "ui/workspaces/run_workspace.h"
-
-class QCheckBox;
-class QSlider;
 
 namespace kiln::ui {
 
 class FigureView;
-class Tile;
+class RolloutView;
+class VerdictPanel;
 
+/// Train, for an automaton.
 class TrainWorkspace final : public RunWorkspace {
   Q_OBJECT
 
  public:
-  explicit TrainWorkspace(RunController& run);
+  TrainWorkspace(RunController& run, const Links& links);
 
  private:
   void refresh() override;
-
   void showLoss();
-  void showGrids();
-  void showGates();
 
-  Tile* verdict_;
+  VerdictPanel* verdict_;
+  RolloutView* rollout_;
   FigureView* loss_;
-  FigureView* grids_;
   FigureView* gates_;
-  FigureView* gateUse_;
-  QWidget* gateViews_;
-  QSlider* step_;
-  QCheckBox* markErrors_;
+  std::shared_ptr<const GateProbe> shownGates_;
 };
 
 }  // namespace kiln::ui

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QWidget>
+#include <QDialog>
 
 #include "ui/document/run_controller.h"
 
@@ -11,11 +11,11 @@ class QTableWidget;
 namespace kiln::ui {
 
 /// Lists the devices, times the experiment on each, and compares their loss and gradient with the CPU's.
-class DevicesWorkspace final : public QWidget {
+class DevicesDialog final : public QDialog {
   Q_OBJECT
 
  public:
-  DevicesWorkspace(const Document& document, const Devices& devices, const RunController& run);
+  DevicesDialog(const Document& document, const Devices& devices, const RunController& run, QWidget* parent);
 
  private:
   void listDevices();

@@ -1,4 +1,4 @@
-#include "ui/workspaces/devices/devices_workspace.h"
+#include "ui/window/devices_dialog.h"
 
 #include <QHeaderView>
 #include <QTableWidget>
@@ -54,8 +54,10 @@ std::vector<QStringList> tryDevices(const Experiment& experiment, const std::vec
 
 }  // namespace
 
-DevicesWorkspace::DevicesWorkspace(const Document& document, const Devices& devices, const RunController& run)
-    : document_(document),
+DevicesDialog::DevicesDialog(const Document& document, const Devices& devices, const RunController& run,
+                             QWidget* parent)
+    : QDialog(parent),
+      document_(document),
       devices_(devices),
       run_(run),
       table_(named(new QTableWidget(0, 7), "deviceTable")),
@@ -75,17 +77,20 @@ DevicesWorkspace::DevicesWorkspace(const Document& document, const Devices& devi
   table_->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
   table_->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
   table_->horizontalHeader()->setSectionResizeMode(0, QHeaderView::Stretch);
-  fillPage(
-      this,
-      column({card(column({styledLabel("heading", tr("Devices")), reason_, table_, row({compare_, {note_, 1}}, 12)})),
-              stretch}));
-  connect(&devices, &Devices::changed, this, &DevicesWorkspace::listDevices);
-  connect(&document, &Document::reviewed, this, &DevicesWorkspace::updateButton);
-  connect(&run, &RunController::stateChanged, this, &DevicesWorkspace::updateButton);
+  setWindowTitle(tr("Devices"));
+  setAttribute(Qt::WA_DeleteOnClose);
+  setLayout(column(
+      {reason_, table_, stretch, row({compare_, {note_, 1}, button(tr("Close"), this, [this] { reject(); })}, 12)}));
+  layout()->setContentsMargins(14, 14, 14, 14);
+  resize(900, 200);
+  connect(&devices, &Devices::changed, this, &DevicesDialog::listDevices);
+  connect(&document, &Document::reviewed, this, &DevicesDialog::updateButton);
+  connect(&run, &RunController::stateChanged, this, &DevicesDialog::updateButton);
+  listDevices();
   updateButton();
 }
 
-void DevicesWorkspace::listDevices() {
+void DevicesDialog::listDevices() {
   const DeviceSurvey& survey = devices_.survey();
   if (survey.devices.empty()) return;
   reason_->setText(tr("Auto takes %1, because %2.")
@@ -103,7 +108,7 @@ void DevicesWorkspace::listDevices() {
   updateButton();
 }
 
-void DevicesWorkspace::updateButton() {
+void DevicesDialog::updateButton() {
   const bool sound = document_.review().problems.empty();
   const bool busy = run_.state() == RunController::State::Training;
   compare_->setEnabled(sound && !busy && !trials_.busy() && table_->rowCount() > 0);
@@ -114,13 +119,13 @@ void DevicesWorkspace::updateButton() {
                                              "rounding explains up to about 0.001."));
 }
 
-void DevicesWorkspace::compare() {
+void DevicesDialog::compare() {
   trials_.request([experiment = document_.experiment(), devices = devices_.survey().devices,
                    access = devices_.access()] { return tryDevices(experiment, devices, access); });
   updateButton();
 }
 
-void DevicesWorkspace::showResults(const std::vector<QStringList>& results) {
+void DevicesDialog::showResults(const std::vector<QStringList>& results) {
   table_->clearSpans();
   const int columns = table_->columnCount() - firstResultColumn;
   for (int line = 0; line < countOf(results); ++line) {
