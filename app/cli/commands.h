@@ -65,6 +65,7 @@ struct ExportArguments {
   Path out;
   std::string format;
   bool neededOnly = false;
+  bool withExamples = false;
 };
 
 struct SpectrumArguments {

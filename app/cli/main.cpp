@@ -110,6 +110,7 @@ int run(int argc, char** argv) {
       ->transform(CLI::IsMember(formats, CLI::ignore_case));
   exportModel->add_option("--out", exporting.out, "The file to write")->required();
   exportModel->add_flag("--needed", exporting.neededOnly, "Leave out the channels that never affect the picture");
+  exportModel->add_flag("--examples", exporting.withExamples, "Put a few cases of a run's data into a LinOSS page");
 
   cli::SpectrumArguments analysis;
   CLI::App* spectrum = command("spectrum", "Write the amplitude spectrum of a sound or a table");

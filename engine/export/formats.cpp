@@ -2,14 +2,14 @@
 
 namespace kiln {
 
-std::string formatCircuit(const Circuit& circuit, ModelFormat format, const std::string& name) {
+std::string formatCircuit(const Circuit& circuit, Device& device, ModelFormat format, const std::string& name) {
   switch (format) {
     case ModelFormat::C: return toC(circuit);
     case ModelFormat::Verilog: return toVerilog(circuit);
     case ModelFormat::Blif: return toBlif(circuit);
     case ModelFormat::Dot: return toDot(circuit);
     case ModelFormat::Golly: return toGolly(circuit, name);
-    case ModelFormat::Html: return toHtml(circuit, name);
+    case ModelFormat::Html: return toHtml(circuit, device, name);
   }
   throw Error("unknown export format");
 }

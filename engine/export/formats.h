@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/data/dataset.h"
 #include "engine/export/circuit.h"
 
 /// Each format describes its own use in its first lines; docs/circuits.md has the rest.
@@ -11,13 +12,15 @@ struct ModelFormatInfo {
   const char* name;
   const char* suffix;
   const char* label;
+  const char* scope;  ///< Why some models lack it.
 };
-inline constexpr std::array<ModelFormatInfo, 6> modelFormats{{{"c", "c", "C source"},
-                                                              {"verilog", "v", "Verilog with a test bench"},
-                                                              {"blif", "blif", "BLIF netlist"},
-                                                              {"dot", "dot", "Graphviz drawing"},
-                                                              {"golly", "rule", "Golly rule"},
-                                                              {"html", "html", "Web page"}}};
+inline constexpr std::array<ModelFormatInfo, 6> modelFormats{
+    {{"c", "c", "C source", "cannot hold this model"},
+     {"verilog", "v", "Verilog with a test bench", "holds gates alone"},
+     {"blif", "blif", "BLIF netlist", "holds gates alone"},
+     {"dot", "dot", "Graphviz drawing", "holds gates alone"},
+     {"golly", "rule", "Golly rule", "holds only an automaton of gates"},
+     {"html", "html", "Web page", "runs only automata and LinOSS"}}};
 
 struct Exported {
   std::string content;
@@ -27,12 +30,14 @@ struct Exported {
 struct ExportRequest {
   ModelFormat format;
   std::string name;  ///< Of the file, without its suffix.
-  bool neededOnly;
-  Effort effort;
+  bool neededOnly = false;
+  Effort effort{};
+  /// If set, the page of a model of series holds a few of these cases, for anyone to read. Other exports ignore it.
+  std::shared_ptr<const data::Dataset> examples{};
 };
 
 /// Throws InputError, with the reason, if the format cannot hold the circuit.
-std::string formatCircuit(const Circuit& circuit, ModelFormat format, const std::string& name);
+std::string formatCircuit(const Circuit& circuit, Device& device, ModelFormat format, const std::string& name);
 
 std::string toC(const Circuit& circuit);
 std::string toVerilog(const Circuit& circuit);
@@ -40,6 +45,6 @@ std::string toBlif(const Circuit& circuit);
 std::string toDot(const Circuit& circuit);
 /// Golly finds a rule by its file's name.
 std::string toGolly(const Circuit& circuit, const std::string& name);
-std::string toHtml(const Circuit& circuit, const std::string& title);
+std::string toHtml(const Circuit& circuit, Device& device, const std::string& title);
 
 }  // namespace kiln

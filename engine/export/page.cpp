@@ -1,5 +1,8 @@
 #include "engine/export/page.h"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include "resources/web/files.h"
 
 namespace kiln {
@@ -16,12 +19,15 @@ std::string base64(std::string_view bytes) {
   return text;
 }
 
-std::string webPage(std::string_view body, std::string_view script, nlohmann::json model) {
+std::string webPage(std::string_view body, std::initializer_list<std::string_view> scripts, nlohmann::json model) {
   if (!model.contains("runtime")) model["runtime"] = base64(web::runtimeWasm);
-  std::string text = std::string(web::headHtml).append(body).append(R"(<script id="model" type="application/json">)");
+  std::string data;
   for (const char letter : model.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace))
-    text += letter == '<' ? "\\u003c" : std::string(1, letter);
-  return text.append("</script>\n<script>\n").append(web::commonJs).append(script).append("</script>\n</html>\n");
+    data += letter == '<' ? "\\u003c" : std::string(1, letter);
+  return fmt::format(
+      "{}<style>\n{}</style>\n{}{}<script id=\"model\" type=\"application/json\">{}</script>\n"
+      "<script>\n{}\n{}</script>\n</html>\n",
+      web::headHtml, web::pageCss, web::frameHtml, body, data, web::commonJs, fmt::join(scripts, "\n"));
 }
 
 }  // namespace kiln

@@ -27,7 +27,7 @@ Exported ModelFamily::exported(const TensorFile& model, Device& device, const Ex
   const bool neededOnly =
       request.neededOnly || request.format == ModelFormat::Golly || request.format == ModelFormat::Html;
   const Circuit circuit = circuitIn(model, device, neededOnly, request.effort);
-  return {formatCircuit(circuit, request.format, request.name), circuit.counts()};
+  return {formatCircuit(circuit, device, request.format, request.name), circuit.counts()};
 }
 
 const ModelFamily* findFamily(std::string_view name) {

@@ -151,7 +151,7 @@ class ModelFamily {
                                           const Effort& effort) const;
   /// Those that the model can be written in.
   [[nodiscard]] virtual std::vector<ModelFormat> formats(const TensorFile& model) const = 0;
-  /// By default, its circuit in the format.
+  /// The format is one of those. By default, its circuit in the format.
   [[nodiscard]] virtual Exported exported(const TensorFile& model, Device& device, const ExportRequest& request) const;
 };
 

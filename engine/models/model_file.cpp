@@ -1,5 +1,10 @@
 #include "engine/models/model_file.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "engine/base/text.h"
 #include "engine/train/run_folder.h"
 
 namespace kiln {
@@ -20,9 +25,21 @@ Circuit circuitIn(const TensorFile& model, Device& device, bool neededOnly, cons
   return familyOf(model).circuitIn(model, device, neededOnly, effort);
 }
 
+Exported exportModel(const TensorFile& model, Device& device, const ExportRequest& request) {
+  const ModelFamily& family = familyOf(model);
+  const std::vector<ModelFormat> formats = family.formats(model);
+  if (std::ranges::count(formats, request.format) > 0) return family.exported(model, device, request);
+  std::vector<std::string> names;
+  names.reserve(formats.size());
+  for (const ModelFormat format : formats) names.emplace_back(modelFormats.at(static_cast<size_t>(format)).name);
+  const ModelFormatInfo& asked = modelFormats.at(static_cast<size_t>(request.format));
+  throw InputError(model.source, fmt::format("the format {} {}; this model exports as {}", asked.name, asked.scope,
+                                             joined(names, ", ")));
+}
+
 Exported exportModel(const TensorFile& model, Device& device, ModelFormat format, bool neededOnly, const Path& file,
                      const Effort& effort) {
-  return familyOf(model).exported(model, device, {format, file.stem().string(), neededOnly, effort});
+  return exportModel(model, device, {format, file.stem().string(), neededOnly, effort});
 }
 
 }  // namespace kiln

@@ -13,7 +13,9 @@ TensorFile readModel(const Path& path);
 std::shared_ptr<const automata::Automaton> automatonIn(const TensorFile& model);
 /// With `neededOnly`, channels that can never affect a scored one become 0.
 Circuit circuitIn(const TensorFile& model, Device& device, bool neededOnly, const Effort& effort = {});
-/// A model in a format, for a file of this name.
+/// Throws InputError, naming the formats that the model has, if it lacks this one.
+Exported exportModel(const TensorFile& model, Device& device, const ExportRequest& request);
+/// The same for a file of this name.
 Exported exportModel(const TensorFile& model, Device& device, ModelFormat format, bool neededOnly, const Path& file,
                      const Effort& effort = {});
 

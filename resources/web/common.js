@@ -40,15 +40,29 @@ class Runtime {
   }
 }
 
-/** @param {(runtime: Runtime) => void} main @returns {Promise<void>} */
-async function launch(main) {
-  document.title = element("title").textContent = model.title;
-  element("about").textContent = `${model.about}. Made by Kiln.`;
+/** Such as "3 steps". @param {number} count @param {string} noun @returns {string} */
+const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+/** @param {string} tag @param {object} properties @param {(Node | string)[]} children @returns {any} */
+function created(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+/** @param {string} lead What the page shows. @param {(runtime: Runtime) => void} main @returns {Promise<void>} */
+async function launch(lead, main) {
+  document.title = model.title;
+  element("title").textContent = model.title;
+  element("lead").textContent = lead;
+  document.body.append(created("footer", { id: "about" }, `${model.about}. Made with Kiln; it runs in this page alone.`));
+  document.forms[0].onsubmit = (event) => event.preventDefault();
   try {
-    main(new Runtime((await WebAssembly.instantiate(decoded(model.runtime))).instance));
+    const { instance } = await WebAssembly.instantiate(decoded(model.runtime));
+    main(new Runtime(instance));
     document.body.dataset.ready = "true";
   } catch (error) {
-    element("error").textContent = `This browser cannot run the model: ${error}`;
+    element("failure").textContent = `This browser cannot run the model: ${error}`;
     throw error;
   }
 }

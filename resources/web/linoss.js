@@ -1,120 +1,132 @@
+const mostListed = 1000;
 
-/** @typedef {number[][]} Signal A list of values for each channel, in the data's units. */
-const schema = model.schema;
-const forecasts = schema.goal === "forecast";
-const target = schema.channels.findIndex((/** @type {{name: string}} */ channel) => channel.name === schema.target);
+/** Each has a deviation near 1. @type {Record<string, (angle: number, progress: number) => number>} */
+const waves = {
+  "Sine wave": (angle) => Math.SQRT2 * Math.sin(angle),
+  "Square wave": (angle) => (Math.sin(angle) < 0 ? -1 : 1),
+  "Chirp": (angle, progress) => Math.SQRT2 * Math.sin(angle * progress),
+  "Noise": () => Math.sqrt(12) * (Math.random() - 0.5),
+};
 
-/** @param {Runtime} runtime @param {Signal} signal @returns {number[]} Probabilities, or values in the data's units. */
-function predict(runtime, signal) {
-  const steps = signal[0].length;
-  const first = Number(model.timeChannel);
-  const inputs = first + signal.length;
-  const count = schema.goal === "classify" ? schema.classes.length : schema.horizon;
-  const bytes = decoded(model.weights);
-  const workSize = 5 * model.hidden + (2 * model.blocks + 1) * model.lanes;
-  runtime.clear(bytes.length + 4 * (steps * inputs + workSize + count));
-  const [weights, input, work, result] = [runtime.array(Uint8Array, bytes), ...[steps * inputs, workSize, count].map((size) => runtime.array(Float32Array, size))];
-  for (let step = 0; step < steps; ++step) input[step * inputs] = step / schema.length;
-  signal.forEach((values, index) => {
-    const { mean, deviation } = schema.channels[index];
-    const centre = forecasts ? values.reduce((sum, value) => sum + value) / steps : 0;
-    values.forEach((value, step) => (input[step * inputs + first + index] = (value - centre - mean) / deviation));
-  });
-  runtime.exports.runLinoss(weights.byteOffset, model.hidden, model.lanes, model.blocks, input.byteOffset, steps, inputs, Number(forecasts), work.byteOffset, result.byteOffset, count);
-  if (schema.goal !== "classify") return Array.from(result, (value) => (forecasts ? signal[target][steps - 1] : schema.target_mean) + value * schema.target_deviation);
-  const odds = Array.from(result, (logit) => Math.exp(logit - Math.max(...result)));
-  return odds.map((each) => each / odds.reduce((sum, value) => sum + value));
-}
-
-/** As strong as the training data. @param {string} shape @param {number} frequency @returns {Signal} */
-function generated(shape, frequency) {
-  /** @param {number} step @returns {number} */
-  const wave = (step) => {
-    const sine = Math.sin(2 * Math.PI * frequency * step * (shape === "chirp" ? step / schema.length : 1));
-    return shape === "noise" ? 3.46 * (Math.random() - 0.5) : shape === "square" ? (sine < 0 ? -1 : 1) : Math.SQRT2 * sine;
+/** @returns {string} */
+function introduction() {
+  const channels = model.channels.length > 1 ? ` in ${model.channels.length} channels` : "";
+  const steps = `${counted(model.length, "step")}${channels}`;
+  const tasks = {
+    classify: `reads a series of about ${steps}, and tells which of ${model.classes.length} classes it belongs to`,
+    regress: `reads a series of about ${steps}, and estimates ${model.target}`,
+    forecast: `reads the last ${steps} of a series, and forecasts ${model.target} for ${counted(model.outputs, "more step")}`,
   };
-  return schema.channels.map((/** @type {{mean: number, deviation: number}} */ channel) =>
-    Array.from({ length: schema.length }, (_, step) => channel.mean + channel.deviation * wave(step)));
+  return `This trained model ${tasks[model.goal]}. Try a series, or give it your own: nothing leaves this page.`;
 }
 
-/** A row for each step, whose last columns are the channels; or one channel on a single line. @param {string} text @returns {Signal} */
-function parsed(text) {
-  const lines = text.replace(/^\ufeff/, "").split(/\r?\n/).filter((line) => line.trim() !== "");
-  const separator = [";", "\t", ","].find((each) => lines.at(-1)?.includes(each)) ?? /\s+/;
-  let rows = lines.map((line) => line.trim().split(separator).map((cell) => (cell.trim() === "" ? NaN : Number(cell.replaceAll('"', "").replace(",", ".")))));
-  const channels = schema.channels.length;
-  if (rows.length === 1 && channels === 1) rows = rows[0].map((value) => [value]);
-  const heading = Number(rows.length > 1 && rows[0].slice(-channels).some(Number.isNaN));
-  const bad = rows.findIndex((row, index) => index >= heading && (row.length < channels || !row.slice(-channels).every(Number.isFinite)));
-  if (bad >= 0 || rows.length === 0) throw new Error(`row ${Math.max(bad, 0) + 1} does not end in ${channels === 1 ? "a number" : `${channels} numbers`}`);
-  return Array.from({ length: channels }, (_, index) => rows.slice(heading).map((row) => row[row.length - channels + index]));
+/** As strong as the training data. @param {string} name @returns {Series} */
+function generated(name) {
+  const cycles = (model.length / 2.2) ** element("frequency").valueAsNumber;
+  const hertz = (cycles / model.length) * model.rate;
+  element("cycles").value = model.hears ? `${Math.round(hertz)} Hz` : cycles.toFixed(1);
+  const waveAt = (step) => waves[name]((2 * Math.PI * cycles * step) / model.length, step / model.length);
+  const signal = model.channels.map(({ mean, deviation, words }) =>
+    Array.from({ length: model.length }, (_, step) => (words.length > 0 ? 0 : mean + deviation * waveAt(step))));
+  return { signal, notes: ["This series is generated, and may be unlike anything that the model was trained on."] };
 }
 
-/** @param {File} file @returns {Promise<Signal>} */
-async function loaded(file) {
-  if (!/\.wav$/i.test(file.name)) return parsed(await file.text());
-  if (!(schema.rate > 0)) throw new Error("this model was not trained on sounds");
-  const sound = await new OfflineAudioContext(1, 1, schema.rate).decodeAudioData(await file.arrayBuffer());
-  const tracks = Array.from({ length: sound.numberOfChannels }, (_, index) => sound.getChannelData(index));
-  return [Array.from(tracks[0], (_, at) => tracks.reduce((sum, track) => sum + track[at], 0) / tracks.length)];
+/** JSON spells a gap as null. @param {Record<string, any>} example @returns {Series} */
+function restored(example) {
+  const withGaps = (values) => values.map((value) => value ?? NaN);
+  return { ...example, signal: example.signal.map(withGaps), ahead: example.ahead && withGaps(example.ahead) };
 }
 
-/** @param {number[]} values @param {number[]} ahead @returns {void} */
-function plot(values, ahead) {
-  /** @type {CanvasRenderingContext2D} */
-  const pen = element("plot").getContext("2d");
-  const { width, height } = pen.canvas;
-  const all = values.concat(ahead);
-  const low = all.reduce((a, b) => Math.min(a, b));
-  const high = all.reduce((a, b) => Math.max(a, b));
-  pen.clearRect(0, 0, width, height);
-  pen.lineWidth = 3;
-  for (const [colour, from, to] of /** @type {[string, number, number][]} */ ([["#0072b2", 0, values.length], ["#e69f00", values.length - 1, all.length]])) {
-    pen.strokeStyle = colour;
-    pen.beginPath();
-    for (let at = from; at < to; ++at) pen.lineTo((width * (at + 0.5)) / all.length, height * (0.92 - (0.84 * (all[at] - low)) / (high - low || 1)));
-    pen.stroke();
+/** The list of series to try, and the answer for the chosen one. */
+class Bench {
+  /** @param {Runtime} runtime */
+  constructor(runtime) {
+    this.runtime = runtime;
+    /** @type {WeakMap<HTMLOptionElement, () => Series>} */
+    this.sources = new WeakMap();
+    /** Counts the user's inputs, so that a slow file cannot replace a later one. */
+    this.inputs = 0;
   }
-  pen.fillStyle = "#888";
-  pen.font = "22px sans-serif";
-  pen.fillText(high.toPrecision(3), 8, 26);
-  pen.fillText(`${low.toPrecision(3)}, over ${values.length} steps`, 8, height - 10);
-}
 
-/** @param {Runtime} runtime @param {Signal} whole @returns {void} */
-function show(runtime, whole) {
-  if (forecasts && whole[0].length < schema.length) throw new Error(`a forecast needs ${schema.length} steps`);
-  const signal = forecasts ? whole.map((values) => values.slice(-schema.length)) : whole;
-  const outputs = predict(runtime, signal);
-  const classes = schema.goal === "classify";
-  plot(signal[Math.max(target, 0)], forecasts ? outputs : []);
-  element("error").textContent = "";
-  element("answer").textContent = classes ? schema.classes[outputs.indexOf(Math.max(...outputs))] : `${schema.target}: ${outputs[0].toPrecision(5)}`;
-  element("outputs").replaceChildren();
-  outputs.slice(0, schema.goal === "regress" ? 0 : 100).forEach((value, index) => {
-    const row = element("outputs").insertRow();
-    row.insertCell().textContent = classes ? schema.classes[index] : `step +${index + 1}`;
-    row.insertCell().textContent = classes ? value.toFixed(4) : value.toPrecision(6);
-    if (classes) row.insertCell().append(Object.assign(document.createElement("progress"), { value }));
-  });
-}
-
-launch((runtime) => {
-  /** @returns {void} */
-  const generate = () => {
-    const frequency = Number(element("frequency").value);
-    element("cycles").value = schema.rate > 0 ? `${Math.round(frequency * schema.rate)} Hz` : `${frequency} cycles a step`;
-    element("file").value = "";
-    show(runtime, generated(element("shape").value, frequency));
-  };
-  element("shape").oninput = element("frequency").oninput = generate;
-  element("file").onchange = async () => {
-    const file = element("file").files[0];
-    try {
-      if (file) show(runtime, await loaded(file));
-    } catch (error) {
-      element("error").textContent = `${file.name}: ${error instanceof Error ? error.message : error}.`;
+  /** @param {string} group @param {[string, () => Series][]} entries @returns {void} */
+  list(group, entries) {
+    element(group).replaceChildren();
+    element(group).hidden = entries.length === 0;
+    for (const [name, source] of entries) {
+      const option = new Option(name);
+      this.sources.set(option, source);
+      element(group).append(option);
     }
+  }
+
+  /** @returns {void} */
+  answer() {
+    const option = element("series").selectedOptions[0];
+    element("echo").textContent = "";
+    element("tuning").hidden = option.parentElement !== element("waves") || option.text === "Noise";
+    try {
+      const series = this.sources.get(option)();
+      const signal = prepared(series.signal);
+      showAnswer(series, signal, predict(this.runtime, signal));
+    } catch (error) {
+      showRefusal(`${option.text} cannot be used: ${error.message.replace(/\.$/, "")}.`);
+    }
+  }
+
+  /** @param {string} name @param {() => Series[] | Promise<Series[]>} read @returns {Promise<void>} */
+  async take(name, read) {
+    const input = ++this.inputs;
+    let entries;
+    try {
+      const all = await read();
+      const nameOf = (index) => (all.length > 1 ? `${name}, ${index + 1} of ${all.length}` : name);
+      entries = all.slice(0, mostListed).map((series, index) => [nameOf(index), () => series]);
+    } catch (error) {
+      entries = [[name, () => { throw error; }]];
+    }
+    if (input !== this.inputs) return;
+    this.list("own", entries);
+    element("series").selectedIndex = 0;
+    this.answer();
+    // On a phone, the answer itself is out of sight of the field.
+    if (entries.length > 0) element("echo").textContent = element("error").textContent || `Answer: ${element("answer").textContent}`;
+  }
+
+  /** @returns {Promise<void>} */
+  paste() {
+    const text = element("text").value;
+    return this.take("The pasted text", () => (text.trim() === "" ? [] : readText(text)));
+  }
+
+  /** @param {File | undefined} file @returns {Promise<void>} */
+  async open(file) {
+    if (!file) return;
+    // Otherwise choosing the same file again would be no change.
+    element("file").value = "";
+    element("text").value = "";
+    await this.take(file.name, () => readFile(file));
+  }
+}
+
+launch(introduction(), (runtime) => {
+  const bench = new Bench(runtime);
+  const nameOf = (example, index) => `Example ${index + 1}${classifies ? `: ${example.label}` : ""}`;
+  bench.list("examples", model.examples.map((example, index) => [nameOf(example, index), () => restored(example)]));
+  bench.list("waves", Object.keys(waves).map((name) => [name, () => generated(name)]));
+  element("layout").append(...layoutInWords().map((sentence) => created("p", {}, sentence)));
+  const sampleRow = (value) => wantedColumns.map((_, index) => model.channels[index]?.words[0] ?? value).join(",");
+  element("text").placeholder = [wantedColumns.join(","), sampleRow("0.25"), sampleRow("1.5"), "…"].join("\n");
+
+  element("series").onchange = () => bench.answer();
+  element("frequency").oninput = () => bench.answer();
+  element("text").oninput = () => bench.paste();
+  element("file").onchange = () => bench.open(element("file").files[0]);
+  document.ondragover = (event) => event.preventDefault();
+  document.ondrop = (event) => {
+    if (event.dataTransfer.files.length === 0) return;
+    event.preventDefault();
+    bench.open(event.dataTransfer.files[0]);
   };
-  generate();
+  element("series").selectedIndex = 0;
+  bench.answer();
 });

@@ -1,79 +1,29 @@
 // What an exported page computes with. It is freestanding, and its script owns all memory.
 
-namespace {
+#include <stdint.h>
 
-using Word = unsigned;
+// LinOSS runs on the code of its C export.
+#include "../c/maths.c"
+#include "../c/oscillators.c"
 
-float exponential(float x) {
-  x = x < -80 ? -80 : x > 80 ? 80 : x;
-  const float whole = __builtin_floorf(x * 1.44269504F + 0.5F);
-  const float r = x - whole * 0.693359375F + whole * 2.12194440e-4F;
-  const float series = 1 + r * (1 + r * (1.F / 2 + r * (1.F / 6 + r * (1.F / 24 + r * (1.F / 120 + r / 720)))));
-  return series * __builtin_bit_cast(float, (static_cast<int>(whole) + 127) << 23);
-}
-
-float sigmoid(float x) { return 1 / (1 + exponential(-x)); }
-
-/// Hands out stretches of an array, in order.
-struct Cursor {
-  float* at;
-  float* take(int count) { return (at += count) - count; }
-};
-
-/// Takes a matrix of [inputs, outputs] from the weights, and then a bias if there is one.
-void linear(Cursor& weights, const float* x, int inputs, float* y, int outputs, bool biased) {
-  for (int o = 0; o < outputs; ++o) y[o] = 0;
-  for (int i = 0; i < inputs + int{biased}; ++i) {
-    const float* row = weights.take(outputs);
-    for (int o = 0; o < outputs; ++o) y[o] += (i < inputs ? x[i] : 1) * row[o];
-  }
-}
-
-/// One step through one block. `state` holds the oscillators' velocities and positions.
-void block(Cursor& weights, float* x, int hidden, int lanes, float* state, Cursor scratch) {
-  float* u = scratch.take(hidden);
-  float* v = scratch.take(hidden);
-  float* gate = scratch.take(hidden);
-  float* force = scratch.take(lanes);
-  const float* mean = weights.take(hidden);
-  const float* variance = weights.take(hidden);
-  for (int i = 0; i < hidden; ++i) u[i] = (x[i] - mean[i]) / __builtin_sqrtf(variance[i] + 1e-5F);
-  linear(weights, u, hidden, force, lanes, false);
-  const float* retention = weights.take(lanes);
-  const float* stiffness = weights.take(lanes);
-  float* positions = state + lanes;
-  for (int i = 0; i < lanes; ++i)
-    positions[i] += state[i] = retention[i] * state[i] + (force[i] - stiffness[i] * positions[i]);
-  linear(weights, positions, lanes, v, hidden, false);
-  const float* skip = weights.take(hidden);
-  for (int i = 0; i < hidden; ++i) {
-    const float z = v[i] + skip[i] * u[i];
-    v[i] = z * sigmoid(1.59576912F * (z + 0.044715F * z * z * z));
-  }
-  linear(weights, v, hidden, u, hidden, true);
-  linear(weights, v, hidden, gate, hidden, true);
-  for (int i = 0; i < hidden; ++i) x[i] += u[i] * sigmoid(gate[i]);
-}
-
-}  // namespace
+using Word = uint32_t;
 
 /// A signal is [steps, inputs]. `work` is zeros: 2 lanes for each block, 5 hidden and one more lanes.
-extern "C" void runLinoss(float* weights, int hidden, int lanes, int blocks, const float* signal, int steps, int inputs,
-                          int lastStepOnly, float* work, float* result, int outputs) {
-  Cursor scratch{work};
-  float* x = scratch.take(hidden);
-  float* pooled = scratch.take(hidden);
-  float* states = scratch.take(2 * lanes * blocks);
-  Cursor cursor{};
-  for (int step = 0; step < steps; ++step, signal += inputs) {
-    cursor = {weights};
-    linear(cursor, signal, inputs, x, hidden, true);
-    Cursor state{states};
-    for (int i = 0; i < blocks; ++i) block(cursor, x, hidden, lanes, state.take(2 * lanes), scratch);
+extern "C" void runLinoss(const float* weights, int hidden, int lanes, int blocks, const float* signal, int steps,
+                          int inputs, int lastStepOnly, float* work, float* result, int outputs) {
+  float* const x = work;
+  float* const pooled = x + hidden;
+  float* const motion = pooled + hidden;
+  float* const scratch = motion + 2 * lanes * blocks;
+  const float* rest = weights;
+  for (int step = 0; step < steps; ++step) {
+    rest = kiln_linear(weights, signal + step * inputs, inputs, x, hidden, 1);
+    for (int block = 0; block < blocks; ++block)
+      rest = kiln_block(rest, x, hidden, lanes, motion + 2 * lanes * block, scratch);
     for (int i = 0; i < hidden; ++i)
       pooled[i] = lastStepOnly != 0 ? x[i] : pooled[i] + (x[i] - pooled[i]) / static_cast<float>(step + 1);
   }
-  linear(cursor, pooled, hidden, result, outputs, true);
+  kiln_linear(rest, pooled, hidden, result, outputs, 1);
 }
 
 /// States are a byte for each [channel, cell]. A gate is (is XOR, a, b) as in engine/circuit/netlist.h. `around` is

@@ -20,8 +20,8 @@ Browser::Browser(const Path& page)
   session_ = call("Target.attachToTarget", {{"targetId", target}, {"flatten", true}})["sessionId"].toString();
   call("Runtime.enable");
   call("Log.enable");
-  call("Page.navigate", {{"url", QUrl::fromLocalFile(page.c_str()).toString(QUrl::FullyEncoded)}});
-  if (!await("document.body?.dataset.ready === 'true'")) problems_ << "the page did not become ready";
+  visit(page);
+  awaitReady();
 }
 
 Browser::~Browser() {
@@ -59,15 +59,96 @@ bool Browser::await(const QString& script) {
   return QTest::qWaitFor([&] { return evaluate(script).toBool(); }, 30'000);
 }
 
+void Browser::visit(const Path& page) {
+  call("Page.navigate", {{"url", QUrl::fromLocalFile(page.c_str()).toString(QUrl::FullyEncoded)}});
+}
+
+void Browser::awaitReady() {
+  if (!await("document.body?.dataset.ready === 'true'")) problems_ << "the page did not become ready";
+}
+
+void Browser::leaveAndReturn() {
+  visit(writeScratchFile("other.html", "<!doctype html><title>other</title>"));
+  if (!await("document.title === 'other'")) problems_ << "the page was not left";
+  const QJsonObject history = call("Page.getNavigationHistory");
+  call("Page.navigateToHistoryEntry", {{"entryId", history["entries"][history["currentIndex"].toInt() - 1]["id"]}});
+  // A question that meets the change of page fails.
+  const QStringList before = problems_;
+  await("document.title !== 'other' && document.readyState === 'complete'");
+  problems_ = before;
+  awaitReady();
+}
+
+void Browser::becomePhone() {
+  isPhone_ = true;
+  call("Emulation.setDeviceMetricsOverride",
+       {{"width", 390}, {"height", 800}, {"deviceScaleFactor", 1}, {"mobile", true}});
+  call("Emulation.setTouchEmulationEnabled", {{"enabled", true}});
+}
+
+bool Browser::fitsPhone() {
+  return evaluate(R"(document.documentElement.scrollWidth === 390 &&
+      [...document.body.querySelectorAll('*')].filter((each) => each.checkVisibility()).every((each) =>
+        each.getBoundingClientRect().right <= 390 && parseFloat(getComputedStyle(each).fontSize) >= 13))")
+      .toBool();
+}
+
+QString Browser::textOf(const QString& id) {
+  return evaluate(QString("document.getElementById('%1').innerText").arg(id)).toString();
+}
+
+QJsonObject Browser::pointOf(const QString& id, QPointF share) {
+  const QString element = QString("document.getElementById('%1')").arg(id);
+  evaluate(element + ".scrollIntoView({block: 'nearest'})");
+  const QJsonValue box = evaluate(element + ".getBoundingClientRect().toJSON()");
+  return {{"x", box["x"].toDouble() + share.x() * box["width"].toDouble()},
+          {"y", box["y"].toDouble() + share.y() * box["height"].toDouble()}};
+}
+
+void Browser::mouse(const char* type, QJsonObject point) {
+  point["type"] = type;
+  point["button"] = "left";
+  point["clickCount"] = 1;
+  call("Input.dispatchMouseEvent", point);
+}
+
 void Browser::click(const QString& id, QPointF at) {
-  const QJsonValue box = evaluate(QString("document.getElementById('%1').getBoundingClientRect().toJSON()").arg(id));
-  for (const char* type : {"mousePressed", "mouseReleased"}) {
-    call("Input.dispatchMouseEvent", {{"type", type},
-                                      {"button", "left"},
-                                      {"clickCount", 1},
-                                      {"x", box["x"].toDouble() + at.x() * box["width"].toDouble()},
-                                      {"y", box["y"].toDouble() + at.y() * box["height"].toDouble()}});
+  const QJsonObject point = pointOf(id, at);
+  mouse("mousePressed", point);
+  mouse("mouseReleased", point);
+}
+
+void Browser::drag(const QString& id, QPointF from, QPointF to) {
+  const QJsonObject first = pointOf(id, from);
+  const QJsonObject last = pointOf(id, to);
+  if (isPhone_) {
+    call("Input.dispatchTouchEvent", {{"type", "touchStart"}, {"touchPoints", QJsonArray{first}}});
+    call("Input.dispatchTouchEvent", {{"type", "touchMove"}, {"touchPoints", QJsonArray{last}}});
+    call("Input.dispatchTouchEvent", {{"type", "touchEnd"}, {"touchPoints", QJsonArray()}});
+    return;
   }
+  mouse("mousePressed", first);
+  mouse("mouseMoved", last);
+  mouse("mouseReleased", last);
+}
+
+void Browser::press(Qt::Key key, Qt::KeyboardModifier modifier) {
+  static const std::map<Qt::Key, std::pair<QString, int>> namesAndCodes{
+      {Qt::Key_Tab, {"Tab", 9}},         {Qt::Key_Space, {" ", 32}},       {Qt::Key_Home, {"Home", 36}},
+      {Qt::Key_Left, {"ArrowLeft", 37}}, {Qt::Key_Up, {"ArrowUp", 38}},    {Qt::Key_Right, {"ArrowRight", 39}},
+      {Qt::Key_Down, {"ArrowDown", 40}}, {Qt::Key_Delete, {"Delete", 46}}, {Qt::Key_Z, {"z", 90}}};
+  const auto& [name, code] = namesAndCodes.at(key);
+  const int modifiers = modifier == Qt::ControlModifier ? 2 : 0;
+  for (const char* type : {"rawKeyDown", "keyUp"}) {
+    call("Input.dispatchKeyEvent",
+         {{"type", type}, {"key", name}, {"windowsVirtualKeyCode", code}, {"modifiers", modifiers}});
+  }
+}
+
+void Browser::paste(const QString& id, const QString& text) {
+  click(id);
+  evaluate("document.activeElement.select()");
+  call("Input.insertText", {{"text", text}});
 }
 
 void Browser::chooseFile(const QString& id, const Path& file) {

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <iterator>
 
+#include "engine/models/linoss/export/exports.h"
 #include "engine/models/linoss/net.h"
-#include "engine/models/linoss/page.h"
 
 namespace kiln::linoss {
 namespace {
@@ -116,10 +116,8 @@ class LinossFamily final : public supervised::Family {
 
   [[nodiscard]] Exported exported(const TensorFile& model, Device& device,
                                   const ExportRequest& request) const override {
-    if (request.format != ModelFormat::Html)
-      throw InputError(model.source, "is a LinOSS model, which has no gates; it exports as html");
     const auto loaded = supervised::Model::fromFile(model, device);
-    return {toHtml(loaded, device, request.name), std::to_string(loaded.parameterCount()) + " parameters"};
+    return {toHtml(loaded, device, request), std::to_string(loaded.parameterCount()) + " parameters"};
   }
 };
 

@@ -12,8 +12,7 @@ Tensor meanOver(const Tensor& x, const Axes& axes, const std::optional<Tensor>& 
 
 Tensor normalised(const Tensor& x, const Variable& runningMean, const Variable& runningVariance,
                   const std::optional<Tensor>& mask, Pass& pass) {
-  constexpr double epsilon = 1e-5;
-  if (!pass.training) return (x - runningMean) * rsqrt(runningVariance + epsilon);
+  if (!pass.training) return (x - runningMean) * rsqrt(runningVariance + normEpsilon);
   const Tensor centre = meanOver(x, {0, 1}, mask);
   const Tensor spread = meanOver(square(x - centre), {0, 1}, mask);
   // As in the authors' code, training uses the running statistics too, so it computes what will be deployed.
@@ -21,7 +20,7 @@ Tensor normalised(const Tensor& x, const Variable& runningMean, const Variable& 
   const Tensor newMean = runningMean + share * (centre - runningMean);
   const Tensor newVariance = runningVariance + share * (spread - runningVariance);
   pass.updates.insert(pass.updates.end(), {{runningMean, newMean}, {runningVariance, newVariance}});
-  return (x - newMean) * rsqrt(newVariance + epsilon);
+  return (x - newMean) * rsqrt(newVariance + normEpsilon);
 }
 
 /// All cases of a batch share a mask.

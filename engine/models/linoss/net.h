@@ -6,6 +6,9 @@
 
 namespace kiln::linoss {
 
+/// Added to the variance in a block's norm.
+inline constexpr double normEpsilon = 1e-5;
+
 /// A linear encoder, residual blocks of oscillators, and a linear head on the mean over time or, for a forecast, on the
 /// last step.
 class Net final : public supervised::Net {

@@ -189,15 +189,10 @@ class NeuralFamily final : public ModelFamily {
     return {ModelFormat::C, ModelFormat::Html};
   }
 
-  [[nodiscard]] Exported exported(const TensorFile& model, Device& /*device*/,
+  [[nodiscard]] Exported exported(const TensorFile& model, Device& device,
                                   const ExportRequest& request) const override {
     const Rule rule = Rule::fromFile(model);
-    if (std::ranges::count(formats(model), request.format) == 0) {
-      throw InputError(model.source,
-                       fmt::format("the format {} holds gates, and a neural automaton has none; use c or html",
-                                   modelFormats.at(static_cast<size_t>(request.format)).name));
-    }
-    return {request.format == ModelFormat::C ? toC(rule) : toHtml(rule, request.name),
+    return {request.format == ModelFormat::C ? toC(rule) : toHtml(rule, device, request.name),
             fmt::format("{} channels and {} hidden units", rule.channels(), rule.hidden())};
   }
 };

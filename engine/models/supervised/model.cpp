@@ -49,6 +49,13 @@ int64_t Model::parameterCount() const {
   return count;
 }
 
+std::map<std::string, Variable> Model::variables() const {
+  std::map<std::string, Variable> all;
+  net_->visit(
+      [&](const std::string& name, const Variable& variable, Module::Role /*role*/) { all.emplace(name, variable); });
+  return all;
+}
+
 TensorFile Model::toFile(Device& device) const {
   TensorFile file;
   file.metadata = {{"model", architecture_.family->about().name},
@@ -58,9 +65,7 @@ TensorFile Model::toFile(Device& device) const {
   setup.model = architecture_.settings;
   for (const Field& field : architecture_.family->describe(setup))
     file.metadata[field.about.key] = toString(field.get());
-  net_->visit([&](const std::string& name, const Variable& variable, Module::Role /*role*/) {
-    file.tensors[name] = StoredTensor::of(device.read(variable));
-  });
+  for (const auto& [name, variable] : variables()) file.tensors[name] = StoredTensor::of(device.read(variable));
   return file;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <variant>
 
 #include "engine/compile/device.h"
@@ -27,6 +28,8 @@ class Model {
   [[nodiscard]] const Net& net() const { return *net_; }
   [[nodiscard]] const std::vector<Optimizer::Named>& parameters() const { return parameters_; }
   [[nodiscard]] int64_t parameterCount() const;
+  /// The parameters and all other state, by their names in a model file.
+  [[nodiscard]] std::map<std::string, Variable> variables() const;
   [[nodiscard]] bool hasGates() const { return net_->hasGates(); }
 
   [[nodiscard]] TensorFile toFile(Device& device) const;

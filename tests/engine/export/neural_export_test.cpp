@@ -7,6 +7,7 @@
 #include "tests/support/browser.h"
 #include "tests/support/devices.h"
 #include "tests/support/experiments.h"
+#include "tests/support/exports.h"
 #include "tests/support/suite.h"
 
 namespace kiln::test::neural_export {
@@ -51,11 +52,6 @@ double largestGap(const Array& expected, std::vector<float> found) {
   return sharedDevice("cpu").eval(max(abs(constant(expected) - constant({expected.shape(), std::move(found)})))).item();
 }
 
-Path exported(const neural_ca::Rule& rule, ModelFormat format, const Path& file) {
-  replaceFile(file, exportModel(rule.toFile(), sharedDevice("cpu"), format, false, file).content);
-  return file;
-}
-
 }  // namespace
 
 class NeuralExportTest : public QObject {
@@ -63,8 +59,7 @@ class NeuralExportTest : public QObject {
 
  private Q_SLOTS:
   void theCSourceGrowsTheSameCells() {
-    const Path folder = scratchFolder();
-    exported(toadstool(), ModelFormat::C, folder / "rule.c");
+    const Path folder = exportedFile(toadstool().toFile(), ModelFormat::C, "rule").parent_path();
     replaceFile(folder / "main.c", harness);
     Process program("sh", {"-c", "cc -std=c99 -pedantic -Wall -Wextra -Werror main.c -o main && ./main"}, {}, folder);
     QVERIFY2(program.status() == 0, qPrintable(program.errors));
@@ -75,26 +70,33 @@ class NeuralExportTest : public QObject {
   }
 
   void thePageGrowsTheSameCells() {
-    Browser browser(exported(toadstool(), ModelFormat::Html, scratchFolder() / "rule.html"));
-    QVERIFY(browser.await("typeof world == 'object' && world.steps > 0"));
+    Browser browser(exportedFile(toadstool().toFile(), ModelFormat::Html));
+    QVERIFY(browser.await("player.world.steps > 0"));
     browser.click("play");
     for (const int degrees : {0, 40}) {
-      browser.evaluate(QString("element('turn').value = %1").arg(degrees));
+      browser.evaluate(
+          QString("element('turn').value = %1; element('turn').dispatchEvent(new Event('input'))").arg(degrees));
       browser.click("reset");
       for (int step = 0; step < steps; ++step) browser.click("step");
       std::vector<float> values;
-      for (const QJsonValueRef value : browser.evaluate("Array.from(world.state)").toArray())
+      for (const QJsonValueRef value : browser.evaluate("Array.from(player.world.state)").toArray())
         values.push_back(static_cast<float>(value.toDouble()));
       QVERIFY(largestGap(grown(*toadstool().turned(degrees)), values) < 1e-4);
     }
     browser.click("grid");
-    QCOMPARE(browser.evaluate("world.state[(8 * 21 + 10) * 16 + 3]").toDouble(), 0);
+    QCOMPARE(browser.evaluate("player.world.state[(8 * 21 + 10) * 16 + 3]").toDouble(), 0);
+
+    browser.click("clear");
+    VERIFY_CONTAINS(browser.textOf("count"), "No cell is left");
+    browser.click("drawing");
+    browser.drag("grid", {0.2, 0.5}, {0.8, 0.5});
+    QCOMPARE(browser.evaluate("player.world.state.reduce((sum, value) => sum + value)").toDouble(), 13);
     QCOMPARE(browser.problems(), QStringList());
   }
 
   void otherFormatsAreRefusedByName() {
-    VERIFY_CONTAINS(messageOf([] { exported(toadstool(), ModelFormat::Verilog, scratchFolder() / "rule.v"); }),
-                    "the format verilog holds gates");
+    VERIFY_CONTAINS(messageOf([] { exportedFile(toadstool().toFile(), ModelFormat::Verilog); }),
+                    "the format verilog holds gates alone; this model exports as c, html");
   }
 
   void playPlantsAndTurnsClockwise() {

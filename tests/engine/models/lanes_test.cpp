@@ -178,6 +178,8 @@ class LanesTest : public QObject {
     const Path page = scratchFolder() / "flag.html";
     replaceFile(page, exportModel(model, sharedDevice("cpu"), ModelFormat::Html, false, page).content);
     Browser browser(page);
+    browser.click("play");
+    browser.click("reset");
     for (int step = 0; step < rule->steps; ++step) browser.click("step");
     QCOMPARE(browser.evaluate("element('grid').getContext('2d').getImageData(1, 2, 2, 1).data.join()").toString(),
              "255,0,0,255,255,255,0,255");

@@ -8,6 +8,6 @@ namespace kiln::neural_ca {
 std::string toC(const Rule& rule);
 
 /// One page that runs the rule, to scratch, plant and turn.
-std::string toHtml(const Rule& rule, const std::string& title);
+std::string toHtml(const Rule& rule, Device& device, const std::string& title);
 
 }  // namespace kiln::neural_ca

@@ -1,5 +1,5 @@
 # Writes OUTPUT, a header with a string for each of FILES: some.js becomes someJs.
-set(header "#pragma once\n#include <string_view>\nnamespace kiln::web {\n")
+set(header "#pragma once\n#include <string_view>\nnamespace kiln::${SPACE} {\n")
 foreach(file IN LISTS FILES)
   cmake_path(GET file FILENAME name)
   string(REGEX MATCH "^([a-z]+)\\.(.)(.*)$" name ${name})

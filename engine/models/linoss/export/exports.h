@@ -1,0 +1,14 @@
+#pragma once
+
+#include "engine/export/formats.h"
+#include "engine/models/supervised/model.h"
+
+namespace kiln::linoss {
+
+/// The encoder, each block as resources/c/oscillators.c reads it, and the head.
+std::vector<float> deployedWeights(const supervised::Model& model, Device& device);
+
+/// A web page that runs the model. Throws InputError if the request's examples are not of its data.
+std::string toHtml(const supervised::Model& model, Device& device, const ExportRequest& request);
+
+}  // namespace kiln::linoss
