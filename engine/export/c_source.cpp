@@ -61,8 +61,12 @@ void kiln_classify(const uint64_t in[KILN_INPUTS], int sums[64][KILN_GROUPS], in
 }  // namespace
 
 std::string toC(const Circuit& circuit) {
-  std::string text = fmt::format("// Made by Kiln: {}. C99, or C++.\n", circuit.counts());
-  text += circuit.rule ? automatonUse : "//\n// Each word holds one input bit of 64 cases.\n" + networkLegend(circuit);
+  return fmt::format("// Made by Kiln: {}. C99, or C++.\n{}", circuit.counts(), gatesInC(circuit));
+}
+
+std::string gatesInC(const Circuit& circuit) {
+  std::string text =
+      circuit.rule ? automatonUse : "//\n// Each word holds one input bit of 64 cases.\n" + networkLegend(circuit);
   text += "\n#include <stddef.h>\n#include <stdint.h>\n\n";
   if (const auto& rule = circuit.rule) {
     if (!rule->seed.empty()) {

@@ -40,6 +40,8 @@ struct ExportRequest {
 std::string formatCircuit(const Circuit& circuit, Device& device, ModelFormat format, const std::string& name);
 
 std::string toC(const Circuit& circuit);
+/// The same without its first line, to be part of a larger file.
+std::string gatesInC(const Circuit& circuit);
 std::string toVerilog(const Circuit& circuit);
 std::string toBlif(const Circuit& circuit);
 std::string toDot(const Circuit& circuit);

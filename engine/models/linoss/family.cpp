@@ -111,12 +111,13 @@ class LinossFamily final : public supervised::Family {
   }
 
   [[nodiscard]] std::vector<ModelFormat> formats(const TensorFile& /*model*/) const override {
-    return {ModelFormat::Html};
+    return {ModelFormat::C, ModelFormat::Html};
   }
 
   [[nodiscard]] Exported exported(const TensorFile& model, Device& device,
                                   const ExportRequest& request) const override {
     const auto loaded = supervised::Model::fromFile(model, device);
+    if (request.format == ModelFormat::C) return toC(loaded, device);
     return {toHtml(loaded, device, request), std::to_string(loaded.parameterCount()) + " parameters"};
   }
 };

@@ -8,6 +8,7 @@
 
 #include "engine/base/numbers.h"
 #include "engine/base/text.h"
+#include "engine/models/network/c_source.h"
 #include "engine/models/network/circuit.h"
 #include "engine/models/network/net.h"
 
@@ -139,16 +140,22 @@ class NetworkFamily final : public supervised::Family {
                                   const Effort& effort) const override {
     const auto loaded = supervised::Model::fromFile(model, device);
     if (!isCircuit(loaded.architecture().settings.as<Settings>())) {
-      throw InputError(model.source,
-                       "is not a circuit, so it has no export; run it with kiln-cli predict. A circuit takes "
-                       "thermometer or one-hot inputs, only logic layers, and a group sum");
+      throw InputError(
+          model.source,
+          "is not a circuit, which takes thermometer or one-hot inputs, only logic layers, and a group sum");
     }
     return circuitOf(loaded, device, effort);
   }
 
   [[nodiscard]] std::vector<ModelFormat> formats(const TensorFile& model) const override {
-    if (!isCircuit(supervised::architectureOf(model).settings.as<Settings>())) return {};
+    if (!isCircuit(supervised::architectureOf(model).settings.as<Settings>())) return {ModelFormat::C};
     return {ModelFormat::C, ModelFormat::Verilog, ModelFormat::Blif, ModelFormat::Dot};
+  }
+
+  [[nodiscard]] Exported exported(const TensorFile& model, Device& device,
+                                  const ExportRequest& request) const override {
+    if (request.format != ModelFormat::C) return Family::exported(model, device, request);
+    return toC(supervised::Model::fromFile(model, device), device, request.effort);
   }
 };
 

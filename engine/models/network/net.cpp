@@ -7,8 +7,8 @@ namespace {
 
 std::shared_ptr<const Module> widthKeeping(const Layer& layer, int64_t width) {
   using enum Layer::Kind;
-  if (layer.kind == LayerNorm) return std::make_shared<kiln::LayerNorm>(width);
-  if (layer.kind == BatchNorm) return std::make_shared<kiln::BatchNorm>(width);
+  if (layer.kind == LayerNorm) return std::make_shared<kiln::LayerNorm>(width, normEpsilon);
+  if (layer.kind == BatchNorm) return std::make_shared<kiln::BatchNorm>(width, /*momentum=*/0.9, normEpsilon);
   if (layer.kind == Dropout) return std::make_shared<kiln::Dropout>(layer.number);
   using Function = Tensor (*)(const Tensor&);
   return std::make_shared<Activation>(layer.kind == Relu   ? relu
@@ -32,13 +32,12 @@ std::shared_ptr<const Module> groupSum(int64_t width, const data::Schema& schema
 
 }  // namespace
 
-Net::Net(const Settings& settings, const data::Schema& schema, Random& random) {
+Net::Net(const Settings& settings, const data::Schema& schema, Random& random) : layers_(parseLayers(settings.layers)) {
   int64_t width = int64_t{schema.length} * schema.features();
   int64_t parameters = 0;
-  std::vector<Layer> layers = parseLayers(settings.layers);
-  if (layers.empty() || layers.back().kind != Layer::Kind::GroupSum)
-    layers.push_back({Layer::Kind::Linear, static_cast<double>(schema.outputs())});
-  for (const Layer& layer : layers) {
+  if (layers_.empty() || layers_.back().kind != Layer::Kind::GroupSum)
+    layers_.push_back({Layer::Kind::Linear, static_cast<double>(schema.outputs())});
+  for (const Layer& layer : layers_) {
     const auto size = static_cast<int>(layer.number);
     parameters += layer.kind == Layer::Kind::Linear  ? width * size
                   : layer.kind == Layer::Kind::Logic ? int64_t{gateOperations} * size

@@ -7,6 +7,9 @@
 
 namespace kiln::network {
 
+/// Added to the variance in a layer norm or a batch norm.
+inline constexpr double normEpsilon = 1e-5;
+
 /// A stack of layers. It sees all steps of a series side by side.
 class Net final : public supervised::Net {
  public:
@@ -28,7 +31,11 @@ class Net final : public supervised::Net {
   };
   [[nodiscard]] const std::vector<Logic>& logic() const { return logic_; }
 
+  /// With the linear layer to the outputs, if it has one.
+  [[nodiscard]] const std::vector<Layer>& layers() const { return layers_; }
+
  private:
+  std::vector<Layer> layers_;
   Sequential stack_;
   std::vector<Logic> logic_;
 };

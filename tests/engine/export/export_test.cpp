@@ -11,6 +11,7 @@
 #include "tests/engine/export/harness.h"
 #include "tests/support/devices.h"
 #include "tests/support/experiments.h"
+#include "tests/support/exports.h"
 #include "tests/support/process.h"
 #include "tests/support/rules.h"
 #include "tests/support/suite.h"
@@ -20,19 +21,7 @@ namespace {
 
 using logic_ca::Rule;
 
-/// What a shell command prints in a folder, errors included.
-QString shell(const Path& folder, const QString& command) {
-  Process process("sh", {"-c", command}, {}, folder);
-  const int status = process.status();
-  return process.out + process.errors + (status == 0 ? "" : QString(" [status %1]").arg(status));
-}
-
-Path exported(const TensorFile& model, ModelFormat format) {
-  Path folder = scratchFolder();
-  const Path file = folder / (std::string("model.") + modelFormats.at(static_cast<size_t>(format)).suffix);
-  replaceFile(file, exportModel(model, sharedDevice("cpu"), format, false, file).content);
-  return folder;
-}
+Path exported(const TensorFile& model, ModelFormat format) { return exportedFile(model, format).parent_path(); }
 
 QString digits(std::span<const float> bits) {
   QString text;
@@ -232,7 +221,7 @@ class ExportTest : public QObject {
     QCOMPARE(shell(exported(file, ModelFormat::Dot), "dot -Tsvg -o model.svg model.dot"), "");
     VERIFY_CONTAINS(messageOf<InputError>([&] { exported(file, ModelFormat::Golly); }), "only an automaton");
     const TensorFile plain = makeTask(Experiment(*findFamily("network")), newDevice("cpu"))->model();
-    VERIFY_CONTAINS(messageOf<InputError>([&] { exported(plain, ModelFormat::C); }), "is not a circuit");
+    QVERIFY(messageOf<InputError>([&] { exported(plain, ModelFormat::Blif); }).endsWith("this model exports as c"));
   }
 
   void theCommandWritesAndCounts() {

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "engine/export/c_text.h"
 #include "engine/models/neural_ca/export/exports.h"
 
 namespace kiln::neural_ca {
@@ -100,37 +101,27 @@ void kiln_colour(const float *cell, unsigned char rgb[3]) {
 #endif
 )";
 
-std::string floatTable(const std::string& name, const Array& values) {
-  std::string text = fmt::format("\nstatic const float {}[{}] = {{", name, values.size());
-  for (int64_t at = 0; at < values.size(); ++at)
-    text += fmt::format("{}{:.8e}f,", at % 6 == 0 ? "\n  " : " ", values.floats()[at]);
-  return text + "\n};\n";
-}
-
 }  // namespace
 
 std::string toC(const Rule& rule) {
-  std::string text = use;
-  const auto define = [&text](std::string_view name, auto value) {
-    text += fmt::format("#define KILN_{} {}\n", name, value);
-  };
-  define("CHANNELS", rule.channels());
-  define("SHOWN", rule.scoredChannels);
-  define("HIDDEN", rule.hidden());
-  define("FILTERS", rule.dynamics().filters());
-  define("PERIODIC", rule.boundary == Boundary::Periodic ? 1 : 0);
-  define("CELLS_DIE", rule.dynamics().cellsDie ? 1 : 0);
-  define("ROUNDS", rule.rounds ? 1 : 0);
-  define("STEPS", rule.steps);
-  define("FIRE_RATE", rule.fireRate);
+  CText source{use};
+  source.define("CHANNELS", rule.channels());
+  source.define("SHOWN", rule.scoredChannels);
+  source.define("HIDDEN", rule.hidden());
+  source.define("FILTERS", rule.dynamics().filters());
+  source.define("PERIODIC", rule.boundary == Boundary::Periodic ? 1 : 0);
+  source.define("CELLS_DIE", rule.dynamics().cellsDie ? 1 : 0);
+  source.define("ROUNDS", rule.rounds ? 1 : 0);
+  source.define("STEPS", rule.steps);
+  source.define("FIRE_RATE", rule.fireRate);
   if (const auto& ground = rule.palette.ground) {
-    text += fmt::format("static const unsigned char KILN_GROUND[3] = {{{}, {}, {}}};\n", ground->at(0), ground->at(1),
-                        ground->at(2));
+    source.text += fmt::format("static const unsigned char KILN_GROUND[3] = {{{}, {}, {}}};\n", ground->at(0),
+                               ground->at(1), ground->at(2));
   }
   constexpr Weights<const char*> names{"kiln_hidden_weight", "kiln_hidden_bias", "kiln_output_weight",
                                        "kiln_output_bias"};
-  for (size_t i = 0; i < names.size(); ++i) text += floatTable(names.at(i), rule.weights.at(i));
-  return text + neuralCode;
+  for (size_t i = 0; i < names.size(); ++i) source.addFloats(names.at(i), rule.weights.at(i).floats());
+  return source.text + neuralCode;
 }
 
 }  // namespace kiln::neural_ca
