@@ -1,6 +1,6 @@
 typedef KILN_VALUE kiln_value;
 
-// Answers one case. `values` is [steps][KILN_CHANNELS], oldest first and in the data's own units; a row of a table is one
+// Answers one case. `values` is [steps][KILN_CHANNELS], oldest first and in the data's own units; a table's row is one
 // step. A gap is NAN, and is filled as it was in training, so do not build with -ffast-math.
 //   A classifier writes each class's probability, and returns the likeliest one's place in kiln_classes.
 //   A regression writes its estimate, and returns 0.

@@ -35,7 +35,8 @@ KILN_HELPER void kiln_rescale(const float *weights, float *x, int width) {
   for (int i = 0; i < width; ++i) x[i] = x[i] * weights[i] + weights[width + i];
 }
 
-// A gate is two inputs and a truth table, whose bits from the highest are for 00, 01, 10 and 11. It blends between them.
+// A gate is two inputs and a truth table, whose bits from the highest are for 00, 01, 10 and 11.
+// Inputs between 0 and 1 blend those.
 KILN_HELPER void kiln_logic(const int32_t *gates, const float *x, float *y, int width) {
   for (int i = 0; i < width; ++i, gates += 3) {
     const float a = x[gates[0]];

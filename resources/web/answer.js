@@ -1,6 +1,9 @@
 const mostLanes = 8;
 
-/** In plain digits, as many as matter beside a spread. @param {number} value @param {number} spread @returns {string} */
+/**
+ * In plain digits, as many as matter beside a spread.
+ * @param {number} value @param {number} spread @returns {string}
+ */
 function formatted(value, spread) {
   const decimals = Math.min(Math.max(2 - Math.floor(Math.log10(spread)), 0), 20);
   const options = { minimumFractionDigits: decimals, maximumFractionDigits: decimals, useGrouping: "min2" };
@@ -25,7 +28,10 @@ function shape(tag, attributes) {
   return made;
 }
 
-/** Steps and values to draw. A long series keeps the extremes of each stretch. @param {number[]} values @returns {number[][]} */
+/**
+ * Steps and values to draw. A long series keeps the extremes of each stretch.
+ * @param {number[]} values @returns {number[][]}
+ */
 function pointsOf(values) {
   const stride = Math.ceil(values.length / 1000);
   const points = [];
@@ -38,8 +44,8 @@ function pointsOf(values) {
 
 /**
  * One channel's chart. Its labels are text beside the drawing, so they keep their size on any screen.
- * @param {number} index @param {number[]} values @param {Record<string, number[]>} sequels By style. @param {number} height
- * @returns {HTMLElement}
+ * @param {number} index @param {number[]} values @param {Record<string, number[]>} sequels By style.
+ * @param {number} height @returns {HTMLElement}
  */
 function lane(index, values, sequels, height) {
   const { name, deviation, words } = model.channels[index];
@@ -59,7 +65,10 @@ function lane(index, values, sequels, height) {
   return created("div", { className: "lane" }, caption, chart);
 }
 
-/** A forecast's own channel comes first. @param {Series} series @param {Signal} signal @param {number[]} answers @returns {void} */
+/**
+ * A forecast's own channel comes first.
+ * @param {Series} series @param {Signal} signal @param {number[]} answers @returns {void}
+ */
 function showPlot(series, signal, answers) {
   const isTarget = (index) => forecasts && index === model.targetChannel;
   const order = [...signal.keys()].sort((a, b) => Number(isTarget(b)) - Number(isTarget(a))).slice(0, mostLanes);
@@ -91,7 +100,8 @@ function showClasses(shares, label) {
     addOutput(model.classes[index], shares[index], percent(shares[index])).insertCell().append(bar);
   }
   const truth = label === undefined ? "" : ` Its true label is ${quoted(label)}.`;
-  return ["The most likely class", model.classes[ranking[0]], `The model gives it ${percent(shares[ranking[0]])}.${truth}`];
+  const [best] = ranking;
+  return ["The most likely class", model.classes[best], `The model gives it ${percent(shares[best])}.${truth}`];
 }
 
 /** @param {number[]} values @param {string | undefined} label @returns {[string, string, string]} */

@@ -5,7 +5,7 @@ let player;
 function introduction() {
   const cells = `Every cell runs the same ${Cells.brain}, and sees only its eight neighbours.`;
   const invitations = {
-    rule: "The rule was learned from examples. Drag on the grid to draw, or clear it and try a pattern of your own.",
+    rule: "That rule was learned, not written. Drag on the grid to draw, or clear it and try a pattern of your own.",
     grow: `Together they grow this picture in ${counted(model.steps, "step")}. They have not learned to keep it, ` +
       "so it then starts again. Drag on it to disturb it.",
     stay: "Together they grow this picture and keep it. Drag on it to scratch it; it may not grow back.",

@@ -32,7 +32,8 @@ class Runtime {
    * @returns {T}
    */
   array(Type, content) {
-    const array = new Type(this.exports.memory.buffer, this.top, typeof content === "number" ? content : content.length);
+    const length = typeof content === "number" ? content : content.length;
+    const array = new Type(this.exports.memory.buffer, this.top, length);
     if (typeof content === "number") array.fill(0);
     else array.set(content);
     this.top += Math.ceil(array.byteLength / 8) * 8;
@@ -55,7 +56,7 @@ async function launch(lead, main) {
   document.title = model.title;
   element("title").textContent = model.title;
   element("lead").textContent = lead;
-  document.body.append(created("footer", { id: "about" }, `${model.about}. Made with Kiln; it runs in this page alone.`));
+  document.body.append(created("footer", {}, `${model.about}. Made with Kiln.`));
   document.forms[0].onsubmit = (event) => event.preventDefault();
   try {
     const { instance } = await WebAssembly.instantiate(decoded(model.runtime));

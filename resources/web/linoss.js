@@ -12,10 +12,11 @@ const waves = {
 function introduction() {
   const channels = model.channels.length > 1 ? ` in ${model.channels.length} channels` : "";
   const steps = `${counted(model.length, "step")}${channels}`;
+  const horizon = counted(model.outputs, "more step");
   const tasks = {
     classify: `reads a series of about ${steps}, and tells which of ${model.classes.length} classes it belongs to`,
     regress: `reads a series of about ${steps}, and estimates ${model.target}`,
-    forecast: `reads the last ${steps} of a series, and forecasts ${model.target} for ${counted(model.outputs, "more step")}`,
+    forecast: `reads the last ${steps} of a series, and forecasts ${model.target} for ${horizon}`,
   };
   return `This trained model ${tasks[model.goal]}. Try a series, or give it your own: nothing leaves this page.`;
 }
@@ -89,7 +90,8 @@ class Bench {
     element("series").selectedIndex = 0;
     this.answer();
     // On a phone, the answer itself is out of sight of the field.
-    if (entries.length > 0) element("echo").textContent = element("error").textContent || `Answer: ${element("answer").textContent}`;
+    const outcome = element("error").textContent || `Answer: ${element("answer").textContent}`;
+    if (entries.length > 0) element("echo").textContent = outcome;
   }
 
   /** @returns {Promise<void>} */

@@ -23,7 +23,10 @@ class Player {
     return Player.speeds[element("speed").valueAsNumber];
   }
 
-  /** The step at which it starts again. A pattern that fills its grid takes longer on a larger one. @returns {number} */
+  /**
+   * The step at which it starts again. A pattern that fills its grid takes longer on a larger one.
+   * @returns {number}
+   */
   get lastStep() {
     if (!element("loop").checked) return Infinity;
     return model.steps * (model.start === "seed" ? 1 : this.world.scale);
@@ -110,7 +113,7 @@ class Player {
     element("grid").getContext("2d").putImageData(this.world.picture(), 0, 0);
     const end = this.world.steps <= this.lastStep && this.lastStep < Infinity ? ` of ${this.lastStep}` : "";
     const isGone = model.start === "seed" && this.world.state.every((value) => value === 0);
-    element("count").textContent = isGone ? "No cell is left. Restart grows it again." : `Step ${this.world.steps}${end}`;
+    element("count").textContent = isGone ? "No cell is left. Press Restart." : `Step ${this.world.steps}${end}`;
     const action = this.isPlaying ? "Pause" : "Play";
     if (element("play").textContent !== action) element("play").textContent = action;
     element("undo").disabled = this.history.length === 0;

@@ -13,7 +13,10 @@ function heldOverGaps(values) {
   return held;
 }
 
-/** Gaps lie on the line between their ends, or take the one end that they have. @param {number[]} values @returns {number[]} */
+/**
+ * Gaps lie on the line between their ends, or take the one end that they have.
+ * @param {number[]} values @returns {number[]}
+ */
 function interpolated(values) {
   const filled = values.slice();
   let before = -1;
@@ -66,10 +69,13 @@ function outputsOf(runtime, features) {
   return Array.from(result);
 }
 
-/** @param {Runtime} runtime @param {Signal} signal Prepared. @returns {number[]} Probabilities, or values in the data's units. */
+/**
+ * @param {Runtime} runtime @param {Signal} signal Prepared.
+ * @returns {number[]} Probabilities, or values in the data's units.
+ */
 function predict(runtime, signal) {
   const outputs = outputsOf(runtime, featuresOf(signal));
-  if (!outputs.every(Number.isFinite)) throw new Error("the model overflows on values so far from those it was trained on");
+  if (!outputs.every(Number.isFinite)) throw new Error("the model overflows on such large values");
   if (!classifies) {
     const reference = forecasts ? signal[model.targetChannel].at(-1) : model.targetMean;
     return outputs.map((output) => reference + output * model.targetDeviation);
@@ -80,13 +86,17 @@ function predict(runtime, signal) {
   return odds.map((each) => each / total);
 }
 
-/** What a reader should know before trusting the answer. @param {Signal} whole @param {Signal} signal @returns {string[]} */
+/**
+ * What a reader should know before trusting the answer.
+ * @param {Signal} whole @param {Signal} signal @returns {string[]}
+ */
 function cautions(whole, signal) {
   const steps = whole[0].length;
   const notes = [];
   const gaps = whole.flatMap((values) => values.slice(-signal[0].length)).filter(Number.isNaN).length;
   if (forecasts && steps > model.length) notes.push(`The last ${model.length} of ${steps} steps are used.`);
-  if (gaps > 0) notes.push(`Filled ${counted(gaps, "gap")} ${forecasts ? "with the value before" : "by interpolation"}.`);
+  const filling = forecasts ? "with the value before" : "by interpolation";
+  if (gaps > 0) notes.push(`Filled ${counted(gaps, "gap")} ${filling}.`);
   if (!forecasts && (steps > model.length || 2 * steps < model.length))
     notes.push(`This has ${counted(steps, "step")}, and the longest series in training had ${model.length}.`);
   if (featuresOf(signal).some((values) => meanOf(values.map(Math.abs)) > 8))

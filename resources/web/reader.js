@@ -41,7 +41,8 @@ function cellsOf(line, separator) {
 
 /** @param {string[]} headings @param {string} name @returns {number} */
 function columnOf(headings, name) {
-  const isSame = headings.includes(name) ? (each) => each === name : (each) => each.toLowerCase() === name.toLowerCase();
+  const folded = (text) => (headings.includes(name) ? text : text.toLowerCase());
+  const isSame = (heading) => folded(heading) === folded(name);
   const count = headings.filter(isSame).length;
   if (count > 1) throw new Error(`${count} columns are named ${quoted(name)}`);
   if (count === 1) return headings.findIndex(isSame);
@@ -52,20 +53,26 @@ function columnOf(headings, name) {
 /** A date as in 2024-01-31 or 20240131, with or without a clock, or a number. @param {string} cell @returns {number} */
 function timeOf(cell) {
   const date = /^(\d{4})-?(0\d|1[0-2])-?([0-3]\d)([ T].*)?$/.exec(cell);
-  if (date) return Date.parse(`${date[1]}-${date[2]}-${date[3]}T${date[4]?.slice(1) ?? "00:00"}`.replace(/(T[\d:.]*)$/, "$1Z"));
-  return /^\d{4}-\d\d$/.test(cell) ? Date.parse(cell) : Number(cell || NaN);
+  if (!date) return /^\d{4}-\d\d$/.test(cell) ? Date.parse(cell) : Number(cell || NaN);
+  const clock = date[4]?.slice(1) ?? "00:00";
+  const zone = /^[\d:.]*$/.test(clock) ? "Z" : "";
+  return Date.parse(`${date[1]}-${date[2]}-${date[3]}T${clock}${zone}`);
 }
 
-/** A column of times is no input, but must not contradict the rows. @param {string} name @param {string[]} cells @param {Line[]} lines @returns {void} */
-function requireEvenTime(name, cells, lines) {
+/**
+ * A column of times is no input, but must not contradict the rows.
+ * @param {string} name @param {string[]} cells @param {Line[]} lines @returns {string[]} Notes.
+ */
+function checkTime(name, cells, lines) {
+  if (!/time|date|year|^t$/i.test(name) && !/^\d{4}-\d\d|^\d+[./]\d+[./]\d+/.test(cells[0])) return [];
   const times = cells.map(timeOf);
-  const isClock = /time|date|year|^t$/i.test(name) || /^\d{4}-\d\d/.test(cells[0]);
-  if (!isClock || Number.isNaN(times[0])) return;
+  const span = `${quoted(name)} goes from ${quoted(cells[0])} to ${quoted(cells.at(-1))}`;
+  if (Number.isNaN(times[0])) return [`${span}; this page cannot check the order of such times.`];
   const steps = times.slice(1).map((time, row) => time - times[row]);
   const usual = steps.filter(Number.isFinite).sort((a, b) => a - b)[steps.length >> 1];
   if (usual < 0) throw new Error(`${quoted(name)} runs backward. Put the oldest row first`);
   const odd = steps.findIndex((step) => !(step > usual / 2 && step < usual * 1.5));
-  if (odd < 0) return;
+  if (odd < 0) return [`${span}.`];
   throw new Error(`${quoted(name)} goes from ${quoted(cells[odd])} to ${quoted(cells[odd + 1])} in line ` +
     `${lines[odd + 1].number}, which is no even step. Give each step one row, or remove that column`);
 }
@@ -94,20 +101,24 @@ function readTable([heading, ...lines]) {
   if (model.rowsAreSeries) return values.map((row) => ({ signal: [trimmed(row)], notes }));
 
   headings.forEach((name, column) => {
-    if (!columns.includes(column)) requireEvenTime(name, rows.map((row) => row[column]), lines);
+    if (!columns.includes(column)) notes.push(...checkTime(name, rows.map((row) => row[column]), lines));
   });
   notes.push("The rows are taken as even steps, oldest first.");
   return [{ signal: columns.map((_, index) => values.map((row) => row[index])), notes }];
 }
 
-/** As in a .ts file: commas between steps, and colons between channels and before a label. @param {Line} line @returns {Series} */
+/**
+ * As in a .ts file: commas between steps, and colons between channels and before a label.
+ * @param {Line} line @returns {Series}
+ */
 function readLine(line) {
   const place = `line ${line.number}`;
   const parts = line.text.split(":").map((part) => part.split(",").map((cell) => cell.trim()));
   const label = parts.length > 1 && parts.at(-1).length === 1 ? parts.pop()[0] : undefined;
   if (parts.length !== model.channels.length)
     throw new Error(`${place} has ${counted(parts.length, "channel")}, but the model reads ${model.channels.length}`);
-  if (parts.some((part) => part.length !== parts[0].length)) throw new Error(`${place} has channels of different lengths`);
+  if (parts.some((part) => part.length !== parts[0].length))
+    throw new Error(`${place} has channels of different lengths`);
   if (!line.text.includes(":") && model.goal !== "forecast" && parts[0].length > model.length) {
     throw new Error(`${place} has ${parts[0].length} values, more than the ${model.length} of a series. ` +
       "If one is a label, put it last, after a colon");
@@ -119,7 +130,8 @@ function readLine(line) {
 /** @param {string} text @returns {Series[]} */
 function readText(text) {
   if (text.includes("\0")) throw new Error("this is not UTF-8 text. Save it as CSV");
-  const lines = text.replace(/^\ufeff/, "").split(/\r\n|\r|\n/).map((each, index) => ({ text: each, number: index + 1 }));
+  const texts = text.replace(/^\ufeff/, "").split(/\r\n|\r|\n/);
+  const lines = texts.map((each, index) => ({ text: each, number: index + 1 }));
   const filled = lines.filter((line) => line.text.trim() !== "");
   const marker = filled.findIndex((line) => line.text.trim().toLowerCase() === "@data");
   const body = filled.slice(marker + 1);

@@ -6,6 +6,7 @@
 #include "engine/models/model_file.h"
 #include "tests/support/browser.h"
 #include "tests/support/exports.h"
+#include "tests/support/sounds.h"
 #include "tests/support/suite.h"
 
 namespace kiln::test::series_page {
@@ -84,6 +85,9 @@ class SeriesPageTest : public QObject {
     browser.paste("text", "1,0.5,-1:38,?,44:slow");
     QVERIFY(largestDifference(shownAnswers(browser), expected) < 1e-4);
 
+    browser.paste("text", "day,channel 1,channel 2\n2/1/2024,1,38\n1/1/2024,0,41");
+    VERIFY_CONTAINS(browser.textOf("reading"), "cannot check the order");
+
     const std::vector<std::pair<QString, QString>> refusals{
         {"1,0.5,-1\n38,41,44", "no column is named “channel 1”"},
         {"channel 1,1,0.5\nchannel 2,38,41", "no column is named “channel 2”"},
@@ -135,6 +139,16 @@ class SeriesPageTest : public QObject {
     QCOMPARE(shownAnswers(browser).size(), 0);
     VERIFY_CONTAINS(refusalOf(browser, "wind,sky,level\n1,rain,2"), "a forecast needs 12 steps");
     QCOMPARE(browser.problems(), QStringList());
+  }
+
+  void aSoundIsHeardAsPredictHearsIt() {
+    const Path sounds = scratchFolder();
+    writeSoundClasses(sounds, 5);
+    const TensorFile model = brieflyTrained("linoss", {"data.train=" + sounds.string()});
+    const Path tone = writeScratchFile("tone.wav", toneFile(120, 9));
+    Browser browser(exportedFile(model, ModelFormat::Html));
+    load(browser, tone);
+    QVERIFY(largestDifference(shownAnswers(browser), predicted(model, tone).at(0)) < 1e-3);
   }
 
   void theCarbonDioxideRecordIsForecast() {

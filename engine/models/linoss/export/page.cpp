@@ -75,22 +75,29 @@ Json examplesOf(const data::Dataset& dataset, const data::Schema& schema) {
   return examples;
 }
 
+/// A column without a heading has a number for a name, which a row of values could be mistaken for.
+std::string headingOf(const std::string& name) { return parseInteger(name) ? "column " + name : name; }
+
 Json factsOf(const data::Schema& schema) {
+  Json columns = Json::array();
+  for (const std::string& name : schema.columns) columns.push_back(headingOf(name));
   Json channels = Json::array();
   for (const data::Schema::Channel& channel : schema.channels) {
-    channels.push_back(
-        {{"name", channel.name}, {"words", channel.words}, {"mean", channel.mean}, {"deviation", channel.deviation}});
+    channels.push_back({{"name", headingOf(channel.name)},
+                        {"words", channel.words},
+                        {"mean", channel.mean},
+                        {"deviation", channel.deviation}});
   }
   return {{"goal", data::goalNames().at(static_cast<size_t>(schema.goal))},
           {"channels", channels},
-          {"columns", schema.columns},
+          {"columns", columns},
           {"rowsAreSeries", schema.rowsAreSeries},
           {"length", schema.length},
           {"rate", schema.rate},
           {"hears", schema.rate >= lowestSoundRate && channels.size() == 1},
           {"classes", schema.classes},
           {"outputs", schema.outputs()},
-          {"target", parseInteger(schema.target) ? "column " + schema.target : schema.target},
+          {"target", headingOf(schema.target)},
           {"targetChannel", schema.targetChannel()},
           {"targetMean", schema.targetMean},
           {"targetDeviation", schema.targetDeviation}};
