@@ -32,7 +32,8 @@ class Runtime {
    * @returns {T}
    */
   array(Type, content) {
-    const array = new Type(this.exports.memory.buffer, this.top, typeof content === "number" ? content : content.length);
+    const length = typeof content === "number" ? content : content.length;
+    const array = new Type(this.exports.memory.buffer, this.top, length);
     if (typeof content === "number") array.fill(0);
     else array.set(content);
     this.top += Math.ceil(array.byteLength / 8) * 8;
@@ -40,15 +41,29 @@ class Runtime {
   }
 }
 
-/** @param {(runtime: Runtime) => void} main @returns {Promise<void>} */
-async function launch(main) {
-  document.title = element("title").textContent = model.title;
-  element("about").textContent = `${model.about}. Made by Kiln.`;
+/** Such as "3 steps". @param {number} count @param {string} noun @returns {string} */
+const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+/** @param {string} tag @param {object} properties @param {(Node | string)[]} children @returns {any} */
+function created(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+/** @param {string} lead What the page shows. @param {(runtime: Runtime) => void} main @returns {Promise<void>} */
+async function launch(lead, main) {
+  document.title = model.title;
+  element("title").textContent = model.title;
+  element("lead").textContent = lead;
+  document.body.append(created("footer", {}, `${model.about}. Made with Kiln.`));
+  document.forms[0].onsubmit = (event) => event.preventDefault();
   try {
-    main(new Runtime((await WebAssembly.instantiate(decoded(model.runtime))).instance));
+    const { instance } = await WebAssembly.instantiate(decoded(model.runtime));
+    main(new Runtime(instance));
     document.body.dataset.ready = "true";
   } catch (error) {
-    element("error").textContent = `This browser cannot run the model: ${error}`;
+    element("failure").textContent = `This browser cannot run the model: ${error}`;
     throw error;
   }
 }
