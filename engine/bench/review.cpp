@@ -84,7 +84,8 @@ double estimateStepSeconds(Experiment experiment, Device device) {
     // Its first steps say nothing of its later ones, in which the whole picture lives.
     const Workload cost = experiment.family->stepCost(experiment, experiment.family->read(experiment));
     if (kind == DeviceInfo::Kind::Gpu) return 3 * cost.gpuFloorSeconds;
-    return cost.cpuSeconds * 2 / std::min(availableCores(), experiment.train.batch);
+    constexpr double meanOverLongest = 0.6;
+    return meanOverLongest * cost.cpuSeconds * 2 / std::min(availableCores(), experiment.train.batch);
   }
   if (!experiment.learnsFromData()) {
     constexpr double longestSeconds = 0.07;

@@ -26,8 +26,12 @@ std::shared_ptr<const GradientProbe> GradientProbe::of(const WeightProbe& weight
   return probe;
 }
 
-int GateProbe::mostChanged() const {
-  const auto lead = [this](int gate) { return std::ranges::max(logitsOf(gate)) - logitsOf(gate)[passA]; };
+int GateProbe::mostChanged(const GateProbe* earlier) const {
+  const bool compares =
+      earlier != nullptr && earlier->gates() == gates() && earlier->graph.operations != graph.operations;
+  const auto lead = [&](int gate) {
+    return std::ranges::max(logitsOf(gate)) - logitsOf(gate)[compares ? earlier->graph.operations[gate] : passA];
+  };
   int most = 0;
   for (int gate = 1; gate < gates(); ++gate) most = lead(gate) > lead(most) ? gate : most;
   return most;

@@ -17,8 +17,8 @@ struct GateProbe final : Probe {
   int active = 0;   ///< Gates that pass neither input.
 
   [[nodiscard]] int gates() const { return static_cast<int>(confidence.size()); }
-  /// The gate that is least likely to pass its first input.
-  [[nodiscard]] int mostChanged() const;
+  /// The gate that has turned furthest from its operation in an earlier probe, or else from passing its first input.
+  [[nodiscard]] int mostChanged(const GateProbe* earlier) const;
   [[nodiscard]] std::span<const float> logitsOf(int gate) const;
   [[nodiscard]] std::array<double, gateOperations> probabilitiesOf(int gate) const;
 };

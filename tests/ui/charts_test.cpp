@@ -30,7 +30,7 @@ struct ChartWindow {
     QVERIFY(QTest::qWaitForWindowExposed(&window));
   }
 
-  [[nodiscard]] Axes axes() const { return view->framedFigure()->axes(view->body()).value_or(Axes()); }
+  [[nodiscard]] PlotFrame axes() const { return view->framedFigure()->axes(view->body()).value_or(PlotFrame()); }
   [[nodiscard]] bool shows(double from, double to) const {
     return std::abs(axes().x.low - from) < 1 && std::abs(axes().x.high - to) < 1;
   }

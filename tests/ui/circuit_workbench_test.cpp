@@ -47,6 +47,8 @@ class CircuitWorkbenchTest : public QObject {
     const Circuit circuit = Circuit::of(std::make_shared<logic_ca::Rule>(rule), true);
     QCOMPARE(driver.find<Tile>("gateCounts")->headline(), QString("%1 gates needed").arg(circuit.neededGates));
     QVERIFY(!driver.find<QPushButton>("prove")->isEnabled());
+    QTest::keyClick(driver.find<QWidget>("cones"), Qt::Key_Home);
+    AWAIT(!driver.figure<Schematic>("schematic")->layout().cone);
     const QByteArray svg =
         driver.exportFigure("schematic", static_cast<int>(ExportFormat::Svg), scratchFolder() / "c.svg");
     QVERIFY(svg.contains("next c0") && !svg.contains("<image") && svg.count("<path") >= circuit.neededGates);

@@ -77,11 +77,10 @@ class ExploringTest : public QObject {
     Driver driver;
     driver.drop(writeScratchFile("small.toml", toToml(smallCheckerboard(), ".")));
     driver.trigger("train");
-    AWAIT(driver.run().state() == RunController::State::Ended &&
-          driver.run().snapshot().name.iteration == driver.run().summary().iterations);
+    AWAIT(driver.hasEnded());
     driver.showTab(PlayTab);
     const auto& world = driver.window.play().world();
-    AWAIT(world && world->rule == driver.run().snapshot().find<automata::AutomatonProbe>()->automaton);
+    AWAIT(world);
     driver.click("trial1");
     AWAIT(driver.figure<Chart>("trialCurve"));
     QCOMPARE(driver.figure<Chart>("trialCurve")->data().series[0].y.at(8), 0.0);
@@ -155,7 +154,7 @@ class ExploringTest : public QObject {
     const auto& world = driver.window.play().world();
     AWAIT(world->wrongCells() == 0 && driver.figure<GridFigure>("playTarget")->panels()[0].name == "0 cells are wrong");
     QTest::keyClick(driver.find<QWidget>("timeline"), Qt::Key_Home);
-    AWAIT(world->step == 0 && world->wrongCells() > 0 && world->lastStep > 10);
+    AWAIT(world->step == world->firstStep && world->wrongCells() > 0 && world->lastStep > 20);
   }
 
   void aRuleThatOnlyGrowsLoopsAndCanBeTrainedToStay() {

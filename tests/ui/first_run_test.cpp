@@ -75,7 +75,7 @@ class FirstRunTest : public QObject {
     QVERIFY(QImageReader((folder / "acme.gif").c_str()).imageCount() > 30);
     Process info("pdfinfo", {(folder / "acme.pdf").c_str()});
     QCOMPARE(info.status(), 0);
-    VERIFY_CONTAINS(info.output, "241 x 156 pts");
+    VERIFY_CONTAINS(info.out, "241 x 156 pts");
   }
 
   void aPastedPictureCanBeLogicOrNeural() {

@@ -91,10 +91,15 @@ class LayoutTest : public QObject {
     QFETCH(const QString, preset);
     Driver driver;
     driver.drop(presetFile(preset.toStdString()));
-    driver.type("train.iterations",
-                preset == "neural_picture" ? qEnvironmentVariable("KILN_TEST_SHOTS").isEmpty() ? "4" : "150" : "200");
+    driver.type("train.iterations", preset == "neural_picture" ? "4" : "200");
     driver.trigger("train");
     AWAIT(driver.hasEnded());
+    if (preset == "neural_picture") {
+      checkWorkspaces(driver, "untrained");
+      Driver::answer(QMessageBox::Discard);
+      driver.drop(galleryFile("fish"));
+      AWAIT(driver.run().state() == ui::RunController::State::ModelFile);
+    }
     for (const QSize size : {QSize(960, 540), QSize(1280, 720)}) {
       driver.window.showNormal();
       driver.window.resize(size);

@@ -92,7 +92,7 @@ class PlotsTest : public QObject {
 
   void crowdedEventsShareAFlag() {
     const std::vector<ChartData::Note> events{{10, "a"}, {500, "b"}, {502, "c"}, {505, "d"}, {990, "e"}};
-    const Axes axes{{0, 0, 400, 100}, Scale::between({0, 1000}, 5, false), {}};
+    const PlotFrame axes{{0, 0, 400, 100}, Scale::between({0, 1000}, 5, false), {}};
     QCOMPARE(EventFlags(events, axes).numbers(), (QStringList{"1", "2–4", "5"}));
     QCOMPARE(EventFlags(events, axes).linesAt(200), (QStringList{"2. b", "3. c", "4. d"}));
   }

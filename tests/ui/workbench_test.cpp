@@ -166,6 +166,7 @@ class WorkbenchTest : public QObject {
     QVERIFY(driver.window.open(presetFile("life").c_str()));
     AWAIT(driver.reviewed());
     driver.click("rule6");
+    QCOMPARE(driver.find<QWidget>("task.rule")->property("plainText"), "B36/S23");
     QCOMPARE(settingOf(driver.experiment(), "task.rule"), "B36/S23");
   }
 
@@ -279,10 +280,10 @@ class WorkbenchTest : public QObject {
 
  private:
   static void design(Driver& driver, const Path& file) {
-    driver.drop(
-        writeScratchFile("empty.toml",
-                         "[task]\nkind = 'picture'\nstart = 'seed'\nsteps = 10\n[model]\nchannels = 64\nkernels = 4\n"
-                         "update = [512, 512, 512, 512, 256, 128, 64]\n[train]\nbatch = 1\n"));
+    driver.drop(writeScratchFile(
+        "empty.toml",
+        "[task]\nkind = 'picture'\nstart = 'seed'\nsteps = 10\n[model]\nchannels = 64\nkernels = 4\n"
+        "update = [512, 512, 512, 512, 256, 128, 64]\n[train]\nbatch = 1\nrescue = false\nmend_below = 0\n"));
     driver.type("name", "Tee <&> co");
     driver.type("task.width", "7");
     driver.type("task.height", "5");
@@ -391,7 +392,8 @@ class WorkbenchTest : public QObject {
     VERIFY_CONTAINS(driver.find<QFrame>("cancellation")->accessibleName(), "% of gradient cancels");
     driver.find<QTabBar>("inspectTabs")->setCurrentIndex(0);
     auto* picker = driver.find<GatePicker>("gateMap");
-    AWAIT(picker->selected() == driver.run().snapshot().find<GateProbe>()->mostChanged());
+    AWAIT(picker->selected() ==
+          driver.run().snapshot().find<GateProbe>()->mostChanged(driver.run().gateHistory().front().gates.get()));
     const auto rule = logic_ca::Rule::fromFile(TensorFile::read(RunFolder(driver.run().folder()).checkpointFile()));
     const int gate = rule.wiring->update.back().firstGate;
     QTest::mouseClick(picker, Qt::LeftButton, {}, picker->map()->placeOf(picker->body(), gate + 1).center().toPoint());

@@ -24,8 +24,9 @@ PlayController::PlayController(const Devices& devices)
   timer_.start(33);
 }
 
-void PlayController::setRule(const Probe& probe, bool keepsCells) {
-  if (!probe || (probe_ && probe->automaton == probe_->automaton)) return;
+void PlayController::setRule(const Probe& probe, const QString& name, bool keepsCells) {
+  if (!probe || (probe_ && name == name_)) return;
+  name_ = name;
   const bool isFirst = std::exchange(probe_, probe) == nullptr;
   const Automaton& rule = *probe->automaton;
   if (isFirst) {

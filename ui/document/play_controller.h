@@ -24,7 +24,8 @@ class PlayController final : public QObject {
   explicit PlayController(const Devices& devices);
 
   /// The first rule begins running from its own start. A later one takes over the world, or starts it again.
-  void setRule(const Probe& probe, bool keepsCells);
+  /// One of the same name is the same rule.
+  void setRule(const Probe& probe, const QString& name, bool keepsCells);
   void clear();
 
   /// Null until there is a rule.
@@ -75,6 +76,7 @@ class PlayController final : public QObject {
   automata::PlayWorker worker_;
   QTimer timer_;
   Probe probe_;
+  QString name_;
   std::optional<automata::Behaviour> behaviour_;
   Background<std::pair<Probe, std::optional<automata::Behaviour>>> observer_;
   std::shared_ptr<const automata::World> world_;

@@ -1,6 +1,7 @@
 #include "ui/document/run_controller.h"
 
 #include "engine/models/model_file.h"
+#include "engine/models/supervised/probes.h"
 #include "ui/document/file_kinds.h"
 #include "ui/plots/text.h"
 
@@ -179,7 +180,8 @@ void RunController::stop() {
 
 void RunController::watch(std::set<std::string> probes) {
   watched_ = std::move(probes);
-  watched_.insert(automata::AutomatonProbe::name);  // Play follows the run whatever is shown.
+  // Play follows the run, and an export may want its data, whatever is shown.
+  watched_.insert({automata::AutomatonProbe::name, supervised::FitProbe::name});
   if (worker_) worker_->watch(watched_);
 }
 

@@ -165,10 +165,10 @@ void Schematic::paintBody(const Canvas& canvas, const QRectF& body) const {
       if (item.kind == Kind::Wire || !inside.contains(at)) continue;
       const QColor colour = isHigh(item.signal) ? colourOf(Hue::Orange, canvas.colours) : canvas.colours.text;
       if (item.kind == Kind::Gate) paintGate(canvas, placed, column, item);
-      const bool isLabelled = column == 0 || placed.pitch > 44;
-      if (item.kind == Kind::Input && pixels >= 6 && isLabelled)
+      if (item.kind == Kind::Input && pixels >= 6)
         canvas.text({body.left(), at.y() - 8, at.x() - 4 - body.left(), 16}, Qt::AlignRight | Qt::AlignVCenter,
-                    labelOf(item), colour, pixels);
+                    labelOf(item), colour,
+                    column == 0 ? pixels : std::clamp(static_cast<int>(placed.pitch / 3.4), 6, pixels));
       if (item.kind != Kind::Output || pixels < 6) continue;
       canvas.text({at.x() + 6, at.y() - 8, body.right() - at.x() - 6, 16}, Qt::AlignVCenter, labelOf(item), colour,
                   pixels);

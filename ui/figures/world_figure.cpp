@@ -36,7 +36,7 @@ WorldFigure::WorldFigure(std::shared_ptr<const automata::World> world, const Vie
   panels_.push_back({world_->state.isBits() ? QObject::tr("%1, hard").arg(origin) : origin, Form::Hard, channel});
   if (world_->soft) panels_.push_back({QObject::tr("%1, soft").arg(origin), Form::Soft, channel});
   if (const auto& truth = world_->setup.truth) {
-    panels_.push_back({QObject::tr("True %1: %2 differ")
+    panels_.push_back({QObject::tr("%1: %2 differ")
                            .arg(QString::fromStdString(truth->text()))
                            .arg(world_->state.rounded(1).differences(world_->truth)),
                        Form::Truth, 0});

@@ -39,6 +39,7 @@ class GrowingText final : public QPlainTextEdit {
     setAcceptDrops(false);
     setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     document()->setDocumentMargin(1);
+    document()->setModified(false);
     const auto fit = [this](QSizeF lines) {
       setFixedHeight(qRound(std::max(1.0, lines.height())) * fontMetrics().lineSpacing() + 10);
     };

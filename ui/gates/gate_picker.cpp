@@ -16,11 +16,12 @@ GatePicker::GatePicker()
   connect(mode_, &QComboBox::currentIndexChanged, this, &GatePicker::refresh);
 }
 
-void GatePicker::showProbes(std::shared_ptr<const GateProbe> gates, std::shared_ptr<const GradientProbe> gradients) {
+void GatePicker::showProbes(std::shared_ptr<const GateProbe> gates, std::shared_ptr<const GradientProbe> gradients,
+                            const GateProbe* first) {
   gates_ = std::move(gates);
   gradients_ = std::move(gradients);
   isPicked_ = isPicked_ && gates_ && selected_ < gates_->gates();
-  if (!isPicked_) selected_ = gates_ ? std::optional(gates_->mostChanged()) : std::nullopt;
+  if (!isPicked_) selected_ = gates_ ? std::optional(gates_->mostChanged(first)) : std::nullopt;
   refresh();
 }
 

@@ -14,8 +14,9 @@ class GatePicker final : public FigureView {
  public:
   GatePicker();
 
-  /// Either may be null.
-  void showProbes(std::shared_ptr<const GateProbe> gates, std::shared_ptr<const GradientProbe> gradients);
+  /// Any may be null. Changes are counted from the first gates that were seen.
+  void showProbes(std::shared_ptr<const GateProbe> gates, std::shared_ptr<const GradientProbe> gradients,
+                  const GateProbe* first);
   [[nodiscard]] std::optional<int> selected() const { return selected_; }
   [[nodiscard]] const GateMap* map() const { return static_cast<const GateMap*>(figure().get()); }
 

@@ -127,7 +127,7 @@ void ModelDiagram::paintBody(const Canvas& canvas, const QRectF& body) const {
   }
   paintLayers(canvas, body);
   canvas.text(QRectF(QPointF(start.left(), body.top()), joint.topRight() - QPointF(6, 0)), Qt::AlignLeft,
-              QObject::tr("Perceive: %1 kernels on each channel").arg(model_.kernels), canvas.colours.muted);
+              QObject::tr("Perceive: %1 kernels").arg(model_.kernels), canvas.colours.muted);
   canvas.text(QRectF(QPointF(joint.right() + 6, body.top()), end.topRight()), Qt::AlignLeft,
               QObject::tr("Update: one circuit for each cell"), canvas.colours.muted);
 }

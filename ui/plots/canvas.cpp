@@ -6,11 +6,11 @@
 
 namespace kiln::ui {
 
-QPointF Axes::toPixels(double atX, double atY) const {
+QPointF PlotFrame::toPixels(double atX, double atY) const {
   return {plot.left() + x.share(atX) * plot.width(), plot.bottom() - y.share(atY) * plot.height()};
 }
 
-QPointF Axes::sharesAt(QPointF pixel) const {
+QPointF PlotFrame::sharesAt(QPointF pixel) const {
   return {(pixel.x() - plot.left()) / plot.width(), (plot.bottom() - pixel.y()) / plot.height()};
 }
 
@@ -34,7 +34,7 @@ void Canvas::axisTitles(const QRectF& body, const QRectF& plot, const QString& x
   painter.restore();
 }
 
-void Canvas::axes(const Axes& axes, const QString& xTitle, const QString& yTitle) const {
+void Canvas::axes(const PlotFrame& axes, const QString& xTitle, const QString& yTitle) const {
   const QRectF& plot = axes.plot;
   double lastY = HUGE_VAL;
   for (const Scale::Tick& tick : axes.y.ticks) {
@@ -54,7 +54,7 @@ void Canvas::axes(const Axes& axes, const QString& xTitle, const QString& yTitle
     text({left, plot.bottom() + 3, width, 13}, Qt::AlignCenter, tick.label, colours.muted, 10);
     freeFrom = left + width + 4;
   }
-  axisTitles(plot.adjusted(-axes.beside(yTitle), 0, 16, Axes::below), plot, xTitle, yTitle);
+  axisTitles(plot.adjusted(-axes.beside(yTitle), 0, 16, PlotFrame::below), plot, xTitle, yTitle);
 }
 
 void Canvas::line(const QPolygonF& points, const QRectF& box, const QPen& pen) const {

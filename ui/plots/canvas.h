@@ -8,7 +8,7 @@
 namespace kiln::ui {
 
 /// A plot's place, and what its two directions stand for.
-struct Axes {
+struct PlotFrame {
   /// The room that labels and a title take below a plot.
   static constexpr double below = 31;
 
@@ -35,7 +35,7 @@ struct Canvas {
   /// Along the bottom and the left of `body`, centred on `plot`.
   void axisTitles(const QRectF& body, const QRectF& plot, const QString& x, const QString& y) const;
   /// Grid lines, labels and titles.
-  void axes(const Axes& axes, const QString& xTitle, const QString& yTitle) const;
+  void axes(const PlotFrame& axes, const QString& xTitle, const QString& yTitle) const;
   /// As far as it lies in a box.
   void line(const QPolygonF& points, const QRectF& box, const QPen& pen) const;
   /// With sharp pixels.

@@ -85,17 +85,17 @@ Scale Chart::categoryScale(double width) const {
   }
   // Names are shortened while a few letters of each still fit, and beyond that some are left out.
   const double each = width / (range.high - range.low);
-  if (const double room = each - 11; room > 32) {
+  if (const double room = each - 5; room > 32) {
     for (Scale::Tick& tick : scale.ticks)
       tick.label = QFontMetricsF(figureFont(10)).elidedText(tick.label, Qt::ElideMiddle, room);
   }
-  const int stride = std::max(1, static_cast<int>(std::ceil((scale.widestLabel() + 10) / each)));
+  const int stride = std::max(1, static_cast<int>(std::ceil((scale.widestLabel() + 4.5) / each)));
   std::erase_if(scale.ticks, [&](const Scale::Tick& tick) { return qRound(tick.place - x_.low) % stride != 0; });
   return scale;
 }
 
-Axes Chart::frame(const QRectF& body) const {
-  Axes axes{body.adjusted(0, marks_.empty() ? 6 : EventFlags::height + 1, -6, -Axes::below), {}, {}};
+PlotFrame Chart::frame(const QRectF& body) const {
+  PlotFrame axes{body.adjusted(0, marks_.empty() ? 6 : EventFlags::height + 1, -6, -PlotFrame::below), {}, {}};
   const int rows = std::clamp(static_cast<int>(axes.plot.height() / 26), 2, 8);
   const double most = std::min(y_.high, data_->ceiling);
   if (framing_.y) {
@@ -128,7 +128,7 @@ std::vector<Figure::Key> Chart::legend(const Colours& colours) const {
   return keys;
 }
 
-void Chart::paintLine(const Canvas& canvas, const Axes& axes, const Series& series, std::span<const double> y,
+void Chart::paintLine(const Canvas& canvas, const PlotFrame& axes, const Series& series, std::span<const double> y,
                       const QColor& colour) const {
   const size_t first = std::max<size_t>(indexAt(series, axes.x.low), 1) - 1;
   const size_t count = indexAt(series, axes.x.high) + 1 - first;
@@ -150,7 +150,7 @@ void Chart::paintLine(const Canvas& canvas, const Axes& axes, const Series& seri
   }
 }
 
-void Chart::paintBars(const Canvas& canvas, const Axes& axes) const {
+void Chart::paintBars(const Canvas& canvas, const PlotFrame& axes) const {
   for (const Series* series : shown_) {
     for (size_t i = 0; i < series->y.size(); ++i) {
       if (!std::isfinite(series->y[i])) continue;
@@ -161,7 +161,7 @@ void Chart::paintBars(const Canvas& canvas, const Axes& axes) const {
   }
 }
 
-void Chart::paintBands(const Canvas& canvas, const Axes& axes) const {
+void Chart::paintBands(const Canvas& canvas, const PlotFrame& axes) const {
   for (const Series* series : shown_) {
     QPolygonF outline;
     for (size_t i = 0; i < series->low.size(); ++i) {
@@ -177,7 +177,7 @@ void Chart::paintBands(const Canvas& canvas, const Axes& axes) const {
   canvas.painter.setBrush(Qt::NoBrush);
 }
 
-void Chart::paintNotes(const Canvas& canvas, const Axes& axes) const {
+void Chart::paintNotes(const Canvas& canvas, const PlotFrame& axes) const {
   if (data_->level && framing_.annotations) {
     const double y = axes.toPixels(0, data_->level->at).y();
     canvas.line({{axes.plot.left(), y}, {axes.plot.right(), y}}, axes.plot,
@@ -187,7 +187,7 @@ void Chart::paintNotes(const Canvas& canvas, const Axes& axes) const {
 }
 
 void Chart::paintBody(const Canvas& canvas, const QRectF& body) const {
-  const Axes axes = frame(body);
+  const PlotFrame axes = frame(body);
   if (!axes.hasRoom()) return;
   canvas.axes(axes, data_->xLabel, data_->yLabel);
   paintBands(canvas, axes);
@@ -203,7 +203,7 @@ void Chart::paintBody(const Canvas& canvas, const QRectF& body) const {
 
 QString Chart::readOut(const QRectF& body, QPointF at) const {
   constexpr size_t mostSeries = 6;
-  const Axes axes = frame(body);
+  const PlotFrame axes = frame(body);
   if (!axes.plot.adjusted(0, -EventFlags::height, 0, 0).contains(at)) return {};
   const double x = axes.x.valueAt(axes.sharesAt(at).x());
   std::multimap<double, QString> byDistance;

@@ -50,7 +50,7 @@ class Chart final : public Figure {
   [[nodiscard]] const ChartData& data() const { return *data_; }
   [[nodiscard]] std::string csv() const override;
   [[nodiscard]] QString readOut(const QRectF& body, QPointF at) const override;
-  [[nodiscard]] std::optional<Axes> axes(const QRectF& body) const override { return frame(body); }
+  [[nodiscard]] std::optional<PlotFrame> axes(const QRectF& body) const override { return frame(body); }
   [[nodiscard]] Freedoms freedoms() const override;
   [[nodiscard]] FigurePtr framed(const Framing& framing) const override {
     return std::make_shared<Chart>(data_, framing);
@@ -62,17 +62,17 @@ class Chart final : public Figure {
   void paintBody(const Canvas& canvas, const QRectF& body) const override;
 
   void cover(const Series& series);
-  [[nodiscard]] Axes frame(const QRectF& body) const;
+  [[nodiscard]] PlotFrame frame(const QRectF& body) const;
   [[nodiscard]] Scale categoryScale(double width) const;
   [[nodiscard]] double xOf(const Series& series, size_t index) const;
   /// The first point at or after x, or else the last.
   [[nodiscard]] size_t indexAt(const Series& series, double x) const;
   [[nodiscard]] QString nameOf(double x) const;
-  void paintLine(const Canvas& canvas, const Axes& axes, const Series& series, std::span<const double> y,
+  void paintLine(const Canvas& canvas, const PlotFrame& axes, const Series& series, std::span<const double> y,
                  const QColor& colour) const;
-  void paintBars(const Canvas& canvas, const Axes& axes) const;
-  void paintBands(const Canvas& canvas, const Axes& axes) const;
-  void paintNotes(const Canvas& canvas, const Axes& axes) const;
+  void paintBars(const Canvas& canvas, const PlotFrame& axes) const;
+  void paintBands(const Canvas& canvas, const PlotFrame& axes) const;
+  void paintNotes(const Canvas& canvas, const PlotFrame& axes) const;
 
   std::shared_ptr<const ChartData> data_;
   Framing framing_;

@@ -2,7 +2,7 @@
 
 namespace kiln::ui {
 
-EventFlags::EventFlags(std::span<const ChartData::Note> events, const Axes& axes) : events_(events), axes_(axes) {
+EventFlags::EventFlags(std::span<const ChartData::Note> events, const PlotFrame& axes) : events_(events), axes_(axes) {
   for (size_t event = 0; event < events.size(); ++event) {
     if (std::abs(axes.x.share(events[event].at) - 0.5) > 0.500001) continue;
     flags_.push_back({event, event});

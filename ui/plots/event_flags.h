@@ -10,7 +10,7 @@ class EventFlags {
   static constexpr double height = 12;
 
   /// The events rise in x, and must outlive this.
-  EventFlags(std::span<const ChartData::Note> events, const Axes& axes);
+  EventFlags(std::span<const ChartData::Note> events, const PlotFrame& axes);
 
   void paint(const Canvas& canvas) const;
   /// The events of the flag near a column of pixels, a line each.
@@ -29,7 +29,7 @@ class EventFlags {
   void place(Flag& flag) const;
 
   std::span<const ChartData::Note> events_;
-  Axes axes_;
+  PlotFrame axes_;
   std::vector<Flag> flags_;
 };
 

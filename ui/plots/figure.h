@@ -68,7 +68,7 @@ class Figure {
   /// What lies under the pointer, or nothing.
   [[nodiscard]] virtual QString readOut(const QRectF& /*body*/, QPointF /*at*/) const { return {}; }
   /// A figure with axes can be zoomed.
-  [[nodiscard]] virtual std::optional<Axes> axes(const QRectF& /*body*/) const { return std::nullopt; }
+  [[nodiscard]] virtual std::optional<PlotFrame> axes(const QRectF& /*body*/) const { return std::nullopt; }
   [[nodiscard]] virtual Freedoms freedoms() const { return {}; }
   /// Null if no framing changes it.
   [[nodiscard]] virtual FigurePtr framed(const Framing& /*framing*/) const { return nullptr; }

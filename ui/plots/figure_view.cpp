@@ -73,7 +73,7 @@ void FigureView::makeTools() {
     navigator_.reset();
     reframe();
   });
-  log_ = add("log", Symbol::Logarithm, tr("Logarithmic axis"), [this] {
+  log_ = add("log", Symbol::Smooth, tr("Logarithmic axis"), [this] {
     navigator_.framing().logY = log_->isChecked();
     navigator_.framing().y.reset();
     reframe();
@@ -84,6 +84,8 @@ void FigureView::makeTools() {
   });
   export_ = add("export", Symbol::Export, tr("Export…"), [this] { openExportDialog(); });
   fill_ = add("fill", Symbol::Fill, tr("Fill the window"), [this] { Spotlight::toggle(this); });
+  log_->setIcon({});
+  log_->setText(tr("log"));
   log_->setCheckable(true);
   smooth_->setCheckable(true);
   showTools();
@@ -189,7 +191,7 @@ void FigureView::redraw() {
 }
 
 void FigureView::paintCrosshair(QPainter& painter) const {
-  const std::optional<Axes> placed = axes();
+  const std::optional<PlotFrame> placed = axes();
   if (!placed || !pointer_) return;
   const QString words = framed_->readOut(body(), *pointer_);
   if (words.isEmpty()) return;
@@ -246,7 +248,7 @@ void FigureView::contextMenuEvent(QContextMenuEvent* event) {
 }
 
 void FigureView::mousePressEvent(QMouseEvent* event) {
-  const std::optional<Axes> placed = axes();
+  const std::optional<PlotFrame> placed = axes();
   if (!placed) return;
   navigator_.press(*placed, *event);
   const std::optional<QString> key = framed_->seriesKeyAt(box(), event->position());
@@ -270,7 +272,7 @@ void FigureView::mouseDoubleClickEvent(QMouseEvent* event) {
 }
 
 void FigureView::wheelEvent(QWheelEvent* event) {
-  const std::optional<Axes> placed = axes();
+  const std::optional<PlotFrame> placed = axes();
   event->setAccepted(placed && body().contains(event->position()));
   if (placed && event->isAccepted() &&
       navigator_.zoom(*placed, event->position(), std::exp2(event->angleDelta().y() / 360.0)))
@@ -278,7 +280,7 @@ void FigureView::wheelEvent(QWheelEvent* event) {
 }
 
 void FigureView::keyPressEvent(QKeyEvent* event) {
-  if (const std::optional<Axes> placed = axes(); placed && navigator_.key(*placed, event->key()))
+  if (const std::optional<PlotFrame> placed = axes(); placed && navigator_.key(*placed, event->key()))
     reframe();
   else
     QWidget::keyPressEvent(event);

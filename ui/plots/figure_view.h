@@ -53,7 +53,7 @@ class FigureView : public QWidget {
  private:
   void makeTools();
   void showTools();
-  [[nodiscard]] std::optional<Axes> axes() const { return framed_ ? framed_->axes(body()) : std::nullopt; }
+  [[nodiscard]] std::optional<PlotFrame> axes() const { return framed_ ? framed_->axes(body()) : std::nullopt; }
   void reframe();
   void toggleSeries(const QString& key);
   void redraw();

@@ -13,7 +13,7 @@ FramingForm::FramingForm(const FigurePtr& figure, const Framing& framing, QFormL
     : QObject(form), figure_(figure) {
   const FigurePtr shown = framed(figure, framing);
   const Figure::Freedoms freedoms = shown->freedoms();
-  if (const std::optional<Axes> axes = shown->axes({0, 0, 600, 400})) {
+  if (const std::optional<PlotFrame> axes = shown->axes({0, 0, 600, 400})) {
     x_ = addLimits(form, "x", framing.x, axes->x);
     y_ = addLimits(form, "y", framing.y, axes->y);
   }

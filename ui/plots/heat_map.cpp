@@ -41,8 +41,8 @@ FigurePtr HeatMap::framed(const Framing& framing) const {
   return other;
 }
 
-Axes HeatMap::frame(const QRectF& body) const {
-  Axes axes{body.adjusted(0, 6, -colourBarRoom, -Axes::below), {}, {}};
+PlotFrame HeatMap::frame(const QRectF& body) const {
+  PlotFrame axes{body.adjusted(0, 6, -colourBarRoom, -PlotFrame::below), {}, {}};
   QRectF& plot = axes.plot;
   const auto scale = [](const Axis& axis, int cells, const std::optional<Range>& wanted, double ticks) {
     return Scale::between(partOf(axis.rangeOf(cells), wanted), std::clamp(static_cast<int>(ticks), 3, 10), false,
@@ -56,7 +56,7 @@ Axes HeatMap::frame(const QRectF& body) const {
   return axes;
 }
 
-void HeatMap::paintCells(const Canvas& canvas, const Axes& axes) const {
+void HeatMap::paintCells(const Canvas& canvas, const PlotFrame& axes) const {
   const QPointF topLeft(data_->x.cellAt(axes.x.low), image_.height() - data_->y.cellAt(axes.y.high));
   const QPointF bottomRight(data_->x.cellAt(axes.x.high), image_.height() - data_->y.cellAt(axes.y.low));
   if (!framing_.x && !framing_.y) {
@@ -76,7 +76,7 @@ void HeatMap::paintColourBar(const Canvas& canvas, const QRectF& plot) const {
   canvas.painter.drawImage(bar, shades);
   const double top = data_->decibels ? 20 * std::log10(largest_) : largest_;
   const Range range{data_->decibels ? top - decibelRange : 0, top};
-  const Scale scale = Scale::between(range, std::clamp(static_cast<int>(bar.height() / 30), 2, 6), false);
+  const Scale scale = Scale::between(range, std::clamp(static_cast<int>(bar.height() / 22), 3, 7), false);
   for (const Scale::Tick& tick : scale.ticks) {
     const double y = bar.bottom() - scale.shareOfPlace(tick.place) * bar.height();
     canvas.text({bar.right() + 3, y - 7, colourBarRoom - 10, 14}, Qt::AlignVCenter, shortNumber(tick.place),
@@ -87,7 +87,7 @@ void HeatMap::paintColourBar(const Canvas& canvas, const QRectF& plot) const {
 }
 
 void HeatMap::paintBody(const Canvas& canvas, const QRectF& body) const {
-  const Axes axes = frame(body);
+  const PlotFrame axes = frame(body);
   const QRectF& plot = axes.plot;
   if (!axes.hasRoom()) return;
   canvas.axes(axes, data_->x.label, data_->y.label);
@@ -97,14 +97,17 @@ void HeatMap::paintBody(const Canvas& canvas, const QRectF& body) const {
     const QPointF at = axes.toPixels(peak.x(), peak.y());
     if (!framing_.annotations || !plot.contains(at)) continue;
     const double lift = std::max(plot.height() / image_.height() / 2, 3.0);
-    const QRectF label(std::clamp(at.x() - 30, plot.left(), std::max(plot.left(), plot.right() - 60)),
-                       at.y() - lift - 15 < plot.top() ? at.y() + lift : at.y() - lift - 15, 60, 15);
-    canvas.text(label, Qt::AlignCenter, QString("(%1, %2)").arg(peak.x()).arg(peak.y()), Qt::white, 10);
+    const QString words = QString("%1, %2").arg(peak.x()).arg(peak.y());
+    const double width = QFontMetricsF(figureFont(10)).horizontalAdvance(words) + 6;
+    const QRectF label(std::max(plot.left(), std::min(at.x() - width / 2, plot.right() - width)),
+                       at.y() - lift - 14 < plot.top() ? at.y() + lift : at.y() - lift - 14, width, 14);
+    canvas.painter.fillRect(label, canvas.colours.panel);
+    canvas.text(label, Qt::AlignCenter, words, canvas.colours.text, 10);
   }
 }
 
 QString HeatMap::readOut(const QRectF& body, QPointF at) const {
-  const Axes axes = frame(body);
+  const PlotFrame axes = frame(body);
   if (!axes.plot.contains(at)) return {};
   const QPointF shares = axes.sharesAt(at);
   const int column = std::clamp(static_cast<int>(data_->x.cellAt(axes.x.valueAt(shares.x()))), 0, image_.width() - 1);

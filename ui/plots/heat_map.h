@@ -34,15 +34,15 @@ class HeatMap final : public Figure {
   [[nodiscard]] const Data& data() const { return *data_; }
   [[nodiscard]] std::string csv() const override;
   [[nodiscard]] QString readOut(const QRectF& body, QPointF at) const override;
-  [[nodiscard]] std::optional<Axes> axes(const QRectF& body) const override { return frame(body); }
+  [[nodiscard]] std::optional<PlotFrame> axes(const QRectF& body) const override { return frame(body); }
   [[nodiscard]] Freedoms freedoms() const override { return {.annotations = !data_->peaks.empty()}; }
   [[nodiscard]] FigurePtr framed(const Framing& framing) const override;
 
  private:
   void paintBody(const Canvas& canvas, const QRectF& body) const override;
-  void paintCells(const Canvas& canvas, const Axes& axes) const;
+  void paintCells(const Canvas& canvas, const PlotFrame& axes) const;
   void paintColourBar(const Canvas& canvas, const QRectF& plot) const;
-  [[nodiscard]] Axes frame(const QRectF& body) const;
+  [[nodiscard]] PlotFrame frame(const QRectF& body) const;
 
   std::shared_ptr<const Data> data_;
   Framing framing_;

@@ -21,7 +21,7 @@ std::optional<QRectF> Navigator::band() const {
   return box & plot;
 }
 
-bool Navigator::show(const Axes& axes, QPointF low, QPointF high) {
+bool Navigator::show(const PlotFrame& axes, QPointF low, QPointF high) {
   const Range x = axes.x.part(low.x(), high.x());
   const Range y = axes.y.part(low.y(), high.y());
   if (!isUsable(x) || !isUsable(y)) return false;
@@ -30,7 +30,7 @@ bool Navigator::show(const Axes& axes, QPointF low, QPointF high) {
   return true;
 }
 
-void Navigator::press(const Axes& axes, const QMouseEvent& event) {
+void Navigator::press(const PlotFrame& axes, const QMouseEvent& event) {
   drag_.reset();
   if (event.button() == Qt::RightButton || !axes.plot.contains(event.position())) return;
   const bool pans = event.button() == Qt::MiddleButton || event.modifiers().testFlag(Qt::ShiftModifier);
@@ -50,7 +50,7 @@ bool Navigator::release() {
   return box && drag && show(drag->axes, drag->axes.sharesAt(box->bottomLeft()), drag->axes.sharesAt(box->topRight()));
 }
 
-bool Navigator::zoom(const Axes& axes, QPointF at, double factor) {
+bool Navigator::zoom(const PlotFrame& axes, QPointF at, double factor) {
   const QPointF fixed = axes.sharesAt(at);
   QPointF low = fixed - fixed / factor;
   QPointF high = fixed + (QPointF(1, 1) - fixed) / factor;
@@ -65,7 +65,7 @@ bool Navigator::zoom(const Axes& axes, QPointF at, double factor) {
   return show(axes, low, high);
 }
 
-bool Navigator::key(const Axes& axes, int key) {
+bool Navigator::key(const PlotFrame& axes, int key) {
   if (key == Qt::Key_0) return reset();
   if (key == Qt::Key_Plus || key == Qt::Key_Minus)
     return zoom(axes, axes.plot.center(), key == Qt::Key_Plus ? 1.5 : 1 / 1.5);

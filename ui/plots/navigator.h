@@ -16,25 +16,25 @@ class Navigator {
   [[nodiscard]] std::optional<QRectF> band() const;
 
   /// The left button drags out a box. With Shift it pans, as does the middle one.
-  void press(const Axes& axes, const QMouseEvent& event);
+  void press(const PlotFrame& axes, const QMouseEvent& event);
   bool move(QPointF at);
   bool release();
   /// What is at the point stays there. Over the labels of an axis, only that one zooms.
-  bool zoom(const Axes& axes, QPointF at, double factor);
+  bool zoom(const PlotFrame& axes, QPointF at, double factor);
   /// The arrows pan, + and − zoom, and 0 resets.
-  bool key(const Axes& axes, int key);
+  bool key(const PlotFrame& axes, int key);
   bool reset();
 
  private:
   struct Drag {
-    Axes axes;
+    PlotFrame axes;
     QPointF from;
     QPointF to;
     bool pans;
   };
 
   /// The corners are in shares of the axes.
-  bool show(const Axes& axes, QPointF low, QPointF high);
+  bool show(const PlotFrame& axes, QPointF low, QPointF high);
 
   Framing framing_;
   std::optional<Drag> drag_;

@@ -47,8 +47,8 @@ std::vector<Figure::Key> Scatter::legend(const Colours& colours) const {
   return keys;
 }
 
-Axes Scatter::frame(const QRectF& body) const {
-  Axes axes{body.adjusted(0, 6, -8, -Axes::below), {}, {}};
+PlotFrame Scatter::frame(const QRectF& body) const {
+  PlotFrame axes{body.adjusted(0, 6, -8, -PlotFrame::below), {}, {}};
   QRectF& plot = axes.plot;
   const bool square = data_->guide != Guide::None;
   const int columns =
@@ -64,7 +64,7 @@ Axes Scatter::frame(const QRectF& body) const {
   return axes;
 }
 
-void Scatter::paintGuide(const Canvas& canvas, const Axes& axes) const {
+void Scatter::paintGuide(const Canvas& canvas, const PlotFrame& axes) const {
   constexpr int corners = 720;
   QPolygonF guide;
   if (data_->guide == Guide::Diagonal)
@@ -77,7 +77,7 @@ void Scatter::paintGuide(const Canvas& canvas, const Axes& axes) const {
 }
 
 void Scatter::paintBody(const Canvas& canvas, const QRectF& body) const {
-  const Axes axes = frame(body);
+  const PlotFrame axes = frame(body);
   if (!axes.hasRoom()) return;
   canvas.axes(axes, data_->xLabel, data_->yLabel);
   if (framing_.annotations) paintGuide(canvas, axes);
@@ -101,7 +101,7 @@ void Scatter::paintBody(const Canvas& canvas, const QRectF& body) const {
 }
 
 QString Scatter::readOut(const QRectF& body, QPointF at) const {
-  const Axes axes = frame(body);
+  const PlotFrame axes = frame(body);
   if (!axes.plot.contains(at)) return {};
   const QPointF shares = axes.sharesAt(at);
   QString words = shortNumber(axes.x.valueAt(shares.x())) + ", " + shortNumber(axes.y.valueAt(shares.y()));

@@ -23,7 +23,7 @@ class Scatter final : public Figure {
   [[nodiscard]] const Data& data() const { return *data_; }
   [[nodiscard]] std::string csv() const override;
   [[nodiscard]] QString readOut(const QRectF& body, QPointF at) const override;
-  [[nodiscard]] std::optional<Axes> axes(const QRectF& body) const override { return frame(body); }
+  [[nodiscard]] std::optional<PlotFrame> axes(const QRectF& body) const override { return frame(body); }
   [[nodiscard]] Freedoms freedoms() const override;
   [[nodiscard]] FigurePtr framed(const Framing& framing) const override {
     return std::make_shared<Scatter>(data_, framing);
@@ -33,8 +33,8 @@ class Scatter final : public Figure {
  private:
   [[nodiscard]] std::vector<Key> legend(const Colours& colours) const override;
   void paintBody(const Canvas& canvas, const QRectF& body) const override;
-  void paintGuide(const Canvas& canvas, const Axes& axes) const;
-  [[nodiscard]] Axes frame(const QRectF& body) const;
+  void paintGuide(const Canvas& canvas, const PlotFrame& axes) const;
+  [[nodiscard]] PlotFrame frame(const QRectF& body) const;
 
   std::shared_ptr<const Data> data_;
   Framing framing_;

@@ -40,9 +40,6 @@ void drawSymbol(QPainter& painter, Symbol symbol, const QColor& colour) {
       stroke({{8, 32}, {32, 10}, {56, 32}});
       stroke({{16, 28}, {16, 54}, {48, 54}, {48, 28}});
       break;
-    case Symbol::Logarithm:
-      for (const int y : {8, 18, 32, 56}) stroke({{10, y}, {54, y}});
-      break;
     case Symbol::Smooth: stroke({{6, 40}, {12, 26}, {20, 20}, {27, 24}, {37, 40}, {44, 44}, {52, 38}, {58, 24}}); break;
     case Symbol::Export:
       stroke({{32, 8}, {32, 40}});

@@ -8,7 +8,7 @@ class QToolButton;
 
 namespace kiln::ui {
 
-enum class Symbol : uint8_t { Play, Pause, Step, Back, Stop, Reset, Logarithm, Smooth, Export, Fill };
+enum class Symbol : uint8_t { Play, Pause, Step, Back, Stop, Reset, Smooth, Export, Fill };
 
 /// It is drawn when it is shown, in the colours of the theme.
 QIcon iconOf(Symbol symbol, bool onAccent = false);

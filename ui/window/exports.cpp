@@ -5,6 +5,7 @@
 #include "engine/automata/showing.h"
 #include "engine/base/text.h"
 #include "engine/models/model_file.h"
+#include "engine/models/supervised/probes.h"
 #include "ui/figures/grid_figure.h"
 #include "ui/plots/export_dialog.h"
 #include "ui/plots/text.h"
@@ -71,6 +72,15 @@ void Exports::film(ExportFormat format) {
       });
 }
 
+std::shared_ptr<const data::Dataset> Exports::askForExamples() const {
+  const auto fit = run_.snapshot().find<supervised::FitProbe>();
+  const QString question =
+      tr("Put a few cases from your data in the page, as examples to try? Anyone who has the page can read them.");
+  return fit && ask(window_, tr("Examples"), question, QMessageBox::Yes | QMessageBox::No) == QMessageBox::Yes
+             ? fit->data
+             : nullptr;
+}
+
 void Exports::askForModel(bool neededOnly, std::optional<ModelFormat> only) {
   if (writer_.busy()) Q_EMIT finished(tr("The last export is still being written."), false);
   if (writer_.busy() || !known_) return;
@@ -88,12 +98,18 @@ void Exports::askForModel(bool neededOnly, std::optional<ModelFormat> only) {
   const auto choice = askWhereToSave(window_, tr("Export the %1").arg(name), suggestion, offered, {shown->source});
   if (!choice) return;
   rememberExportFolder(QString::fromStdString(choice->file.path()));
-  writer_.requestStoppable([=, file = choice->file, format = choice->format,
-                            open = play_.openCpu()](const std::stop_token& stop) {
+  std::optional<ExportRequest> request;
+  if (choice->format < formats.size())
+    request = {.format = formats[choice->format],
+               .name = choice->file.path().stem().string(),
+               .neededOnly = neededOnly,
+               .effort = {}};
+  if (request && request->format == ModelFormat::Html) request->examples = askForExamples();
+  writer_.requestStoppable([=, file = choice->file, open = play_.openCpu()](const std::stop_token& stop) mutable {
     Device cpu = open();
-    const Exported exported = format < formats.size()
-                                  ? exportModel(*shown, cpu, formats[format], neededOnly, file.path(), {.stop = stop})
-                                  : Exported{shown->encode(), "a model file for kiln-cli"};
+    if (request) request->effort.stop = stop;
+    const Exported exported =
+        request ? exportModel(*shown, cpu, *request) : Exported{shown->encode(), "a model file for kiln-cli"};
     file.write(exported.content);
     return tr("Wrote the %1, to %2: %3.")
         .arg(name, QString::fromStdString(file.path()), QString::fromStdString(exported.about));

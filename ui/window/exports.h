@@ -27,6 +27,8 @@ class Exports final : public QObject {
   void finished(const QString& message, bool well);
 
  private:
+  /// Null unless the model learns from data, and the user wants some of that in its page.
+  [[nodiscard]] std::shared_ptr<const data::Dataset> askForExamples() const;
   void film(ExportFormat format);
   void refresh();
 

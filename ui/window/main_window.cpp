@@ -55,6 +55,7 @@ MainWindow::MainWindow(DeviceAccess access)
   tabs_ = new WorkspaceTabs(document_, run_);
   form_ = new SettingsForm(document_, run_);
   pages_ = new QStackedWidget;
+  pages_->setMinimumSize(1, 1);  // Otherwise the widest page would need room beside the settings, which it hides.
   auto* toolBar = new RunToolBar(commands_, devices_, tabs_);
   QWidget* stage = widgetOf(row({form_, {pages_, 1}}, 0));
   stage->setProperty("stage", true);
@@ -73,6 +74,7 @@ MainWindow::MainWindow(DeviceAccess access)
   connect(&document_.history(), &QUndoStack::cleanChanged, this, &MainWindow::showTitle);
 
   const QSize room = screen()->availableSize();
+  setMinimumSize(QSize(960, 540).boundedTo(room - QSize(0, 40)));
   resize(QSize(1280, 720).boundedTo(room));
   if (room.width() < width() + 20 || room.height() < height() + 40)
     setWindowState(Qt::WindowMaximized);  // Its frame needs room too.
@@ -91,7 +93,7 @@ MainWindow::~MainWindow() {
 void MainWindow::connectRun() {
   connect(&run_, &RunController::replaced, &play_, &PlayController::clear);
   connect(&run_, &RunController::progressed, &play_, [this] {
-    play_.setRule(run_.snapshot().find<automata::AutomatonProbe>(),
+    play_.setRule(run_.snapshot().find<automata::AutomatonProbe>(), run_.modelName(),
                   run_.isLive() && run_.snapshot().name.choice == ModelChoice::Latest);
   });
   connect(&run_, &RunController::failed, notice_, &Notice::post);

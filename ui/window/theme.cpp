@@ -41,7 +41,8 @@ QToolButton { border: 1px solid transparent; border-radius: 4px; padding: 3px 6p
 QToolButton:hover, QToolButton:focus { border-color: @accent; }
 QToolButton:checked { background: @accent; color: @panel; }
 QToolButton[role=icon], QToolButton[role=swatch] { padding: 1px; }
-QToolButton[role=icon]:checked { background: @line; }
+QToolButton[role=icon] { color: @muted; font-size: 10px; }
+QToolButton[role=icon]:checked { background: @line; color: @accent; }
 QToolButton[role=segment] { background: @panel; border: 1px solid @edge; border-left-width: 0; border-radius: 0; padding: 3px 3px; }
 QToolButton[role=segment][end=first] { border-left-width: 1px; border-top-left-radius: 4px; border-bottom-left-radius: 4px; }
 QToolButton[role=segment][end=last] { border-top-right-radius: 4px; border-bottom-right-radius: 4px; }
@@ -51,12 +52,13 @@ QToolButton[role=segment]:focus { text-decoration: underline; }
 QToolButton[role=segment]:disabled { background: @ground; border-color: @line; color: @edge; }
 QLineEdit, QPlainTextEdit, QAbstractSpinBox[role=plain] { background: @panel; border: 1px solid @edge; border-radius: 3px; padding: 2px; }
 QLineEdit:focus, QPlainTextEdit:focus, QAbstractSpinBox[role=plain]:focus { border-color: @accent; }
-QScrollBar:vertical { width: 9px; background: none; margin: 2px 1px; }
-QScrollBar:horizontal { height: 9px; background: none; margin: 1px 2px; }
+QScrollBar { border: 0; background: transparent; }
+QScrollBar:vertical { width: 9px; margin: 2px 1px; }
+QScrollBar:horizontal { height: 9px; margin: 1px 2px; }
 QScrollBar::handle { background: @edge; border-radius: 3px; min-height: 24px; min-width: 24px; }
 QScrollBar::handle:vertical { min-width: 0; }
 QScrollBar::handle:horizontal { min-height: 0; }
-QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
+QScrollBar::add-line, QScrollBar::sub-line { border: 0; background: none; width: 0; height: 0; }
 QScrollBar::add-page, QScrollBar::sub-page { background: none; }
 QFileDialog QToolButton { padding: 1px; }
 QToolButton[role=section], QToolButton[role=section]:checked { background: none; color: @text; font-weight: bold; padding: 3px 0; }

@@ -111,14 +111,14 @@ class LaneFamily final : public ModelFamily {
     const auto number = [&](const char* key, const char* name) { return Stack::Number::of(fields, key, name); };
     const int shown = material.goal ? material.goal->channels() : 1;
     const int state = std::max(1, model.stateStack(shown).outputs);
-    return {.blocks = {{"Neighbours", "two, toward the seed", 2 * int64_t{state}},
+    return {.blocks = {{"Neighbours", "the inner two", 2 * int64_t{state}},
                        {"Memory", fmt::format("{} channels", model.channels), model.channels, Role::Pointwise,
                         number("model.channels", "channels")},
                        {"State", fmt::format("{} × {} gates", model.stateLayers, state), state, Role::Linear,
                         number("model.state_layers", "layers")},
                        {"Picture", fmt::format("{} layers", model.layers), model.lanes, Role::Core,
                         number("model.layers", "layers")},
-                       {"Lanes", fmt::format("{} gates a layer", model.lanes), model.lanes, Role::Core,
+                       {"Lanes", fmt::format("{} a layer", model.lanes), model.lanes, Role::Core,
                         number("model.lanes", "lanes")},
                        {"Majority", fmt::format("of {} votes", model.votes), int64_t{shown} * model.votes, Role::Sum,
                         number("model.votes", "votes")},

@@ -77,8 +77,8 @@ CircuitWorkspace::CircuitWorkspace(const RunController& run, PlayController& pla
                             6));
   QWidget* side = scrolled(widgetOf(column({shrinking_, counts_, world_, proof_, inputs_, stretch})));
   side->setFixedWidth(264);
-  QFrame* overview = card(column(
-      {styledLabel("heading", tr("Outputs")), styledLabel("small", tr("and the gates behind each")), {cones_, 1}}, 2));
+  QFrame* overview = card(
+      column({styledLabel("heading", tr("Outputs")), styledLabel("small", tr("with their gates")), {cones_, 1}}, 2));
   overview->setFixedWidth(160);
   overview->layout()->setContentsMargins(10, 9, 3, 6);
   fillPage(this, row({side, {schematic_, 1}, overview}));

@@ -45,7 +45,9 @@ void GatesWorkspace::refresh() {
   // Probes come far less often than metrics, and these figures show nothing else.
   const auto gates = run().snapshot().find<GateProbe>();
   if (gates == std::exchange(shown_, gates)) return;
-  picker_->showProbes(gates, run().snapshot().find<GradientProbe>());
+  const std::vector<RunController::GateRecord>& history = run().gateHistory();
+  picker_->showProbes(gates, run().snapshot().find<GradientProbe>(),
+                      history.empty() ? nullptr : history.front().gates.get());
   use_->setFigure(gates ? std::make_shared<GateUse>(gates) : nullptr);
   showGate();
 }

@@ -25,6 +25,7 @@ PlayWorkspace::PlayWorkspace(PlayController& play, const RunController& run, con
   QFrame* left = card(column({scrolled(widgetOf(settings))}));
   left->layout()->setContentsMargins(12, 9, 4, 6);
   left->setFixedWidth(226);
+  left->setStyleSheet("QPushButton { padding: 4px 4px; }");
 
   QFrame* sharing = card(column(
       {styledLabel("heading", tr("Save it as")),

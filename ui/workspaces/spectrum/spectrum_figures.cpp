@@ -34,12 +34,16 @@ std::vector<QPointF> peaksOf(const Array& spectrum) {
   return peaks;
 }
 
-/// Down to 100 dB below the highest.
-void toDecibels(ChartData& chart) {
+/// Down to 100 dB below the highest. A mean that was taken out is left out, since its zero would flatten the rest.
+void toDecibels(ChartData& chart, bool withoutMean) {
   double least = 1e-30;
   for (const Series& series : chart.series) least = std::max(least, 1e-5 * std::ranges::max(series.y));
   for (Series& series : chart.series) {
     for (double& value : series.y) value = 20 * std::log10(std::max(value, least));
+    if (!withoutMean || series.y.size() < 2) continue;
+    series.y.erase(series.y.begin());
+    if (!series.x.empty()) series.x.erase(series.x.begin());
+    chart.firstX = 1;
   }
   chart.yLabel = "dB";
   chart.fromZero = false;
@@ -78,7 +82,7 @@ SpectrumFigures gridFigures(Device& device, const GridFilm& film, const Spectrum
     for (int64_t ring = 0; ring < rings; ++ring)
       history.floats()[ring * frames + frame] = static_cast<float>(own[ring]);
   }
-  if (decibels) toDecibels(profile);
+  if (decibels) toDecibels(profile, options.withoutMean);
   const auto centred = [&](const QString& name, int64_t length) {
     return HeatMap::Axis{name + ", " + unit, -std::floor(static_cast<double>(length) / 2), 1};
   };
@@ -114,7 +118,7 @@ SpectrumFigures recordingFigures(Device& device, const Recording& recording, con
       .yLabel = QObject::tr("amplitude"),
       .series = {{QObject::tr("amplitude"), Hue::Blue, amplitudes, evenly(0, spacing, amplitudes.size())}},
       .wholeX = false};
-  if (options.decibels) toDecibels(spectrum);
+  if (options.decibels) toDecibels(spectrum, options.withoutMean);
   for (const size_t peak : findPeaks(amplitudes, 3)) {
     const double at = spacing * static_cast<double>(peak);
     spectrum.marks.push_back({at, sound ? shortNumber(at) + " Hz" : QObject::tr("period %1").arg(shortNumber(1 / at))});

@@ -18,7 +18,7 @@ constexpr int shownCells = 50;
 
 LivingPicture::LivingPicture(const Devices& devices)
     : play_(devices),
-      reader_([this](const PlayController::Probe& probe) { play_.setRule(probe, false); },
+      reader_([this](const PlayController::Probe& probe) { play_.setRule(probe, {}, false); },
               [this](const std::string& failure) {
                 failure_ = sentence(failure);
                 update();
