@@ -151,10 +151,12 @@ void Chart::paintLine(const Canvas& canvas, const PlotFrame& axes, const Series&
 }
 
 void Chart::paintBars(const Canvas& canvas, const PlotFrame& axes) const {
+  constexpr double widestBar = 72;
+  const double half = std::min(0.4, widestBar / 2 * (axes.x.high - axes.x.low) / axes.plot.width());
   for (const Series* series : shown_) {
     for (size_t i = 0; i < series->y.size(); ++i) {
       if (!std::isfinite(series->y[i])) continue;
-      const QRectF bar(axes.toPixels(xOf(*series, i) - 0.4, series->y[i]), axes.toPixels(xOf(*series, i) + 0.4, 0));
+      const QRectF bar(axes.toPixels(xOf(*series, i) - half, series->y[i]), axes.toPixels(xOf(*series, i) + half, 0));
       if (const QRectF shown = bar.normalized() & axes.plot; !shown.isEmpty())
         canvas.painter.fillRect(shown, colourOf(series->hue, canvas.colours));
     }

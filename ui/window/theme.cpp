@@ -1,7 +1,9 @@
 #include "ui/window/theme.h"
 
 #include <QApplication>
+#include <QElapsedTimer>
 #include <QPainter>
+#include <QPointer>
 #include <QProxyStyle>
 #include <QStyleOption>
 
@@ -104,39 +106,75 @@ class Style final : public QProxyStyle {
   }
 };
 
+/// The style sheet names its colours by roles of the palette, so that it need not change with the theme.
+struct ThemeColour {
+  const char* name;
+  const char* roleName;
+  QPalette::ColorRole role;
+  QColor colour;
+};
+
+std::array<ThemeColour, 10> themeColours(const Colours& colours) {
+  return {{{"@ground", "window", QPalette::Window, colours.ground},
+           {"@panel", "base", QPalette::Base, colours.panel},
+           {"@text", "text", QPalette::Text, colours.text},
+           {"@muted", "shadow", QPalette::Shadow, colours.muted},
+           {"@line", "midlight", QPalette::Midlight, colours.line},
+           {"@edge", "mid", QPalette::Mid, mixed(colours.line, colours.muted, 0.35)},
+           {"@accent", "highlight", QPalette::Highlight, colours.accent},
+           {"@good", "alternate-base", QPalette::AlternateBase, colours.good},
+           {"@warning", "link-visited", QPalette::LinkVisited, colours.warning},
+           {"@danger", "bright-text", QPalette::BrightText, colours.danger}}};
+}
+
+/// A few at a time, from the back: all at once would hold up the window.
+void restyle(QList<QPointer<QWidget>> widgets) {
+  constexpr int patience = 15;
+  QElapsedTimer elapsed;
+  for (elapsed.start(); !widgets.isEmpty() && !elapsed.hasExpired(patience);) {
+    QWidget* widget = widgets.takeLast();
+    if (!widget || !widget->testAttribute(Qt::WA_WState_Polished)) continue;
+    widget->style()->unpolish(widget);
+    widget->style()->polish(widget);
+    widget->update();
+  }
+  if (!widgets.isEmpty()) QTimer::singleShot(0, qApp, [widgets] { restyle(widgets); });
+}
+
 }  // namespace
 
 void applyTheme(bool dark) {
   const Colours colours = Colours::of(dark);
   QPalette palette(colours.panel, colours.ground);
+  QString sheet = styleSheet;
+  for (const ThemeColour& each : themeColours(colours)) {
+    palette.setColor(each.role, each.colour);
+    sheet.replace(each.name, QString("palette(%1)").arg(each.roleName));
+  }
   for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
     palette.setColor(role, colours.text);
     palette.setColor(QPalette::Disabled, role, mixed(colours.line, colours.muted, 0.7));
   }
-  for (const auto role : {QPalette::Base, QPalette::ToolTipBase, QPalette::HighlightedText})
-    palette.setColor(role, colours.panel);
-  for (const auto role : {QPalette::Highlight, QPalette::Link}) palette.setColor(role, colours.accent);
+  for (const auto role : {QPalette::ToolTipBase, QPalette::HighlightedText}) palette.setColor(role, colours.panel);
+  palette.setColor(QPalette::Link, colours.accent);
   palette.setColor(QPalette::PlaceholderText, colours.muted);
-
-  QString sheet = styleSheet;
-  for (const auto& [name, colour] : {std::pair{"@ground", colours.ground},
-                                     {"@panel", colours.panel},
-                                     {"@text", colours.text},
-                                     {"@muted", colours.muted},
-                                     {"@line", colours.line},
-                                     {"@edge", mixed(colours.line, colours.muted, 0.35)},
-                                     {"@accent", colours.accent},
-                                     {"@good", colours.good},
-                                     {"@warning", colours.warning},
-                                     {"@danger", colours.danger}}) {
-    sheet.replace(name, colour.name());
-  }
   if (qApp->styleSheet().isEmpty()) {
     QApplication::setStyle(new Style);
     QApplication::setFont(figureFont(12));
+    qApp->setStyleSheet(sheet);
   }
   QApplication::setPalette(palette);
-  qApp->setStyleSheet(sheet);
+
+  // Parents come before their children, which inherit from them.
+  QList<QPointer<QWidget>> widgets;
+  for (QWidget* window : QApplication::topLevelWidgets()) {
+    if (window->parentWidget()) continue;
+    widgets << window;
+    for (QWidget* child : window->findChildren<QWidget*>()) widgets << child;
+  }
+  std::ranges::stable_partition(widgets, [](const QWidget* widget) { return widget->isVisible(); });
+  std::ranges::reverse(widgets);
+  restyle(widgets);
 }
 
 }  // namespace kiln::ui

@@ -55,19 +55,24 @@ void PlayWorkspace::showEvent(QShowEvent* /*event*/) {
 
 void PlayWorkspace::hideEvent(QHideEvent* /*event*/) { play_.setWatched(this, false); }
 
+QStringList PlayWorkspace::captionFor(const automata::World& world) {
+  const std::optional<int64_t> wrong = world.wrongCells();
+  if (std::exchange(wrong_, wrong) != wrong || world.step < wrongSince_) wrongSince_ = world.step;
+  if (!wrong) return {tr("not turned"), " "};
+  const bool isStuck = *wrong > 0 && world.step - wrongSince_ > 3 * world.rule->steps;
+  return {wrong == 1 ? tr("1 cell is wrong") : tr("%1 cells are wrong").arg(shortNumber(static_cast<double>(*wrong))),
+          isStuck ? tr("That is not healing: start it again.") : " "};
+}
+
 void PlayWorkspace::showTarget() {
   const automata::World* world = play_.world().get();
   const auto goal = world && world->target ? play_.goal() : nullptr;
-  const std::pair wanted(goal, goal ? world->wrongCells() : std::nullopt);
+  const std::pair wanted(goal, goal ? captionFor(*world) : QStringList());
   target_->setVisible(goal && !play_.trial());
   if (std::exchange(shownTarget_, wanted) == wanted || !goal) return;
-  const std::optional<int64_t> wrong = wanted.second;
-  const QString count = !wrong       ? tr("not turned")
-                        : wrong == 1 ? tr("1 cell is wrong")
-                                     : tr("%1 cells are wrong").arg(shortNumber(static_cast<double>(*wrong)));
   const Array pattern = goal->patternOn(goal->task().height, goal->task().width).value_or(Array());
   target_->setFigure(std::make_shared<GridFigure>(
-      tr("Target"), std::vector<GridFigure::Panel>{{count, pattern, {}, goal->palette()}}));
+      tr("Target"), std::vector<GridFigure::Panel>{{wanted.second[0], pattern, wanted.second[1], goal->palette()}}));
 }
 
 void PlayWorkspace::refresh() {

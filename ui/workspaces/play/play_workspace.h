@@ -28,6 +28,7 @@ class PlayWorkspace final : public QWidget {
   void hideEvent(QHideEvent* event) override;
 
  private:
+  [[nodiscard]] QStringList captionFor(const automata::World& world);
   void showTarget();
   void refresh();
 
@@ -39,7 +40,9 @@ class PlayWorkspace final : public QWidget {
   QLabel* why_;
   QPushButton* stay_;
   QWidget* growing_;
-  std::pair<std::shared_ptr<const automata::Goal>, std::optional<int64_t>> shownTarget_;  // With the wrong cells.
+  std::pair<std::shared_ptr<const automata::Goal>, QStringList> shownTarget_;  // With its caption.
+  std::optional<int64_t> wrong_;
+  int wrongSince_ = 0;
 };
 
 }  // namespace kiln::ui
