@@ -8,7 +8,7 @@ set(BLA_STATIC ON) # So that cpu/blas.cpp is in time to keep it from starting th
 find_package(BLAS REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET GLOBAL fftw3f)
-pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET GLOBAL cgif sndfile stb)
+pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET GLOBAL cgif GraphicsMagick sndfile stb)
 
 find_library(CADICAL_LIBRARY cadical REQUIRED)
 
@@ -18,6 +18,8 @@ target_link_libraries(kiln_engine PRIVATE
   ${CADICAL_LIBRARY} BLAS::BLAS Eigen3::Eigen PkgConfig::FFTW PkgConfig::FORMATS Threads::Threads fmt::fmt hwy::hwy
   nlohmann_json::nlohmann_json spdlog::spdlog tomlplusplus::tomlplusplus ZLIB::ZLIB)
 compile_by_folder(kiln_engine <fmt/format.h>)
+# GraphicsMagick's header puts many plain names into the global namespace.
+set_source_files_properties(io/picture_file.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(base/system.cpp PROPERTIES COMPILE_DEFINITIONS KILN_VERSION="${PROJECT_VERSION}")
 
 # The two -fno flags let loops with selects and square roots vectorise. They change no result.

@@ -7,7 +7,7 @@ add_compile_definitions(QT_NO_KEYWORDS KILN_SOURCE_DIR="${PROJECT_SOURCE_DIR}" K
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(kiln_test_support STATIC ${support})
-target_link_libraries(kiln_test_support PUBLIC Kiln::Kiln Qt6::Test)
+target_link_libraries(kiln_test_support PUBLIC Kiln::Kiln Qt6::Test PRIVATE fmt::fmt)
 compile_by_folder(kiln_test_support <QTest>)
 set_source_files_properties(support/heap.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # It replaces operator new.
 

@@ -58,6 +58,7 @@ struct PredictArguments {
   Path model;
   Path data;
   Path out;
+  std::vector<std::string> overrides;
 };
 
 struct ExportArguments {
@@ -73,6 +74,7 @@ struct SpectrumArguments {
   std::string window = "none";
   std::string column;
   std::optional<double> rate;
+  std::vector<std::string> overrides;
 };
 
 int spectrum(const SpectrumArguments& arguments, const DeviceArguments& device);

@@ -98,6 +98,8 @@ int run(int argc, char** argv) {
   predict->add_option("model", prediction.model, "A model file, or a run folder")->required();
   predict->add_option("data", prediction.data, "A file or folder of the kind that it was trained on")->required();
   predict->add_option("--out", prediction.out, "The CSV file to write")->required();
+  const char* readingHelp = "Overrule how the file is read, as in data.decimal=comma";
+  predict->add_option("--set", prediction.overrides, readingHelp)->allow_extra_args(false);
 
   cli::ExportArguments exporting;
   std::vector<std::string> formats;
@@ -113,7 +115,8 @@ int run(int argc, char** argv) {
 
   cli::SpectrumArguments analysis;
   CLI::App* spectrum = command("spectrum", "Write the amplitude spectrum of a sound or a table");
-  spectrum->add_option("file", analysis.file, "A WAV, CSV or TSV file")->required();
+  spectrum->add_option("file", analysis.file, "A sound, a table or a .npy array")->required();
+  spectrum->add_option("--set", analysis.overrides, readingHelp)->allow_extra_args(false);
   spectrum->add_option("--out", analysis.out, "The CSV file to write")->required();
   spectrum->add_option("--window", analysis.window, "None by default")
       ->transform(CLI::IsMember(windowNames(), CLI::ignore_case));

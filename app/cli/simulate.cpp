@@ -6,6 +6,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/messages.h"
 #include "engine/base/text.h"
+#include "engine/circuit/life_rule.h"
 #include "engine/io/cell_pictures.h"
 #include "engine/io/npy.h"
 #include "engine/io/pattern.h"
@@ -61,9 +62,19 @@ void requireRoom(const Shape& shape, int64_t height, int64_t width, const std::s
     throw InputError(source, "gives a state of more than a billion values");
 }
 
+void noteOtherRule(const Path& file, const Automaton& rule) {
+  if (suffixOf(file) != ".rle") return;
+  const std::string stated = parsePattern(readFile(file), file.string()).rule;
+  const std::optional<LifeRule> life = LifeRule::parse(stated);
+  const std::string own = lifeRuleText(rule);
+  if (stated.empty() || (life && life->text() == own)) return;
+  say("note: the file's rule, {}, is not the model's{}\n", stated, own.empty() ? "" : ", " + own);
+}
+
 Start readStart(const Path& file, const Automaton& rule) {
   if (suffixOf(file) == ".npy") return readArray(file, rule);
   const Array cells = readStartCells(rule, file);
+  noteOtherRule(file, rule);
   const Grid grid{1, static_cast<int>(cells.shape()[1]), static_cast<int>(cells.shape()[2])};
   requireRoom({rule.channels(), 1}, grid.height, grid.width, file.string());
   const automata::State shown(cells);

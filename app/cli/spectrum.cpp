@@ -13,7 +13,11 @@ namespace kiln::cli {
 
 int spectrum(const SpectrumArguments& arguments, const DeviceArguments& device) {
   const Destination out(arguments.out, {arguments.file});
-  const Recording recording = readRecording(arguments.file);
+  tables::Options options;
+  tables::assignAll(describe(options), arguments.overrides);
+  const Recording recording = readRecording(arguments.file, options);
+  for (const std::string& note : recording.notes) say("note: {}\n", note);
+  if (arguments.rate) say("note: --rate makes the rate {}\n", *arguments.rate);
   std::vector<std::string> names;
   for (const Recording::Channel& channel : recording.channels) names.push_back(lowerCase(channel.name));
   const size_t index = arguments.column.empty() ? recording.usual

@@ -1,5 +1,7 @@
 #include "engine/data/cases.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -33,6 +35,20 @@ int64_t Cases::gaps() const {
   return std::ranges::count_if(values, [](float value) { return std::isnan(value); });
 }
 
+std::string Cases::nameOf(int index) const {
+  if (places.empty()) return fmt::format("case {}", index + 1);
+  const Place& place = places[index];
+  std::string name = parts[place.part].file;
+  if (!parts[place.part].group.empty()) name += ", " + parts[place.part].group;
+  if (place.firstLine != place.lastLine)
+    name += fmt::format(", lines {} to {}", place.firstLine, place.lastLine);
+  else if (place.firstLine > 0)
+    name += fmt::format(", line {}", place.firstLine);
+  else if (place.number > 0)
+    name += fmt::format(", {} {}", place.end > place.start ? "up to row" : "case", place.number);
+  return place.stamp.empty() ? name : name + ", at " + place.stamp;
+}
+
 void Cases::add(std::span<const float> series, std::string label, std::span<const float> wanted) {
   if (std::ssize(values) + std::ssize(series) > mostValues)
     throw InputError("data", "has more than the limit of 536 million values");
@@ -57,8 +73,15 @@ Cases Cases::subset(std::span<const int> indices) const {
              .labelsAreNumbers = labelsAreNumbers,
              .rate = rate,
              .origins = origins,
-             .targetOrigin = targetOrigin};
-  for (const int index : indices) part.add(series(index), labels[index], targetsOf(index));
+             .targetOrigin = targetOrigin,
+             .parts = parts};
+  size_t size = 0;
+  for (const int index : indices) size += series(index).size();
+  part.values.reserve(size);
+  for (const int index : indices) {
+    part.add(series(index), labels[index], targetsOf(index));
+    if (!places.empty()) part.places.push_back(places[index]);
+  }
   return part;
 }
 

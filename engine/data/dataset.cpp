@@ -4,19 +4,17 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 #include "engine/base/numbers.h"
-#include "engine/base/random.h"
 #include "engine/base/text.h"
 #include "engine/data/examples.h"
+#include "engine/data/split.h"
 
 namespace kiln::data {
 namespace {
 
 /// The cases whose targets are all known.
-std::vector<int> labelled(const Cases& cases, const Schema& schema, const Source& source,
-                          std::vector<std::string>& notes) {
+std::vector<int> labelled(const Cases& cases, const Schema& schema, const std::string& source, Notes& notes) {
   const auto isGap = [](float value) { return std::isnan(value); };
   std::vector<int> indices;
   for (int index = 0; index < cases.count(); ++index) {
@@ -26,44 +24,56 @@ std::vector<int> labelled(const Cases& cases, const Schema& schema, const Source
       indices.push_back(index);
   }
   if (indices.empty()) {
-    throw InputError(source.name,
+    throw InputError(source,
                      schema.goal == Goal::Forecast
                          ? "has too few rows for the window and the horizon"
                          : "has no labels; they go in a column, in a file of their own, or in the names of folders");
   }
   if (schema.goal != Goal::Forecast && countOf(indices) < cases.count())
     notes.push_back(fmt::format("{} cases without a label are left out", cases.count() - countOf(indices)));
+  const auto unusable = static_cast<int64_t>(cases.count() - countOf(indices) - schema.horizon * countOf(cases.parts));
+  if (schema.goal == Goal::Forecast && unusable > 0)
+    notes.push_back(
+        fmt::format("left out {} with a gap among the values to forecast", tables::counted(unusable, "window")));
   return indices;
 }
 
-/// Moves a share of the indices out, and returns them. Every class keeps at least one case.
-std::vector<int> holdOut(std::vector<int>& indices, double share, const Cases& cases, const Schema& schema) {
-  std::vector<int> held;
-  if (schema.goal == Goal::Forecast) {
-    held.assign(indices.end() - std::lround(share * countOf(indices)), indices.end());
-    // No value is a target on both sides of the cut.
-    if (!held.empty()) std::erase_if(indices, [&](int index) { return index + schema.horizon > held.front(); });
-    return held;
-  }
-  std::map<std::string, std::vector<int>> groups;
-  for (const int index : std::exchange(indices, {}))
-    groups[schema.goal == Goal::Classify ? cases.labels[index] : ""].push_back(index);
-  Random random(0);
-  for (auto& [label, group] : groups) {
-    random.shuffle(group);
-    const auto cut = group.begin() + std::min<int64_t>(std::lround(share * countOf(group)), countOf(group) - 1);
-    held.insert(held.end(), group.begin(), cut);
-    indices.insert(indices.end(), cut, group.end());
-  }
-  std::ranges::sort(indices);
-  std::ranges::sort(held);
-  return held;
+Cases readTestPart(const Settings& settings, const Schema& schema, Notes& notes) {
+  const Source source = readSource(settings.test, settings.testLabels, schema.readingOfOthers());
+  Account account;
+  const Cases cases = casesOf(source, schema, Purpose::Training, account);
+  const std::vector<int> indices = labelled(cases, schema, source.name, account.notes);
+  if (account.gaps > 0) account.notes.push_back("filled in " + tables::counted(account.gaps, "missing value"));
+  for (const std::string& note : account.notes) notes.push_back("in the test data, " + note);
+  return cases.subset(indices);
 }
 
-void requireLearnable(const Dataset& dataset, const Source& source) {
+/// Takes the source, so that a large table is gone before its cases are copied into parts.
+Cases takeCases(Source source, Dataset& dataset) {
+  Account account;
+  Cases cases = casesOf(source, dataset.schema, Purpose::Training, account);
+  source.content = Cases();
+  dataset.gaps = account.gaps;
+  dataset.notes.insert(dataset.notes.end(), account.notes.begin(), account.notes.end());
+  return cases;
+}
+
+void splitInto(Dataset& dataset, const Cases& all, const Settings& settings, const std::string& source) {
+  const Schema& schema = dataset.schema;
+  const bool hasTest = !settings.test.empty();
+  Splitter splitter(all, schema, labelled(all, schema, source, dataset.notes), settings.split, source);
+  dataset.test.raw =
+      hasTest ? readTestPart(settings, schema, dataset.notes) : all.subset(splitter.holdOut(settings.testShare));
+  dataset.validation.raw =
+      all.subset(splitter.holdOut(settings.validationShare / (hasTest ? 1 : 1 - settings.testShare)));
+  dataset.train.raw = all.subset(splitter.remaining());
+  splitter.addNotes(dataset.notes);
+}
+
+void requireLearnable(const Dataset& dataset, const std::string& source) {
   const Schema& schema = dataset.schema;
   const auto refuse = [&](const std::string& key, const std::string& message) {
-    throw InputError({{key, message, source.name}});
+    throw InputError({{key, message, source}});
   };
   if (dataset.train.count() < 2) refuse("data.train", "fewer than two cases are left to train on");
   if (schema.features() == 0) refuse("data.train", "no input ever changes");
@@ -78,35 +88,27 @@ void requireLearnable(const Dataset& dataset, const Source& source) {
 
 }  // namespace
 
-Dataset makeDataset(const Source& training, const Source* test, const Settings& settings, const Form& form) {
+Dataset makeDataset(Source training, const Settings& settings, const Form& form) {
   Dataset dataset;
+  const std::string source = training.name;
   Schema& schema = dataset.schema = chooseColumns(training, settings, form, dataset.notes);
-  const Cases all = casesOf(training, schema);
-  dataset.gaps = all.gaps();
-  if (training.table()) {
-    dataset.gaps = 0;
-    for (const std::string& name : schema.columns)
-      dataset.gaps += std::ranges::count(training.table()->find(name)->cells, "");
+  if (schema.layout() && schema.layout()->separator != tables::Separator::Auto) {
+    const char* which = training.tables().size() > 1 ? "the first table has " : "the table has ";
+    dataset.notes.insert(dataset.notes.begin(), which + schema.layout()->description());
   }
-  std::vector<int> indices = labelled(all, schema, training, dataset.notes);
-  if (test) {
-    const Cases own = casesOf(*test, schema);
-    dataset.test.raw = own.subset(labelled(own, schema, *test, dataset.notes));
-  } else {
-    dataset.test.raw = all.subset(holdOut(indices, settings.testShare, all, schema));
+  {
+    const Cases all = takeCases(std::move(training), dataset);
+    splitInto(dataset, all, settings, source);
   }
-  dataset.validation.raw =
-      all.subset(holdOut(indices, settings.validationShare / (test ? 1 : 1 - settings.testShare), all, schema));
-  dataset.train.raw = all.subset(indices);
   fit(schema, dataset.train.raw, form.levels);
-  requireLearnable(dataset, training);
+  requireLearnable(dataset, source);
   dataset.encodeWith(schema);
 
   const std::vector<float>& classes = dataset.test.encoded.targets;
   if (const auto strangers = std::ranges::count(classes, -1.F); schema.goal == Goal::Classify && strangers > 0) {
     const std::string example = dataset.test.raw.labels[std::ranges::find(classes, -1.F) - classes.begin()];
     if (strangers == std::ssize(classes))
-      throw InputError(test ? test->name : training.name,
+      throw InputError(settings.test.empty() ? source : settings.test,
                        fmt::format("none of its labels, such as \"{}\", occurs in the training data", example));
     dataset.notes.push_back(fmt::format(
         "{} test cases have labels such as \"{}\" that training never sees, and count as wrong", strangers, example));
@@ -115,16 +117,17 @@ Dataset makeDataset(const Source& training, const Source* test, const Settings& 
 }
 
 Dataset loadDataset(const Settings& settings, const Form& form) {
-  if (settings.train.empty()) {
-    Settings plain = settings;
-    plain.target = plain.ignore = "";
-    return makeDataset(exampleSource(settings.example), nullptr, plain, form);
-  }
-  const Source training = readSource(settings.train, settings.trainLabels, settings.rate);
-  if (settings.test.empty()) return makeDataset(training, nullptr, settings, form);
-  const Source test =
-      readSource(settings.test, settings.testLabels, training.table() ? 0 : std::get<Cases>(training.content).rate);
-  return makeDataset(training, &test, settings, form);
+  if (!settings.train.empty())
+    return makeDataset(readSource(settings.train, settings.trainLabels, settings.reading), settings, form);
+  Settings plain;
+  plain.goal = settings.goal;
+  plain.validationShare = settings.validationShare;
+  plain.testShare = settings.testShare;
+  plain.window = settings.window;
+  plain.horizon = settings.horizon;
+  Dataset dataset = makeDataset(exampleSource(settings.example), plain, form);
+  dataset.notes.clear();
+  return dataset;
 }
 
 void Dataset::encodeWith(Schema fitted) {

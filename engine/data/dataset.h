@@ -18,7 +18,7 @@ struct Dataset {
   Part validation{"validation", {}};  ///< It may be empty, as may the test part.
   Part test{"test", {}};
   int64_t gaps = 0;                ///< In the training file.
-  std::vector<std::string> notes;  ///< What was decided or left out.
+  std::vector<std::string> notes;  ///< The layout, and what was decided or left out.
 
   /// Encodes every part with a schema.
   void encodeWith(Schema fitted);
@@ -26,10 +26,9 @@ struct Dataset {
   [[nodiscard]] std::string description() const;
 };
 
-/// Reads, splits and scales. The split is the same for every seed: by time for a forecast, and otherwise at random,
-/// with each class in proportion. Throws InputError.
+/// Reads, splits and scales. The split is the same for every seed. Throws InputError.
 Dataset loadDataset(const Settings& settings, const Form& form);
-/// The same from sources that have been read.
-Dataset makeDataset(const Source& training, const Source* test, const Settings& settings, const Form& form);
+/// The same from training data that has been read.
+Dataset makeDataset(Source training, const Settings& settings, const Form& form);
 
 }  // namespace kiln::data

@@ -5,19 +5,24 @@
 
 #include "engine/base/numbers.h"
 #include "engine/data/schema.h"
-#include "engine/io/text_rows.h"
+#include "engine/io/recording.h"
 
 namespace kiln::data {
 namespace {
 
-/// The mean and the deviation, which is 1 for values that do not vary.
+/// It is 1 for values that do not vary.
+double deviationOf(double mean, double variance) {
+  return std::sqrt(variance) > 1e-7 * std::abs(mean) ? std::sqrt(variance) : 1;
+}
+
+/// The mean and the deviation.
 std::pair<double, double> momentsOf(const std::vector<float>& values) {
   const auto count = static_cast<double>(std::max<size_t>(values.size(), 1));
   double mean = 0;
   double squares = 0;
   for (const float value : values) mean += value / count;
   for (const float value : values) squares += (value - mean) * (value - mean) / count;
-  return {mean, std::sqrt(squares) > 1e-7 * std::abs(mean) ? std::sqrt(squares) : 1};
+  return {mean, deviationOf(mean, squares)};
 }
 
 /// Between all distinct values if there are few, and otherwise at quantiles of the distinct ones.
@@ -46,6 +51,33 @@ std::vector<float> channelOf(const Cases& cases, const Schema& schema, int index
   return values;
 }
 
+/// Every channel of a case in that way, as [steps, channels]. It lies in `room` if it differs from the case.
+std::span<const float> preparedCase(const Cases& cases, const Schema& schema, int index, std::vector<float>& room) {
+  const std::span<const float> series = cases.series(index);
+  const auto isGap = [](float value) { return std::isnan(value); };
+  if (schema.goal != Goal::Forecast && (cases.length(index) == 1 || std::ranges::none_of(series, isGap))) return series;
+  room.resize(series.size());
+  for (int channel = 0; channel < cases.channels; ++channel) {
+    const std::vector<float> values = channelOf(cases, schema, index, channel);
+    for (size_t step = 0; step < values.size(); ++step) room[step * cases.channels + channel] = values[step];
+  }
+  return room;
+}
+
+/// Calls `see(channel, value)` for each prepared value that is no gap, in order.
+template <class See>
+void forEachValue(const Cases& cases, const Schema& schema, const See& see) {
+  std::vector<float> room;
+  for (int index = 0; index < cases.count(); ++index) {
+    const std::span<const float> values = preparedCase(cases, schema, index, room);
+    for (size_t first = 0; first < values.size(); first += cases.channels) {
+      for (int channel = 0; channel < cases.channels; ++channel) {
+        if (!std::isnan(values[first + channel])) see(channel, values[first + channel]);
+      }
+    }
+  }
+}
+
 /// What the values of `channelOf` are counted from.
 double channelOrigin(const Cases& cases, const Schema& schema, int channel) {
   return schema.goal == Goal::Forecast ? 0 : cases.origin(channel);
@@ -66,24 +98,38 @@ float featureOf(const Schema& schema, const Schema::Channel& channel, int featur
   return (schema.encoding == Encoding::OneHot ? level == feature : level > feature) ? 1 : 0;
 }
 
+void fitChannels(Schema& schema, const Cases& training, int levels) {
+  std::vector<double> counts(training.channels);
+  std::vector<double> means(training.channels);
+  std::vector<double> variances(training.channels);
+  std::vector<std::vector<float>> seen(training.channels);
+  forEachValue(training, schema, [&](int channel, float /*value*/) { ++counts[channel]; });
+  forEachValue(training, schema, [&](int channel, float value) { means[channel] += value / counts[channel]; });
+  forEachValue(training, schema, [&](int channel, float value) {
+    variances[channel] += (value - means[channel]) * (value - means[channel]) / counts[channel];
+  });
+  if (schema.encoding != Encoding::Scaled) {
+    forEachValue(training, schema, [&](int channel, float value) {
+      if (seen[channel].empty() || seen[channel].back() != value) seen[channel].push_back(value);
+    });
+  }
+  for (int index = 0; index < training.channels; ++index) {
+    Schema::Channel& channel = schema.channels[index];
+    if (!channel.words.empty()) continue;
+    const double origin = channelOrigin(training, schema, index);
+    channel.mean = means[index] + origin;
+    channel.deviation = deviationOf(means[index], variances[index]);
+    channel.cuts = cutsOf(std::move(seen[index]), origin, levels);
+  }
+}
+
 }  // namespace
 
 void fit(Schema& schema, const Cases& training, int levels) {
   schema.length = training.longest();
-  for (int index = 0; index < countOf(schema.channels); ++index) {
-    Schema::Channel& channel = schema.channels[index];
-    if (!channel.words.empty()) continue;
-    std::vector<float> values;
-    for (int item = 0; item < training.count(); ++item)
-      std::ranges::copy_if(channelOf(training, schema, item, index), std::back_inserter(values),
-                           [](float value) { return !std::isnan(value); });
-    std::tie(channel.mean, channel.deviation) = momentsOf(values);
-    const double origin = channelOrigin(training, schema, index);
-    channel.mean += origin;
-    if (schema.encoding != Encoding::Scaled) channel.cuts = cutsOf(std::move(values), origin, levels);
-  }
+  fitChannels(schema, training, levels);
   if (schema.goal == Goal::Classify) {
-    schema.classes = sortedLabels(training.labels);
+    schema.classes = tables::sortedLabels(training.labels);
     return;
   }
   schema.targetMean = training.targetOrigin;
@@ -100,21 +146,30 @@ void fit(Schema& schema, const Cases& training, int levels) {
 Cases encode(const Cases& cases, const Schema& schema) {
   Cases encoded{.channels = schema.features(), .rate = cases.rate};
   std::map<std::string, float> classOf;
+  std::vector<int> features;
+  std::vector<double> origins;
+  for (int channel = 0; channel < cases.channels; ++channel) {
+    features.push_back(schema.featuresOf(schema.channels[channel]));
+    origins.push_back(channelOrigin(cases, schema, channel));
+  }
+  encoded.values.reserve(std::min<size_t>(cases.values.size() / cases.channels * encoded.channels, mostValues));
+  std::vector<float> room;
+  std::vector<float> series;
   for (int index = 0; index < cases.count(); ++index) {
-    std::vector<float> series(int64_t{cases.length(index)} * encoded.channels);
-    for (int channel = 0, first = 0; channel < cases.channels; first += schema.featuresOf(schema.channels[channel++])) {
-      const std::vector<float> values = channelOf(cases, schema, index, channel);
-      for (size_t step = 0; step < values.size(); ++step) {
-        for (int feature = 0; feature < schema.featuresOf(schema.channels[channel]); ++feature)
-          series[step * encoded.channels + first + feature] = featureOf(
-              schema, schema.channels[channel], feature, channelOrigin(cases, schema, channel) + values[step]);
+    const std::span<const float> values = preparedCase(cases, schema, index, room);
+    series.resize(int64_t{cases.length(index)} * encoded.channels);
+    auto next = series.begin();
+    for (size_t first = 0; first < values.size(); first += cases.channels) {
+      for (int channel = 0; channel < cases.channels; ++channel) {
+        for (int feature = 0; feature < features[channel]; ++feature)
+          *next++ = featureOf(schema, schema.channels[channel], feature, origins[channel] + values[first + channel]);
       }
     }
     std::vector<float> targets;
     const std::string& label = cases.labels[index];
     if (schema.goal == Goal::Classify && !classOf.contains(label)) {
       const auto found =
-          std::ranges::find_if(schema.classes, [&](const std::string& name) { return sameLabel(name, label); });
+          std::ranges::find_if(schema.classes, [&](const std::string& name) { return tables::sameLabel(name, label); });
       classOf[label] = found == schema.classes.end() ? -1 : static_cast<float>(found - schema.classes.begin());
     }
     if (schema.goal == Goal::Classify) targets.push_back(classOf[label]);

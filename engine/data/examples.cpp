@@ -28,15 +28,19 @@ Cases tones(Random& random) {
 }
 
 template <class Row>
-Table tableOf(int64_t rows, const std::vector<std::string>& names, const Row& row) {
+std::vector<Table> tableOf(int64_t rows, const std::vector<std::string>& names, const Row& row) {
   std::vector<double> values;
   for (int index = 0; index < rows; ++index) {
     for (const float value : row(index)) values.push_back(value);
   }
-  Table table = Table::of(values, rows);
-  table.hasHeadings = true;
-  for (size_t i = 0; i < names.size(); ++i) table.columns[i].name = names[i];
-  return table;
+  Table table = Table::of(values, rows, "example", {.time = "none"});
+  table.layout.headingRow = 1;
+  table.layout.names = names;
+  for (size_t i = 0; i < names.size(); ++i) {
+    table.columns[i].name = names[i];
+    table.columns[i].hasHeading = true;
+  }
+  return {table};
 }
 
 }  // namespace

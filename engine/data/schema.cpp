@@ -28,7 +28,9 @@ bool isSound(const Schema& schema) {
   const size_t channels = schema.rowsAreSeries ? 1 : schema.columns.size();
   return schema.goal != Goal::Auto && schema.length >= 1 && schema.length <= mostValues && schema.horizon >= 1 &&
          schema.horizon <= 10'000 && schema.outputs() >= 1 && schema.features() >= 1 && schema.targetDeviation > 0 &&
-         schema.rate >= 0 && schema.rate <= 1e6 && std::ranges::all_of(schema.channels, spread) &&
+         schema.rate >= 0 && (schema.rate <= 1e6 || !schema.columns.empty()) && schema.stride >= 0 &&
+         (schema.stride == 0 || (!schema.columns.empty() && !schema.rowsAreSeries)) &&
+         std::ranges::all_of(schema.channels, spread) &&
          (schema.columns.empty() ? !schema.rowsAreSeries : schema.channels.size() == channels) &&
          (schema.goal == Goal::Forecast ? schema.targetChannel() < countOf(schema.channels) && !schema.rowsAreSeries
                                         : schema.horizon == 1);
@@ -77,6 +79,17 @@ int Schema::targetChannel() const {
   return static_cast<int>(std::ranges::find(channels, target, &Channel::name) - channels.begin());
 }
 
+Reading Schema::readingOfOthers() const {
+  Reading others = reading;
+  others.table.lastRow = 0;
+  if (columns.empty()) others.table.rate = rate;
+  if (!layout() || layout()->headingRow == 0) return others;
+  for (const Channel& channel : channels) {
+    if (!channel.words.empty() && channel.name.find(';') == std::string::npos) others.table.words += ";" + channel.name;
+  }
+  return others;
+}
+
 bool Schema::hasLayoutOf(Schema other) const {
   if (channels.size() != other.channels.size()) return false;
   for (size_t i = 0; i < channels.size(); ++i) {
@@ -84,26 +97,28 @@ bool Schema::hasLayoutOf(Schema other) const {
     other.channels[i].deviation = channels[i].deviation;
     other.channels[i].cuts = channels[i].cuts;
   }
+  other.rate = rate;
   other.targetMean = targetMean;
   other.targetDeviation = targetDeviation;
   return other.toJson() == toJson();
 }
 
 std::string Schema::toJson() const {
-  return Json{{"goal", goalNames().at(static_cast<size_t>(goal))},
-              {"encoding", encodingNames().at(static_cast<size_t>(encoding))},
-              {"columns", columns},
-              {"table_width", tableWidth},
-              {"rows_are_series", rowsAreSeries},
-              {"target", target},
-              {"channels", channels},
-              {"classes", classes},
-              {"target_mean", targetMean},
-              {"target_deviation", targetDeviation},
-              {"length", length},
-              {"horizon", horizon},
-              {"rate", rate}}
-      .dump(-1, ' ', false, Json::error_handler_t::replace);
+  Json json{{"goal", goalNames().at(static_cast<size_t>(goal))},
+            {"encoding", encodingNames().at(static_cast<size_t>(encoding))},
+            {"columns", columns},
+            {"table_width", tableWidth},
+            {"rows_are_series", rowsAreSeries},
+            {"target", target},
+            {"channels", channels},
+            {"classes", classes},
+            {"target_mean", targetMean},
+            {"target_deviation", targetDeviation},
+            {"length", length},
+            {"horizon", horizon},
+            {"rate", rate}};
+  if (stride > 0) json["stride"] = stride;
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 Schema Schema::fromJson(const std::string& text, const std::string& source) {
@@ -121,7 +136,8 @@ Schema Schema::fromJson(const std::string& text, const std::string& source) {
                   json.at("target_deviation"),
                   json.at("length"),
                   json.at("horizon"),
-                  json.at("rate")};
+                  json.at("rate"),
+                  json.value("stride", 0)};
     if (!isSound(schema)) throw InputError(source, "has a schema that contradicts itself");
     return schema;
   } catch (const Json::exception& error) {

@@ -31,7 +31,10 @@ struct Schema {
   double targetDeviation = 1;
   int length = 1;  ///< Of the longest training case; for a forecast, the window.
   int horizon = 1;
-  double rate = 0;
+  double rate = 0;  ///< In Hz, where known.
+  int stride = 0;   ///< The steps from window to window, if logs are cut into those.
+  /// The settings that the training data was read with. If it was a table, its layout is their precedent.
+  Reading reading{};
 
   [[nodiscard]] int featuresOf(const Channel& channel) const;
   /// What a model sees at each step.
@@ -41,21 +44,44 @@ struct Schema {
   /// The channel that a forecast continues.
   [[nodiscard]] int targetChannel() const;
 
+  /// Null unless the training data was a table.
+  [[nodiscard]] const tables::Layout* layout() const {
+    return reading.table.precedent ? &*reading.table.precedent : nullptr;
+  }
+  /// How to read another file for the same model.
+  [[nodiscard]] Reading readingOfOthers() const;
+
   /// Whether another schema differs only in its scaling and its cuts.
   [[nodiscard]] bool hasLayoutOf(Schema other) const;
 
+  /// Without the reading.
   [[nodiscard]] std::string toJson() const;
   /// Throws InputError unless the text is a sound schema.
   static Schema fromJson(const std::string& text, const std::string& source);
   bool operator==(const Schema&) const = default;
 };
 
-/// Decides the goal, the target and the inputs, and adds a note for each choice that the settings left open.
-/// Nothing is fitted yet.
-Schema chooseColumns(const Source& source, const Settings& settings, const Form& form, std::vector<std::string>& notes);
+std::string toJson(const Reading& reading);
+/// Throws InputError.
+Reading readingFromJson(const std::string& text, const std::string& source);
+
+/// Decides the goal, the target, the inputs and the windows, and adds a note for each choice that the settings left
+/// open. Nothing is fitted yet.
+Schema chooseColumns(const Source& source, const Settings& settings, const Form& form, Notes& notes);
+
+enum class Purpose : uint8_t { Training, Prediction };
+
+/// What it took to make cases of a source.
+struct Account {
+  Notes notes;
+  int64_t gaps = 0;  ///< Missing inputs.
+};
 
 /// The cases of a source, with their targets where those are numbers. A forecast's case is a window, and there is one
-/// for each row from the window's length on.
+/// for each step from the window's length on. A log's windows lie within one label for training, and evenly
+/// otherwise.
+Cases casesOf(const Source& source, const Schema& schema, Purpose purpose, Account& account);
+/// For prediction, without the account.
 Cases casesOf(const Source& source, const Schema& schema);
 
 /// Sets the classes, the length, the scaling and the cuts.

@@ -1,8 +1,63 @@
 #include "engine/data/settings.h"
 
+#include <algorithm>
 #include <filesystem>
 
+#include "engine/io/folder_files.h"
+
 namespace kiln::data {
+
+namespace {
+
+bool mayBeATable(const std::string& file) {
+  return !file.empty() && !hasSuffix(file, {".ts"}) && !hasSuffix(file, soundSuffixes());
+}
+
+Fields caseFields(Settings& settings) {
+  const bool table = mayBeATable(settings.train);
+  const bool mayCut = table && settings.goal != Goal::Forecast;
+  return {
+      Field::text({"data.keep", "Kept columns", "Columns that are inputs even if Kiln would leave them out."},
+                  settings.keep)
+          .when(table),
+      Field::choice({"data.cases", "A case is",
+                     "One row of a table, or a window of consecutive rows. Auto cuts a timed log whose label lasts, "
+                     "and a folder of logs, into windows."},
+                    settings.cut, {"auto", "rows", "windows"})
+          .worded({"Go by the data", "A row", "A window of rows"})
+          .when(mayCut),
+      Field::integer(
+          {"data.length", "Window length",
+           "The steps in each window of a log. At 0 it is about two seconds, or half as long as a label lasts."},
+          settings.length, 0, 1'000'000)
+          .in("steps")
+          .when(mayCut && settings.cut != Cut::Rows),
+      Field::integer(
+          {"data.stride", "Stride", "The steps from one window's start to the next. At 0 it is half a window."},
+          settings.stride, 0, 1'000'000)
+          .in("steps")
+          .when(mayCut && settings.cut != Cut::Rows),
+      Field::choice({"data.split", "Split",
+                     "What is held out: cases at random, the latest of each class, whole files, or whole groups. "
+                     "Windows that overlap never lie on both sides."},
+                    settings.split, {"auto", "random", "time", "file", "group"})
+          .worded({"Go by the data", "At random", "By time", "By file", "By group"})
+          .when(!settings.train.empty()),
+  };
+}
+
+}  // namespace
+
+Fields describe(Reading& reading, const std::string& file) {
+  Fields fields = describe(reading.table, mayBeATable(file), !file.empty());
+  fields.push_back(Field::choice({"data.axes", "Array axes",
+                                  "The order of a 3-D array after its cases. Auto takes the steps first, unless that "
+                                  "leaves a single step."},
+                                 reading.order, {"auto", "steps_first", "channels_first"})
+                       .worded({"Go by the file", "Steps, channels", "Channels, steps"})
+                       .when(hasSuffix(file, {".npy"})));
+  return fields;
+}
 
 std::vector<std::string> goalNames() { return {"auto", "classify", "regress", "forecast"}; }
 
@@ -11,9 +66,10 @@ Fields describe(Settings& settings) {
   const bool mayForecast =
       settings.goal == Goal::Forecast || (settings.goal == Goal::Auto && (own || settings.example == Example::Beats));
   constexpr Field::Kind file = Field::Kind::File;
-  return {
+  Fields fields{
       Field::text({"data.train", "Training data",
-                   "A CSV or TSV table, a .ts or .npy file, or a folder with a folder of WAV files for each class."},
+                   "A table or a log, a .ts or .npy file, a folder of logs, or a folder with a folder of sounds for "
+                   "each class."},
                   settings.train, file)
           .essential(),
       Field::choice({"data.example", "Example", "The generated data that is used when there is no training file."},
@@ -55,12 +111,10 @@ Fields describe(Settings& settings) {
       Field::integer({"data.horizon", "Horizon", "How many steps ahead it looks."}, settings.horizon, 1, 10'000)
           .in("steps")
           .when(mayForecast),
-      Field::real({"data.sample_rate", "Sound rate",
-                   "Sounds are resampled to this many samples a second; at 0, to the lowest rate among them."},
-                  settings.rate, 0, 1e6)
-          .in("Hz")
-          .when(own),
   };
+  std::ranges::move(caseFields(settings), std::back_inserter(fields));
+  std::ranges::move(describe(settings.reading, settings.train), std::back_inserter(fields));
+  return fields;
 }
 
 Problems check(const Settings& settings) {

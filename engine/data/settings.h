@@ -2,13 +2,27 @@
 
 #include <string>
 
-#include "engine/base/fields.h"
+#include "engine/io/tables/options.h"
 
 namespace kiln::data {
 
 enum class Goal : uint8_t { Auto, Classify, Regress, Forecast };
 enum class Example : uint8_t { Tones, Beats, Spirals, Multiplexer };
 enum class Encoding : uint8_t { Scaled, Thermometer, OneHot };
+
+enum class ArrayOrder : uint8_t { Auto, StepsFirst, ChannelsFirst };
+enum class Cut : uint8_t { Auto, Rows, Windows };
+enum class Split : uint8_t { Auto, Random, Time, File, Group };
+
+using tables::Notes;
+
+/// What overrules the reading of a file.
+struct Reading {
+  tables::Options table{};
+  ArrayOrder order = ArrayOrder::Auto;
+
+  bool operator==(const Reading&) const = default;
+};
 
 struct Settings {
   Example example = Example::Tones;
@@ -23,7 +37,12 @@ struct Settings {
   double testShare = 0.2;
   int window = 32;
   int horizon = 1;
-  double rate = 0;
+  std::string keep;
+  Cut cut = Cut::Auto;
+  int length = 0;
+  int stride = 0;
+  Split split = Split::Auto;
+  Reading reading;
 
   bool operator==(const Settings&) const = default;
 };
@@ -36,6 +55,8 @@ struct Form {
 };
 
 Fields describe(Settings& settings);
+/// Those apply that bear on a file of this name.
+Fields describe(Reading& reading, const std::string& file);
 /// What can be found without reading the files.
 Problems check(const Settings& settings);
 std::vector<std::string> goalNames();

@@ -1,9 +1,10 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 
 #include "engine/base/error.h"
-#include "engine/base/text.h"
 #include "engine/data/source.h"
 #include "engine/io/folder_files.h"
 #include "engine/io/recording.h"
@@ -34,24 +35,15 @@ std::vector<float> resampled(const std::vector<float>& samples, double ratio) {
   return result;
 }
 
-std::vector<Path> soundFiles(const Path& path) {
-  std::vector<Path> files = filesBelow(path, {".wav", ".flac"});
-  if (files.empty()) throw InputError(path.string(), "holds no WAV files; each class needs a folder of them");
-  return files;
-}
-
 }  // namespace
 
-bool isSoundFile(const Path& path) {
-  const std::string suffix = lowerCase(path.extension().string());
-  return suffix == ".wav" || suffix == ".flac";
-}
-
-Cases readSounds(const Path& path, double rate) {
+Cases readSounds(const Path& path, double rate, Notes& notes) {
   Cases own;
   std::vector<double> rates;
-  for (const Path& file : soundFiles(path)) {
+  size_t mixedDown = 0;
+  for (const Path& file : filesBelow(path, soundSuffixes())) {
     const Recording sound = readRecording(file);
+    mixedDown += sound.channels.size() > 1 ? 1 : 0;
     std::vector<float> mixed(sound.channels[0].values.size());
     for (const Recording::Channel& channel : sound.channels) {
       for (size_t i = 0; i < mixed.size(); ++i)
@@ -59,9 +51,16 @@ Cases readSounds(const Path& path, double rate) {
     }
     const Path below = file.lexically_relative(path);
     own.add(mixed, below.has_parent_path() ? below.begin()->string() : "");
+    own.places.push_back({.part = static_cast<int>(own.parts.size()), .step = std::ssize(own.parts)});
+    own.parts.push_back({(file == path ? file.filename() : below).string()});
     rates.push_back(sound.rate);
   }
-  Cases cases{.rate = rate > 0 ? rate : std::ranges::min(rates)};
+  Cases cases{.rate = rate > 0 ? rate : std::ranges::min(rates), .parts = own.parts, .places = own.places};
+  if (mixedDown > 0)
+    notes.push_back(fmt::format("mixed the channels of {} to one", tables::counted(mixedDown, "sound")));
+  if (const size_t others = rates.size() - std::ranges::count(rates, cases.rate); others > 0)
+    notes.push_back(
+        fmt::format("resampled {} to {} Hz (data.sample_rate)", tables::counted(others, "sound"), cases.rate));
   for (int index = 0; index < own.count(); ++index)
     cases.add(resampled({own.series(index).begin(), own.series(index).end()}, cases.rate / rates[index]),
               own.labels[index]);

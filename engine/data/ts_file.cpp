@@ -5,8 +5,10 @@
 #include <map>
 
 #include "engine/base/error.h"
+#include "engine/base/text.h"
 #include "engine/data/source.h"
-#include "engine/io/text_rows.h"
+#include "engine/io/encoding.h"
+#include "engine/io/tables/cells.h"
 
 namespace kiln::data {
 namespace {
@@ -69,8 +71,8 @@ class TsParser {
     if (!classes && !parseReal(label)) fail(fmt::format("the target \"{}\" is not a number", label.substr(0, 40)));
     const std::vector<std::string>& listed = header_["classlabel"];
     if (!classes || listed.size() < 2) return label;
-    auto known =
-        std::find_if(listed.begin() + 1, listed.end(), [&](const std::string& name) { return sameLabel(name, label); });
+    auto known = std::find_if(listed.begin() + 1, listed.end(),
+                              [&](const std::string& name) { return tables::sameLabel(name, label); });
     if (known == listed.end())
       known = std::find_if(listed.begin() + 1, listed.end(),
                            [&](const std::string& name) { return lowerCase(name) == lowerCase(label); });
@@ -108,8 +110,8 @@ class TsParser {
   }
 
   [[nodiscard]] double valueOf(std::string_view cell) const {
-    if (const auto number = numberIn(cell)) return *number;
-    if (!isMissing(cell)) fail(fmt::format("\"{}\" is not a number", cell.substr(0, 40)));
+    if (const auto number = tables::numberIn(cell)) return *number;
+    if (!tables::isMissing(cell)) fail(fmt::format("\"{}\" is not a number", cell.substr(0, 40)));
     return std::nan("");
   }
 

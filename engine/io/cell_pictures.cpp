@@ -51,8 +51,9 @@ Array readCells(const Path& path, int channels) {
   const std::string suffix = lowerCase(path.extension().string());
   if (suffix == ".rle" || suffix == ".cells") return parsePattern(readFile(path, 1 << 30), path.string()).cells;
   const Array rgba = readPicture(path);
-  return thresholded(fitPicture(rgba, static_cast<int>(rgba.shape()[0]), static_cast<int>(rgba.shape()[1])),
-                     channels == 3, 0.5);
+  return thresholded(
+      fitPicture(rgba, static_cast<int>(rgba.shape()[0]), static_cast<int>(rgba.shape()[1]), channels == 3),
+      channels == 3, 0.5);
 }
 
 void writePattern(const Path& path, const Pattern& pattern) {

@@ -11,6 +11,8 @@
 namespace kiln {
 namespace {
 
+constexpr std::string_view unknownLetter = "\xef\xbf\xbd";
+
 /// What is not valid in the encoding becomes `substitute`; without one, there is then no result.
 std::optional<std::string> converted(std::string& text, const char* from, std::string_view substitute,
                                      size_t unit = 1) {
@@ -34,14 +36,17 @@ std::optional<std::string> converted(std::string& text, const char* from, std::s
 
 }  // namespace
 
+std::string fromUtf32(std::string text, bool bigEndian) {
+  return converted(text, bigEndian ? "UTF-32BE" : "UTF-32LE", unknownLetter, 4).value();
+}
+
 std::string toUtf8(std::string text) {
-  constexpr std::string_view unknown = "\xef\xbf\xbd";
   if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))
-    return converted(text, "UTF-16", unknown, 2).value();
+    return converted(text, "UTF-16", unknownLetter, 2).value();
   if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
   if (std::ranges::all_of(text, [](unsigned char letter) { return letter < 0x80; })) return text;
   if (converted(text, "UTF-8", "")) return text;
-  return converted(text, "WINDOWS-1252", unknown).value();
+  return converted(text, "WINDOWS-1252", unknownLetter).value();
 }
 
 }  // namespace kiln

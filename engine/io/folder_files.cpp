@@ -9,10 +9,21 @@ namespace kiln {
 
 std::vector<std::string> gridSuffixes() { return {".png", ".jpg", ".jpeg", ".bmp", ".gif", ".rle", ".cells"}; }
 
-std::vector<std::string> learnableSuffixes() {
+std::vector<std::string> soundSuffixes() {
+  return {".wav", ".flac", ".aif", ".aiff", ".aifc", ".au", ".caf", ".mp3", ".ogg", ".opus", ".rf64", ".w64"};
+}
+
+std::vector<std::string> tableSuffixes() { return {".csv", ".tsv", ".txt", ".dat", ".log"}; }
+
+bool hasSuffix(const Path& path, const std::vector<std::string>& suffixes) {
+  return std::ranges::count(suffixes, lowerCase(path.extension().string())) > 0;
+}
+
+std::vector<Path> learnableFiles(const Path& path) {
   std::vector<std::string> suffixes = gridSuffixes();
-  suffixes.insert(suffixes.end(), {".wav", ".flac"});
-  return suffixes;
+  std::ranges::copy(soundSuffixes(), std::back_inserter(suffixes));
+  const std::vector<Path> files = filesBelow(path, suffixes);
+  return files.empty() ? filesBelow(path, tableSuffixes()) : files;
 }
 
 std::vector<Path> filesBelow(const Path& path, const std::vector<std::string>& suffixes) {
@@ -25,8 +36,7 @@ std::vector<Path> filesBelow(const Path& path, const std::vector<std::string>& s
        !code && entry != end; entry.increment(code)) {
     const bool hidden = entry->path().filename().string().starts_with('.');
     if (hidden || entry.depth() >= 3) entry.disable_recursion_pending();
-    if (!hidden && std::ranges::count(suffixes, lowerCase(entry->path().extension().string())) > 0)
-      files.push_back(entry->path());
+    if (!hidden && hasSuffix(entry->path(), suffixes)) files.push_back(entry->path());
   }
   if (code) throw InputError(path.string(), "cannot be read: " + code.message());
   std::ranges::sort(files);

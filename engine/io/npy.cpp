@@ -4,10 +4,12 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 
 #include "engine/base/error.h"
 #include "engine/base/text.h"
+#include "engine/io/encoding.h"
 
 namespace kiln {
 namespace {
@@ -45,7 +47,13 @@ std::string storedType(std::string_view description) {
   throw Error(fmt::format("holds the type '{}'; only bool, integer and float arrays can be read", description));
 }
 
-StoredTensor parse(std::string_view content) {
+struct NpyParts {
+  std::string_view header;
+  std::string_view description;
+  std::string_view data;
+};
+
+NpyParts partsOf(std::string_view content) {
   if (!content.starts_with(magic) || content.size() < 12) throw Error("is not a .npy file");
   const size_t lengthBytes = content[magic.size()] == 1 ? 2 : 4;
   uint32_t length = 0;
@@ -57,7 +65,39 @@ StoredTensor parse(std::string_view content) {
 
   const std::string_view quoted = valueOf(header, "descr");
   if (quoted.find_first_of("'\"") != 0) throw Error("holds records; only bool, integer and float arrays can be read");
-  const std::string_view description = quoted.substr(1, quoted.find(quoted[0], 1) - 1);
+  return {header, quoted.substr(1, quoted.find(quoted[0], 1) - 1), data};
+}
+
+/// Each is padded with zeros: in bytes for the type S, and in UTF-32 for U.
+std::optional<std::vector<std::string>> parseWords(std::string_view content) {
+  const auto [header, description, data] = partsOf(content);
+  if (description.size() < 3 || (description[1] != 'U' && description[1] != 'S')) return std::nullopt;
+  const int64_t letters = parseInteger(description.substr(2)).value_or(0);
+  if (letters < 1 || letters > std::ssize(data)) throw Error("has a damaged type");
+  const int64_t width = letters * (description[1] == 'U' ? 4 : 1);
+  const int64_t count = elementCount(parseShape(valueOf(header, "shape")));
+  if (std::ssize(data) / width < count) throw Error("is cut short");
+  std::vector<std::string> words;
+  for (int64_t index = 0; index < count; ++index) {
+    const std::string bytes(data.substr(index * width, width));
+    const std::string word = description[1] == 'S' ? toUtf8(bytes) : fromUtf32(bytes, description[0] == '>');
+    words.push_back(word.substr(0, word.find('\0')));
+  }
+  return words;
+}
+
+template <class Parse>
+auto parseFile(const Path& path, const Parse& parseContent) {
+  const std::string content = readFile(path);
+  try {
+    return parseContent(content);
+  } catch (const Error& error) {
+    throw InputError(path.string(), error.what());
+  }
+}
+
+StoredTensor parse(std::string_view content) {
+  const auto [header, description, data] = partsOf(content);
   StoredTensor tensor{storedType(description), parseShape(valueOf(header, "shape")), {}};
   const int64_t width = StoredTensor::elementBytes(tensor.dtype);
   const int64_t count = elementCount(tensor.shape);
@@ -81,13 +121,15 @@ StoredTensor parse(std::string_view content) {
 
 }  // namespace
 
-StoredTensor readNpy(const Path& path) {
-  const std::string content = readFile(path);
-  try {
-    return parse(content);
-  } catch (const Error& error) {
-    throw InputError(path.string(), error.what());
-  }
+StoredTensor readNpy(const Path& path) { return parseFile(path, parse); }
+
+std::optional<std::vector<std::string>> readNpyWords(const Path& path) { return parseFile(path, parseWords); }
+
+std::vector<double> finiteValues(const StoredTensor& stored, const Path& path) {
+  std::vector<double> values = stored.toDoubles();
+  if (std::ranges::any_of(values, [](double value) { return std::isinf(static_cast<float>(value)); }))
+    throw InputError(path.string(), "holds infinity");
+  return values;
 }
 
 void writeNpy(const Path& path, const StoredTensor& tensor) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "engine/base/files.h"
 #include "engine/io/stored_tensor.h"
 
@@ -7,6 +9,10 @@ namespace kiln {
 
 /// Reads bool, integer and float arrays, in either byte order and either axis order. Throws InputError otherwise.
 StoredTensor readNpy(const Path& path);
+/// Its values. Throws InputError if one is too large for a float.
+std::vector<double> finiteValues(const StoredTensor& stored, const Path& path);
+/// The texts of an array of strings, or nothing for an array of another type. Throws InputError.
+std::optional<std::vector<std::string>> readNpyWords(const Path& path);
 void writeNpy(const Path& path, const StoredTensor& tensor);
 
 }  // namespace kiln

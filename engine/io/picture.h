@@ -5,7 +5,7 @@
 
 namespace kiln {
 
-/// A PNG, JPEG, BMP or GIF as [height, width, 4] straight RGBA from 0 to 1, turned as its EXIF orientation says.
+/// A picture that GraphicsMagick reads, as [height, width, 4] straight RGBA from 0 to 1, turned as its EXIF says.
 /// Throws InputError for anything else, and past 64 million pixels.
 Array readPicture(const Path& path);
 
@@ -21,9 +21,12 @@ struct PixelFrames {
 /// Every frame of a GIF, or the one of another picture. Throws InputError as `readPicture` does.
 PixelFrames readFrames(const Path& path);
 
+/// Whether it has a clear ground, and nearly all else would be black: in colour, or else by its brightness.
+bool isDarkInkOnNothing(const Array& rgba, bool colour);
+
 /// Scales RGBA to fit a grid, keeping its proportions, and centres it. Gives [3, height, width] colours on a black
 /// ground. Dark ink on a transparent ground would vanish there, so it becomes white.
-Array fitPicture(const Array& rgba, int height, int width);
+Array fitPicture(const Array& rgba, int height, int width, bool colour = true);
 
 /// The same, but [4, height, width]: the colours, multiplied by alpha, and alpha. Dark ink stays dark.
 Array fitWithAlpha(const Array& rgba, int height, int width);

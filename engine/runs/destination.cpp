@@ -31,7 +31,7 @@ Destination::Destination(Path file, const std::vector<Path>& inputs) : file_(std
     throw InputError(file_.string(), "is a file of a run or a sweep, which only training writes; choose another name");
   if (!isThere(file_)) return;
   for (const Path& input : inputs) {
-    for (const Path& read : filesBelow(input, learnableSuffixes())) {
+    for (const Path& read : learnableFiles(input)) {
       if (isSameFile(file_, read))
         throw InputError(file_.string(), "would replace the input " + read.string() + "; choose another name");
     }

@@ -34,7 +34,7 @@ void addContent(Checksum& sum, const Path& file) {
 /// Of a folder, it covers the names and the content of the files that Kiln can learn from.
 std::string inputChecksum(const Path& input) {
   Checksum sum;
-  for (const Path& file : filesBelow(input, learnableSuffixes())) {
+  for (const Path& file : learnableFiles(input)) {
     if (file != input) sum.add(file.lexically_relative(input).string());
     addContent(sum, file);
   }
@@ -63,6 +63,14 @@ void requireInputsThere(const Path& folder, const Experiment& experiment) {
          folder.string()});
   }
   if (!problems.empty()) throw InputError(problems);
+}
+
+/// A run from before tables had a time took each row as it came, and must go on with the same cases.
+std::vector<std::string> earlierReading(const Path& file) {
+  const std::string text = isThere(file) ? readFile(file) : "";
+  const auto has = [&](const char* part) { return text.find(part) != std::string::npos; };
+  if (!has("\ntrain = ") || !has("\nhorizon = ") || has("\ncases = ")) return {};
+  return {"data.cases=rows", "data.time=none"};
 }
 
 }  // namespace
@@ -103,7 +111,7 @@ void storeExperiment(const Experiment& experiment, const Folder& folder) {
 
 Experiment loadStoredExperiment(const Path& folder, const std::vector<std::string>& overrides, bool checked) {
   const Path file = folder / run_files::experiment;
-  std::vector<std::string> all;
+  std::vector<std::string> all = earlierReading(file);
   for (const auto& [key, record] : readRecords(folder)) {
     if (record.path.empty() || !isThere(record.path)) continue;
     const auto inputs = inputsOf(loadExperiment(file, {}, false));

@@ -50,7 +50,7 @@ void readData(const Path& file) {
   settings.window = 3;
   const auto loads = [&](const data::Form& form) {
     return succeeds([&] {
-      const data::Schema schema = makeDataset(source, nullptr, settings, form).schema;
+      const data::Schema schema = makeDataset(source, settings, form).schema;
       if (!succeeds([&] { data::Schema::fromJson(schema.toJson(), ""); }))
         throw std::logic_error("a schema cannot be read back");
     });

@@ -106,9 +106,14 @@ class Picture final : public Goal {
   }
 
   /// Painted pixels are never resampled: they are centred on the grid, and cropped if it is smaller.
-  [[nodiscard]] Array read(bool paintedInColour) const {
-    if (!own().target.empty()) return fitPicture(readPicture(own().target), task().height, task().width);
-    return centredOn(parsePainting(own().pixels, paintedInColour), task().height, task().width);
+  [[nodiscard]] Array read(bool inColour) {
+    if (own().target.empty()) return centredOn(parsePainting(own().pixels, inColour), task().height, task().width);
+    const Array picture = readPicture(own().target);
+    // A lower threshold may be there to find the ink.
+    const bool byColour = inColour || own().threshold < 0.5;
+    if (isDarkInkOnNothing(picture, byColour))
+      notes_.emplace_back("the picture is dark ink on a clear ground, so its shape is the target");
+    return fitPicture(picture, task().height, task().width, byColour);
   }
 
   void readInFullColour() {

@@ -25,7 +25,7 @@ auto randomSeries(int ownLength, int channels, int classes) {
     data::Settings allForTraining = setup.data;
     allForTraining.validationShare = 0;
     allForTraining.testShare = 0;
-    return {.data = std::make_shared<data::Dataset>(data::makeDataset({"random", cases}, nullptr, allForTraining, {}))};
+    return {.data = std::make_shared<data::Dataset>(data::makeDataset({"random", cases}, allForTraining, {}))};
   };
 }
 

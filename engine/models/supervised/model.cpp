@@ -8,7 +8,8 @@
 namespace kiln::supervised {
 namespace {
 
-constexpr int modelFormat = 1;
+/// A model of windows has format 2, since a reader of format 1 would take each row of a log for a case.
+constexpr int modelFormat = 2;
 
 }  // namespace
 
@@ -38,7 +39,9 @@ Architecture architectureOf(const TensorFile& file) {
 
 Model Model::fromFile(const TensorFile& file, Device& device) {
   Architecture architecture = architectureOf(file);
-  Model model(std::move(architecture), data::Schema::fromJson(file.text("schema"), file.source), 0);
+  data::Schema schema = data::Schema::fromJson(file.text("schema"), file.source);
+  if (file.metadata.contains("reading")) schema.reading = data::readingFromJson(file.text("reading"), file.source);
+  Model model(std::move(architecture), std::move(schema), 0);
   model.load(file, device);
   return model;
 }
@@ -52,7 +55,8 @@ int64_t Model::parameterCount() const {
 TensorFile Model::toFile(Device& device) const {
   TensorFile file;
   file.metadata = {{"model", architecture_.family->about().name},
-                   {"format", std::to_string(modelFormat)},
+                   {"format", std::to_string(schema_.stride > 0 ? modelFormat : 1)},
+                   {"reading", toJson(schema_.reading)},
                    {"schema", schema_.toJson()}};
   Setup setup;
   setup.model = architecture_.settings;

@@ -236,6 +236,7 @@ std::unique_ptr<Task> makeTask(Device device, const Architecture& architecture,
   if (stored && (raw.targetOrigin != 0 || std::ranges::count(raw.origins, 0.0) < std::ssize(raw.origins))) {
     data::Schema schema = data::Schema::fromJson(stored->text("schema"), stored->source);
     if (schema.hasLayoutOf(dataset->schema)) {
+      schema.reading = dataset->schema.reading;
       auto rescaled = std::make_shared<data::Dataset>(*dataset);
       rescaled->encodeWith(std::move(schema));
       dataset = std::move(rescaled);

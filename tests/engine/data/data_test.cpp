@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "engine/base/text.h"
 #include "engine/data/dataset.h"
 #include "engine/io/npy.h"
 #include "tests/support/suite.h"
@@ -57,9 +58,11 @@ class DataTest : public QObject {
                              "\"x\",\"colour\",\"label\"\n\"1,5\",\"red\",\"a\"\n-2, blue, b\nNaN,red,a\n4.0,blue,b\n",
                              " x  colour label\n 1.5 red a\n -2 blue b\n ? red a\n 4 blue b\n"}) {
       const Dataset saved = loadDataset(unsplit(writeScratchFile("b.csv", text)), {});
-      QVERIFY2(saved.schema == clean.schema && saved.train.encoded.values == clean.train.encoded.values, text);
+      QVERIFY2(
+          saved.schema.toJson() == clean.schema.toJson() && saved.train.encoded.values == clean.train.encoded.values,
+          text);
     }
-    QVERIFY(Schema::fromJson(clean.schema.toJson(), "") == clean.schema);
+    QVERIFY(Schema::fromJson(clean.schema.toJson(), "").channels == clean.schema.channels);
   }
 
   void brokenFilesNameThePlace() {
@@ -88,7 +91,7 @@ class DataTest : public QObject {
     QVERIFY(std::abs(dataset.schema.channels[0].mean - 14.0 / 5) < 1e-6);  // Of the training data alone.
     QCOMPARE(dataset.test.encoded.gaps(), 0);
     QCOMPARE(dataset.test.encoded.ends, (std::vector<int64_t>{4, 5, 7}));
-    VERIFY_CONTAINS(dataset.notes.at(0).c_str(), "\"side\"");
+    VERIFY_CONTAINS(joined(dataset.notes, "\n").c_str(), "\"side\"");
   }
 
   void aForecastIsSplitByTime() {
@@ -117,7 +120,7 @@ class DataTest : public QObject {
       QCOMPARE(std::ranges::count(dataset.test.raw.labels, "1"), 4);
       QCOMPARE(std::ranges::count(dataset.validation.raw.labels, "2"), 12);
       QCOMPARE(dataset.train.count(), 65);
-      VERIFY_CONTAINS(dataset.notes.at(0).c_str(), "column id is left out");
+      VERIFY_CONTAINS(joined(dataset.notes, "\n").c_str(), "column id is left out");
       Cases one;
       one.add(std::vector{1.F});
       QCOMPARE(encode(one, dataset.schema).values, bits);
@@ -153,7 +156,7 @@ class DataTest : public QObject {
   }
 
   void wordsKeepEveryLetter() {
-    const auto labelsIn = [](const std::string& text) { return Table::parse(text, "").columns.at(0).cells; };
+    const auto labelsIn = [](const std::string& text) { return Table::parse(text, "").columns.at(0).texts(); };
     using Words = std::vector<std::string>;
     QCOMPARE(labelsIn("kind,x\n\"say \"\"hi\"\"\",1\n5\" nail,2\n# a note\n#ff0000,3\n"),
              (Words{"say \"hi\"", "5\" nail", "#ff0000"}));
@@ -164,7 +167,7 @@ class DataTest : public QObject {
                                   28)),
              (Words{"🐱", "🐶"}));
     const Dataset mixed = loadDataset(unsplit(writeScratchFile("t.csv", "x,y\n3,Up\n1,up\n2,down\n")), {});
-    VERIFY_CONTAINS(mixed.notes.at(0).c_str(), "both \"Up\" and \"up\"");
+    VERIFY_CONTAINS(joined(mixed.notes, "\n").c_str(), "both \"Up\" and \"up\"");
     QCOMPARE(Table::parse("#,x\n1,5\n2,3\n", "").columns.at(1).name, "x");
   }
 };

@@ -66,7 +66,7 @@ class PublicDataTest : public QObject {
       const std::string file = "timeseries/" + std::string(name) + ".csv";
       const data::Source source = data::readSource(publicFile(file));
       QCOMPARE(source.table()->rows(), rows);
-      QVERIFY2(std::abs(sizeOf(source.table()->columns[1].numbers) - total) < 0.01, name);
+      QVERIFY2(std::abs(sizeOf(source.table()->columns[1].numbers.all()) - total) < 0.01, name);
       QCOMPARE(whole(file).schema.target, target);
       QCOMPARE(whole(file).gaps, gaps);
     }

@@ -5,6 +5,7 @@
 
 #include "engine/automata/goals/picture.h"
 #include "engine/io/recording.h"
+#include "engine/io/tables/table.h"
 #include "tests/support/devices.h"
 #include "tests/support/experiments.h"
 #include "tests/support/suite.h"
@@ -48,6 +49,9 @@ class SpectraTest : public QObject {
   }
 
   void tablesAsPeopleSaveThem() {
+    const auto parseTable = [](const std::string& text, const std::string& source) {
+      return recordingOf(tables::Table::parse(text, source));
+    };
     std::string wide = "\xff\xfe";
     for (const char letter : std::string("t\tv\r\n0\t1.5\r\n2\t2\r\n4\t2.5\r\n")) wide += {letter, '\0'};
     for (const std::string& text : std::vector<std::string>{
@@ -58,14 +62,14 @@ class SpectraTest : public QObject {
       QCOMPARE(table.rate, 0.5);
     }
     QCOMPARE(parseTable("v,t\n7,0\n3,4\n9,8\n1,12\n", "").rate, 0.25);
-    VERIFY_CONTAINS(messageOf<InputError>([] { parseTable("t,v\n0,#DIV/0!\n1,2\n2,5\n", "a.csv"); }), "a.csv:2: ");
+    VERIFY_CONTAINS(messageOf<InputError>([&] { parseTable("t,v\n0,overflow\n1,2\n2,5\n", "a.csv"); }), "a.csv:2: ");
     QCOMPARE(parseTable("level\n1,5\n2\n0,5\n", "").channels.at(0).values, (std::vector<float>{1.5, 2, 0.5}));
     QCOMPARE(parseTable("day,v\n2020-01-01,3\n2020-01-02,4\n", "").channels.at(0).name, "v");
-    VERIFY_CONTAINS(messageOf<InputError>([] { parseTable("3,5\n1,25\n2,5\n", "a.csv"); }),
+    VERIFY_CONTAINS(messageOf<InputError>([&] { parseTable("3,5\n1,25\n2,5\n", "a.csv"); }),
                     "could be one number or two");
-    VERIFY_CONTAINS(messageOf<InputError>([] { parseTable("t;v\n1;1,234\n2;2,500\n", "a.csv"); }),
+    VERIFY_CONTAINS(messageOf<InputError>([&] { parseTable("t;v\n1;1,234\n2;2,500\n", "a.csv"); }),
                     "decimals or thousands");
-    VERIFY_CONTAINS(messageOf<InputError>([] { parseTable("v\n1\n2\noops\n4\n", "a.csv"); }),
+    VERIFY_CONTAINS(messageOf<InputError>([&] { parseTable("v\n1\n2\noops\n4\n", "a.csv"); }),
                     "a.csv:4: \"oops\" in column 1 is not a number");
   }
 

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "engine/io/tables/table.h"
+
+namespace kiln::tables {
+
+/// Whether most of its cells are dates or clocks. Numbers such as 20240309 are dates if the heading says so.
+bool holdsStamps(const Column& column);
+/// A column of dates and one of clocks, or the first with either; none if there is neither.
+std::vector<size_t> stampColumns(const Table& table);
+/// Sets the order of the layout's dates, if any depends on it.
+TimeAxis datedAxis(Table& table, const std::vector<size_t>& columns);
+
+/// The largest power of ten, up to 1, of which the values are multiples; 0 if they have more than nine decimals.
+double tickOf(std::span<const double> values);
+
+}  // namespace kiln::tables
