@@ -60,13 +60,15 @@ bool couldBeALog(const Source& source) {
   size_t falls = 0;
   for (size_t row = 1; row < times.size(); ++row) falls += times[row] < times[row - 1] ? 1 : 0;
   const bool inOrder = 10 * falls < times.size() || 10 * falls > 9 * times.size();
-  return inOrder && tables::usualStep(times) <= 60 + (table.time->unit == "s" ? 0 : HUGE_VAL);
+  return inOrder && (table.time->unit != "s" || tables::usualStep(times) <= 60);
 }
 
 bool lasts(const Column& column) {
   const std::vector<double> runs = runsOf(column);
   return runs.size() > 1 && median(runs) >= rowsThatLast;
 }
+
+bool recurs(const Column& column) { return lasts(column) && runsOf(column).size() > 2 * column.distinct().size(); }
 
 const Column* labelOfLog(const Table& table, const std::vector<const Column*>& usable) {
   const Column* found = nullptr;

@@ -12,6 +12,8 @@ bool looksLikeClasses(const std::vector<std::string>& cells);
 bool couldBeALog(const Source& source);
 /// Whether its value changes, but only once in many rows.
 bool lasts(const Column& column);
+/// Whether, beside that, its values come back, which those of a sorted table do not.
+bool recurs(const Column& column);
 /// The column that labels a log, or null.
 const Column* labelOfLog(const Table& table, const std::vector<const Column*>& usable);
 /// The column that names a log's subject or session, or null.

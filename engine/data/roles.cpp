@@ -28,6 +28,13 @@ bool alwaysRises(const Column& column, bool inWholeNumbers) {
   return 2 * column.gaps() < column.numbers.size();
 }
 
+/// Why a column of a log is no signal, or null.
+const char* faultAsChannel(const Column& column) {
+  if (!column.numeric) return "it holds words";
+  if (isCalledLabel(column)) return "it looks like another label";
+  return isCalledTime(column) || alwaysRises(column, false) ? "it looks like another time" : nullptr;
+}
+
 /// Gives each column of a table its role.
 class RoleChooser {
  public:
@@ -47,7 +54,7 @@ class RoleChooser {
     findUsable();
     if (!target_) target_ = usualTarget();
     chooseGoal();
-    const bool windows = isCutIntoWindows();
+    const bool windows = isCutIntoWindows(form);
     const bool isSeries = windows || schema_.goal == Goal::Forecast;
     if (isSeries) narrowToSeries(windows);
     for (const Column* column : unusedTime_) {
@@ -102,7 +109,7 @@ class RoleChooser {
       else if (table_.isTime(column))
         unusedTime_.push_back(&column);
       else
-        leaveOut(column, namesRows);
+        leaveOut(column, column.numeric ? namesRows : "it is not all numbers, and its cells hardly repeat");
     }
     if (inputs_.empty()) source_.refuse("data.keep", "no column is left to learn from");
   }
@@ -136,11 +143,16 @@ class RoleChooser {
       notes_.emplace_back("each log's label is the name of its folder, or else its own without a number (data.target)");
   }
 
-  [[nodiscard]] bool isCutIntoWindows() const {
+  [[nodiscard]] bool isCutIntoWindows(const Form& form) const {
     if (schema_.goal == Goal::Forecast || settings_.cut == Cut::Rows) return false;
     if (settings_.cut == Cut::Windows || settings_.length > 0 || settings_.stride > 0) return true;
-    if (!mayBeALog_ || schema_.goal != Goal::Classify) return false;
-    return lasts(*target_) || (source_.tables().size() > 1 && target_->distinct().size() == 1);
+    if (schema_.goal != Goal::Classify) return false;
+    if (mayBeALog_) return lasts(*target_) || (source_.tables().size() > 1 && target_->distinct().size() == 1);
+    constexpr size_t mostChannels = 32;
+    if (inputs_.size() > mostChannels || !recurs(*target_)) return false;
+    if (!form.sequential)
+      notes_.emplace_back("each row is a case; if this is a log, data.cases=windows cuts it into windows");
+    return form.sequential;
   }
 
   /// The time and the group are no channels, and in a log neither are words.
@@ -153,9 +165,9 @@ class RoleChooser {
     std::erase_if(inputs_, [&](const Column* column) {
       if (column == target_ || has(kept_, column)) return false;
       if (column == group_ || table_.isTime(*column)) return true;
-      const bool unfit = windows && (!column->numeric || isCalledLabel(*column));
-      if (unfit) leaveOut(*column, column->numeric ? "it looks like another label" : "it holds words");
-      return unfit;
+      const char* reason = windows ? faultAsChannel(*column) : nullptr;
+      if (reason) leaveOut(*column, reason);
+      return reason != nullptr;
     });
   }
 

@@ -15,14 +15,9 @@ WindowCutter::WindowCutter(Cases empty, const Source& source, const Schema& sche
 
 void WindowCutter::addTable(const MatchedTable& matched, Notes& notes) {
   const Table& table = matched.table();
-  const tables::Timeline timeline = timelineOf(table, {schema_.rate, schema_.stride > 0, matched.group()}, notes);
-  const tables::Layout* trained = schema_.layout();
-  const bool comparable = trained && trained->rate > 0 && timeline.rate > 0 && schema_.rate == 0;
-  if (comparable && (timeline.unit != trained->unit || std::abs(timeline.rate / trained->rate - 1) > 0.02)) {
-    notes.push_back(
-        fmt::format("the rows come at {}, but those of training at {}; they are not resampled (data.time_unit)",
-                    tables::rateText(timeline.rate, timeline.unit), tables::rateText(trained->rate, trained->unit)));
-  }
+  const tables::Layout trained = schema_.layout() ? *schema_.layout() : tables::Layout();
+  const tables::Timeline timeline =
+      timelineOf(table, {trained.rate, schema_.stride > 0, matched.group(), trained.unit}, notes);
   const double earliest = std::ranges::min_element(timeline.stretches, {}, &tables::Stretch::start)->start;
   const auto channels = static_cast<size_t>(cases_.channels);
   for (const tables::Stretch& stretch : timeline.stretches) {

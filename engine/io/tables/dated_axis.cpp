@@ -5,28 +5,8 @@
 #include <algorithm>
 #include <set>
 
-#include "engine/base/text.h"
-#include "engine/io/tables/cells.h"
-#include "engine/io/tables/stamps.h"
-
 namespace kiln::tables {
 namespace {
-
-std::optional<Stamp> stampAt(const Column& column, size_t row) {
-  if (!column.numeric) return Stamp::in(column.text(row));
-  const double number = column.numbers[row];
-  if (!(number >= 1e7 && number < 3e7) || number != std::floor(number)) return std::nullopt;
-  const auto digits = static_cast<int>(number);
-  const std::optional<int> day = dayNumber(digits / 10'000, digits / 100 % 100, digits % 100);
-  return day ? std::optional(Stamp{day, day, {}}) : std::nullopt;
-}
-
-Stamp firstStamp(const Column& column) {
-  for (size_t row = 0; row < column.numbers.size(); ++row) {
-    if (const std::optional<Stamp> stamp = stampAt(column, row)) return *stamp;
-  }
-  return {};
-}
 
 /// The longest step between days over the shortest; infinite if a date does not exist in this order.
 double unevenness(const std::vector<Stamp>& stamps, DateOrder order) {
@@ -106,28 +86,6 @@ void passMidnights(std::vector<double>& seconds) {
 
 }  // namespace
 
-bool holdsStamps(const Column& column) {
-  if (column.numeric && !isAmong(lowerCase(column.name), {"date", "datum", "day", "yyyymmdd"})) return false;
-  size_t cells = 0;
-  size_t stamps = 0;
-  for (size_t row = 0; row < column.numbers.size() && cells < 200; ++row) {
-    cells += column.isGap(row) ? 0 : 1;
-    stamps += stampAt(column, row) ? 1 : 0;
-  }
-  return 2 * stamps > cells;
-}
-
-std::vector<size_t> stampColumns(const Table& table) {
-  std::vector<size_t> columns;
-  for (size_t index = 0; index < table.columns.size() && columns.size() < 2; ++index) {
-    if (!holdsStamps(table.columns[index])) continue;
-    const Stamp stamp = firstStamp(table.columns[index]);
-    const Stamp other = columns.empty() ? Stamp() : firstStamp(table.columns[columns[0]]);
-    if (!(stamp.hasDate() && other.hasDate()) && !(stamp.clock && other.clock)) columns.push_back(index);
-  }
-  return columns;
-}
-
 TimeAxis datedAxis(Table& table, const std::vector<size_t>& columns) {
   TimeAxis axis{columns};
   const auto blame = [&](size_t row) {
@@ -137,13 +95,10 @@ TimeAxis datedAxis(Table& table, const std::vector<size_t>& columns) {
     axis.fault->message += "is no date or time";
   };
   std::vector<Stamp> stamps(table.rows());
-  for (const size_t index : columns) {
-    for (size_t row = 0; row < table.rows(); ++row) {
-      const std::optional<Stamp> part = stampAt(table.columns[index], row);
-      if (!part && !isMissing(table.columns[index].text(row))) blame(row);
-      if (part && part->hasDate()) stamps[row] = {part->dayFirst, part->monthFirst, stamps[row].clock};
-      if (part && part->clock) stamps[row].clock = part->clock;
-    }
+  for (size_t row = 0; row < table.rows(); ++row) {
+    const std::optional<Stamp> stamp = stampOfRow(table, columns, row);
+    if (!stamp) blame(row);
+    stamps[row] = stamp.value_or(Stamp());
   }
   const DateOrder order = table.layout.dates = orderOf(stamps, table, axis);
   const bool dated = std::ranges::any_of(stamps, &Stamp::hasDate);

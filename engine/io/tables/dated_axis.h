@@ -1,12 +1,15 @@
 #pragma once
 
+#include "engine/io/tables/stamps.h"
 #include "engine/io/tables/table.h"
 
 namespace kiln::tables {
 
 /// Whether most of its cells are dates or clocks. Numbers such as 20240309 are dates if the heading says so.
 bool holdsStamps(const Column& column);
-/// A column of dates and one of clocks, or the first with either; none if there is neither.
+/// Of a row, from such columns. Nothing if a cell is neither a gap nor a part of a time.
+std::optional<Stamp> stampOfRow(const Table& table, const std::vector<size_t>& columns, size_t row);
+/// The columns that give a row's time together: a date and a clock, or parts such as year, month and hour.
 std::vector<size_t> stampColumns(const Table& table);
 /// Sets the order of the layout's dates, if any depends on it.
 TimeAxis datedAxis(Table& table, const std::vector<size_t>& columns);

@@ -91,6 +91,12 @@ class HeadFinder {
     return row.filled() >= shape_.width() && !namesUnits(row);
   }
 
+  /// Whether this row of units lies under one such as "x-axis,1,2".
+  [[nodiscard]] bool numbersChannels(size_t units) const {
+    if (units == 0 || !namesUnits(rows_[units]) || !shape_.isNamed(rows_[units - 1])) return false;
+    return rows_[units - 1].filled() == rows_[units].filled() && (units == 1 || !isDoubtful(rows_[units - 2]));
+  }
+
   /// Among several rows of words, units and remarks come after the names. Settings come before, but have two cells.
   [[nodiscard]] size_t chooseHeadings(size_t last) const {
     size_t top = last;
@@ -104,7 +110,7 @@ class HeadFinder {
       if (namesEveryColumn(rows_[index]) && (!chosen || shape_.width() <= 2)) chosen = index;
       if (rows_[index].filled() > rows_[fullest].filled()) fullest = index;
     }
-    return chosen.value_or(fullest);
+    return chosen.value_or(numbersChannels(top) ? top - 1 : fullest);
   }
 
   /// Whether it has a word of its own in each column of words, and one of those has words that repeat.

@@ -88,6 +88,9 @@ bool RowReader::next(Row& row) {
     if (atLineEnd()) break;
     ++at_;
   }
+  // Some loggers end each row of commas with a semicolon.
+  if (separator_ == ',' && !row.cells.back().quoted && row.cells.back().text.ends_with(';'))
+    row.cells.back().text.remove_suffix(1);
   row.text = text_.substr(start, at_ - start);
   at_ += text_.substr(at_, 2) == "\r\n" ? 2 : 1;
   ++line_;

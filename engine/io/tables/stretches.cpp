@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "engine/io/tables/cells.h"
 #include "engine/io/tables/spacing.h"
 #include "engine/io/tables/timeline.h"
 
@@ -111,14 +112,20 @@ void sortByTime(const Table& table, Stretch& stretch, Changes& changes) {
   stretch.rows = std::move(single);
 }
 
+bool isCalledSource(const Column& column) {
+  return std::ranges::any_of(wordsIn(column.name), [](const std::string& word) {
+    return isAmong(word, {"id", "sensor", "site", "station", "device", "node", "channel", "series", "store"});
+  });
+}
+
+/// Whether it has several values that repeat, and none has a time twice.
 bool tellsApart(const Table& table, const Column& column) {
-  if (column.numeric || table.isTime(column) || 2 * column.words.size() > table.rows()) return false;
-  std::set<std::pair<int, double>> seen;
-  for (size_t row = 0; row < table.rows(); ++row) {
+  std::map<std::string, std::set<double>> times;
+  for (size_t row = 0; row < table.rows() && 2 * times.size() <= table.rows(); ++row) {
     const double time = table.time->values[row];
-    if (!std::isnan(time) && !seen.emplace(column.codeAt(row), time).second) return false;
+    if (!std::isnan(time) && !times[column.text(row)].insert(time).second) return false;
   }
-  return true;
+  return times.size() > 1 && 2 * times.size() <= table.rows();
 }
 
 }  // namespace
@@ -132,9 +139,13 @@ const Column* groupColumn(const Table& table) {
   std::vector<double> times = table.time->values;
   std::erase_if(times, [](double time) { return std::isnan(time); });
   std::ranges::sort(times);
-  if (4 * std::ranges::unique(times).size() < times.size()) return nullptr;
-  const auto found =
-      std::ranges::find_if(table.columns, [&](const Column& column) { return tellsApart(table, column); });
+  const bool shared = 4 * std::ranges::unique(times).size() >= times.size();
+  const auto found = std::ranges::find_if(table.columns, [&](const Column& column) {
+    // Sensors that write to one log need not share their times.
+    const bool called = isCalledSource(column);
+    const bool likely = column.numeric ? shared && called : shared || (called && !table.time->isCalendar);
+    return likely && !table.isTime(column) && tellsApart(table, column);
+  });
   return found == table.columns.end() ? nullptr : &*found;
 }
 

@@ -55,6 +55,8 @@ struct Table {
   [[noreturn]] void refuse(const std::string& key, const std::string& message, int line = 0) const;
 };
 
+/// Whether a column's heading says that it holds a time.
+bool isCalledTime(const Column& column);
 /// Sets the table's time, and its part of the layout.
 void findTime(Table& table);
 

@@ -28,16 +28,6 @@ TimeUnit statedUnit(const Column& column) {
   return found == words.rend() ? TimeUnit::Auto : timeUnitNamed(*found);
 }
 
-bool isCalledTime(const Column& column) {
-  const std::vector<std::string> words = wordsIn(column.name);
-  if (!words.empty() && isAmong(words[0], {"t", "ts"}))
-    return words.size() == 1 || statedUnit(column) != TimeUnit::Auto;
-  return std::ranges::any_of(words, [](const std::string& word) {
-    return isAmong(word, {"time", "timestamp", "stamp", "datetime", "unixtime", "uptime", "elapsed", "zeit", "temps",
-                          "tiempo", "millis", "micros", "seconds"});
-  });
-}
-
 bool isNamedLikeTime(const Column& column) {
   const std::string name = lowerCase(column.name);
   return isCalledTime(column) || isAmong(name, {"year", "week", "date", "epoch"}) ||
@@ -78,8 +68,14 @@ TimeUnit unitOf(const Table& table, const Column& column, Notes& notes) {
   if (table.options.timeUnit != TimeUnit::Auto) return table.options.timeUnit;
   if (statedUnit(column) != TimeUnit::Auto && isNamedLikeTime(column)) return statedUnit(column);
   TimeUnit unit = unitBySize(column.numbers.summary().least);
-  if (unit == TimeUnit::Auto && isCalledTime(column)) unit = TimeUnit::Seconds;
-  if (unit == TimeUnit::Auto) return unit;
+  if (unit == TimeUnit::Auto && !isCalledTime(column)) return unit;
+  // Steps of 20 could be seconds as well as milliseconds.
+  const std::vector<double> steps = stepsOf(column);
+  if (unit == TimeUnit::Auto && !steps.empty() && std::abs(median(steps)) >= 2) {
+    notes.push_back(fmt::format("column {} states no unit, so the rate is not in Hz (data.time_unit)", column.name));
+    return unit;
+  }
+  if (unit == TimeUnit::Auto) unit = TimeUnit::Seconds;
   const char* name =
       std::array{"", "nanoseconds", "microseconds", "milliseconds", "seconds"}.at(static_cast<size_t>(unit));
   notes.push_back(fmt::format("column {} is taken to count {} (data.time_unit)", column.name, name));
@@ -90,7 +86,9 @@ TimeAxis numberedAxis(Table& table, size_t index) {
   const Column& column = table.columns[index];
   TimeAxis axis{.columns = {index}, .values = column.numbers.all(), .fault = column.fault};
   const TimeUnit unit = table.layout.timeUnit = unitOf(table, column, axis.notes);
-  axis.unit = unit == TimeUnit::Days ? "day" : column.hasHeading ? lowerCase(column.name) : "time unit";
+  axis.unit = unit == TimeUnit::Days                       ? "day"
+              : column.hasHeading && !isCalledTime(column) ? lowerCase(column.name)
+                                                           : "time unit";
   axis.tick = tickOf(axis.values);
   axis.isCalendar = axis.tick == 1 && isAmong(axis.unit, {"day", "week", "year", "date"});
   if (unit == TimeUnit::Auto || unit == TimeUnit::Days) return axis;
@@ -113,7 +111,7 @@ std::optional<TimeAxis> statedAxis(Table& table) {
 std::optional<TimeAxis> foundAxis(Table& table) {
   const auto isNumbers = [](const Column& column) { return column.numeric && !column.isEmpty(); };
   const auto firstThat = [&](const auto& test) -> std::optional<size_t> {
-    if (std::ranges::count_if(table.columns, isNumbers) < 2) return std::nullopt;
+    if (std::ranges::count_if(table.columns, &Column::numeric) < 2) return std::nullopt;
     const auto found =
         std::ranges::find_if(table.columns, [&](const Column& column) { return isNumbers(column) && test(column); });
     return found == table.columns.end() ? std::nullopt : std::optional<size_t>(found - table.columns.begin());
@@ -142,6 +140,16 @@ std::optional<TimeAxis> foundAxis(Table& table) {
 }
 
 }  // namespace
+
+bool isCalledTime(const Column& column) {
+  const std::vector<std::string> words = wordsIn(column.name);
+  if (!words.empty() && isAmong(words[0], {"t", "ts"}))
+    return words.size() == 1 || statedUnit(column) != TimeUnit::Auto;
+  return std::ranges::any_of(words, [](const std::string& word) {
+    return isAmong(word, {"time", "timestamp", "stamp", "datetime", "unixtime", "uptime", "elapsed", "zeit", "temps",
+                          "tiempo", "millis", "micros", "seconds"});
+  });
+}
 
 void findTime(Table& table) {
   table.time = table.options.time.empty() ? foundAxis(table) : statedAxis(table);

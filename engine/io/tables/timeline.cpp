@@ -17,14 +17,15 @@ Timeline untimedLine(const Table& table, const TimelineRequest& request, Notes& 
     notes.push_back(
         fmt::format("the lines above the data state a rate of {} (data.sample_rate)", rateText(timeline.rate, "s")));
   }
-  const double spacing = timeline.rate > 0 && request.rate > 0 ? request.rate / timeline.rate : 1;
+  const double wanted = request.unit == "s" ? request.rate : 0;
+  const double spacing = timeline.rate > 0 && wanted > 0 ? wanted / timeline.rate : 1;
   if (timeline.rate == 0) {
     notes.push_back(fmt::format("the rows have no time, and are taken as even steps{} (data.time, data.sample_rate)",
-                                request.rate > 0 ? " at " + rateText(request.rate, "s") : ""));
+                                request.rate > 0 ? " at " + rateText(request.rate, request.unit) : ""));
   } else if (spacing != 1) {
     notes.push_back(fmt::format("the rows are resampled to {}", rateText(request.rate, "s")));
   }
-  if (request.rate > 0) timeline.rate = request.rate;
+  if (wanted > 0) timeline.rate = wanted;
   for (Stretch& stretch : timeline.stretches) {
     stretch.spacing = spacing;
     for (size_t index = 0; index < stretch.rows.size(); ++index)
@@ -52,7 +53,7 @@ void place(Stretch& stretch, const std::vector<double>& times, Spacing own, doub
   for (size_t index = stretch.places.size(); index < times.size(); ++index)
     stretch.places.push_back((times[index] - times[0]) / step);
   for (size_t index = 1; index < times.size(); ++index) {
-    const double rows = (stretch.places[index] - stretch.places[index - 1]) / stretch.spacing;
+    const double rows = (stretch.places[index] - stretch.places[index - 1]) / std::max(stretch.spacing, 1.0);
     evenness.absent += static_cast<size_t>(std::clamp(std::round(rows) - 1, 0.0, 1e15));
   }
 }
@@ -60,9 +61,10 @@ void place(Stretch& stretch, const std::vector<double>& times, Spacing own, doub
 void noteEvenness(const Table& table, const Timeline& timeline, const Evenness& evenness, Notes& notes) {
   const std::string rate = rateText(timeline.rate, timeline.unit);
   if (evenness.absent > 2 * table.rows()) {
-    table.refuse("data.time", fmt::format("is too uneven to be a series: at {}, {} rows would be absent beside its {}; "
-                                          "choose a part with data.first_row and data.last_row, or set none",
-                                          rate, evenness.absent, table.rows()));
+    table.refuse("data.time",
+                 fmt::format("is too uneven to be a series: at {}, {} rows would be absent beside its {}; "
+                             "choose a part with data.first_row and data.last_row, a lower data.sample_rate, or none",
+                             rate, evenness.absent, table.rows()));
   }
   if (evenness.sharesStamps)
     notes.push_back(fmt::format("rows that share a time are spread over it, at {} (data.time)", rate));
@@ -74,6 +76,26 @@ void noteEvenness(const Table& table, const Timeline& timeline, const Evenness& 
         fmt::format("the time is uneven, so the rows are resampled to {} (data.sample_rate, data.time)", rate));
   if (evenness.absent > 0)
     notes.push_back(fmt::format("the time skips {}, which count as gaps (data.time)", counted(evenness.absent, "row")));
+}
+
+double rateToUse(const Table& table, const TimelineRequest& request, double own, Notes& notes) {
+  const TimeAxis& axis = *table.time;
+  const double wanted = request.rate > 0 ? request.rate : table.options.rate;
+  const std::string unit = request.rate > 0 ? request.unit : "s";
+  if (wanted == 0) return own;
+  if (axis.unit != unit || axis.isCalendar) {
+    if (axis.unit != unit || std::abs(wanted / own - 1) > 0.02) {
+      notes.push_back(fmt::format("the rows come at {}, and are not resampled to {} (data.time_unit)",
+                                  rateText(own, axis.unit), rateText(wanted, unit)));
+    }
+    return own;
+  }
+  if (request.rate > 0 && table.options.rate == 0 && std::abs(std::log10(wanted / own)) > 2) {
+    table.refuse("data.time_unit",
+                 fmt::format("has a rate of {}, and the other data {}; its time may be in another unit",
+                             rateText(own, unit), rateText(wanted, unit)));
+  }
+  return wanted;
 }
 
 Timeline timedLine(const Table& table, const TimelineRequest& request, Notes& notes) {
@@ -93,18 +115,7 @@ Timeline timedLine(const Table& table, const TimelineRequest& request, Notes& no
     if (spacings.back().step > 0 && (spacings[longest].step == 0 || own.size() > times[longest].size()))
       longest = times.size() - 1;
   }
-  const double ownStep = spacings[longest].step > 0 ? spacings[longest].step : 1;
-  const double wanted = request.rate > 0 ? request.rate : table.options.rate;
-  const bool inSeconds = axis.unit == "s";
-  timeline.rate = wanted > 0 && inSeconds ? wanted : 1 / ownStep;
-  if (wanted > 0 && !inSeconds)
-    notes.push_back(fmt::format("the time is not in seconds, so the rows are not resampled to {} (data.time_unit)",
-                                rateText(wanted, "s")));
-  if (request.rate > 0 && inSeconds && std::abs(std::log10(wanted * ownStep)) > 2) {
-    table.refuse("data.time_unit",
-                 fmt::format("has a rate of {}, and the other data {}; its time may be in another unit",
-                             rateText(1 / ownStep, "s"), rateText(wanted, "s")));
-  }
+  timeline.rate = rateToUse(table, request, spacings[longest].step > 0 ? 1 / spacings[longest].step : 1, notes);
   for (size_t index = 0; index < times.size(); ++index) {
     if (spacings[index].step == 0) spacings[index] = {1 / timeline.rate, std::vector<double>(times[index].size())};
     place(timeline.stretches[index], times[index], std::move(spacings[index]), 1 / timeline.rate, evenness);

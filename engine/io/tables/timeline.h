@@ -31,9 +31,10 @@ struct Timeline {
 };
 
 struct TimelineRequest {
-  double rate = 0;              ///< In Hz, unless the table's options give one. At 0, it is the table's own.
+  double rate = 0;              ///< At 0, it is that of the table's options, or its own.
   bool breaksAtPauses = false;  ///< Otherwise a pause is a long gap.
   const Column* group = nullptr;
+  std::string unit = "s";  ///< Of the rate. Rows whose time has another are not resampled.
 };
 
 /// Puts the rows in order of time, parts them by group and where the time starts again, and finds their rate. Throws

@@ -8,8 +8,10 @@
 namespace kiln::supervised {
 namespace {
 
-/// A model of windows has format 2, since a reader of format 1 would take each row of a log for a case.
 constexpr int modelFormat = 2;
+
+/// Only a model of windows needs format 2: a reader of format 1 would take each row of a log for a case.
+int formatFor(const data::Schema& schema) { return schema.stride > 0 ? modelFormat : 1; }
 
 }  // namespace
 
@@ -40,6 +42,7 @@ Architecture architectureOf(const TensorFile& file) {
 Model Model::fromFile(const TensorFile& file, Device& device) {
   Architecture architecture = architectureOf(file);
   data::Schema schema = data::Schema::fromJson(file.text("schema"), file.source);
+  file.requireFormat("format", formatFor(schema));
   if (file.metadata.contains("reading")) schema.reading = data::readingFromJson(file.text("reading"), file.source);
   Model model(std::move(architecture), std::move(schema), 0);
   model.load(file, device);
@@ -55,7 +58,7 @@ int64_t Model::parameterCount() const {
 TensorFile Model::toFile(Device& device) const {
   TensorFile file;
   file.metadata = {{"model", architecture_.family->about().name},
-                   {"format", std::to_string(schema_.stride > 0 ? modelFormat : 1)},
+                   {"format", std::to_string(formatFor(schema_))},
                    {"reading", toJson(schema_.reading)},
                    {"schema", schema_.toJson()}};
   Setup setup;

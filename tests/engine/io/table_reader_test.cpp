@@ -52,10 +52,11 @@ class TableReaderTest : public QObject {
  private Q_SLOTS:
   void layoutsGiveTheSameValues() {
     for (const char* text :
-         {"a|b\n1200.5|-3\n7|4\n8|5\n", "a,b\n\"1,200.50\",(3)\n7,4\n8,5\n", "a;b\n1.200,5;−3\n7;4\n8;5\n",
-          "a;b\n1 200,5 €;-3 kg\n7 €;4 kg\n8 €;5 kg\n", "a\tb\n1'200.5\t-3\n7\t+4\n8\t5e0\n",
-          "Model,X1\nMode,fast\na,b\n[mV],[s]\n1200.5,-3\n7,4\n8,5\n", "# a b\n1200.5 -3\n7 4\n8 5\n",
-          "a,b\n1200.5,-3\n#2,2\n7,4\n\n8,5\n\nMean,405\n", "a,b,\r\r\n1200.5,-3,\r\r\n7,4,\r\r\n8,5,\r\r\n",
+         {"a|b\n1200.5|-3\n7|4\n8|5\n", "a,b;\n1200.5,-3;\n7,4;\n8,5;\n", "a,b\n\"1,200.50\",(3)\n7,4\n8,5\n",
+          "a;b\n1.200,5;−3\n7;4\n8;5\n", "a;b\n1 200,5 €;-3 kg\n7 €;4 kg\n8 €;5 kg\n",
+          "a\tb\n1'200.5\t-3\n7\t+4\n8\t5e0\n", "Model,X1\nMode,fast\na,b\n[mV],[s]\n1200.5,-3\n7,4\n8,5\n",
+          "# a b\n1200.5 -3\n7 4\n8 5\n", "a,b\n1200.5,-3\n#2,2\n7,4\n\n8,5\n\nMean,405\n",
+          "a,b,\r\r\n1200.5,-3,\r\r\n7,4,\r\r\n8,5,\r\r\n",
           "Run 1\na,b\nV,A\n1200.5,-3\n7,4\nRun 2\na,b\nV,A\n8,5\n"}) {
       const QString values = valuesAsRead(tableWith(text));
       QVERIFY2(values == "a=1200.5 7 8|b=-3 4 5", qPrintable(text + values));
@@ -107,6 +108,11 @@ class TableReaderTest : public QObject {
              {"t", [](int step) { return step % 50 == 7 ? "" : QString::number(step / 128.0, 'f', 3); }, 128},
              {"t", [](int step) { return step == 100 ? "" : QString::number(step / 100.0, 'f', 2); }, 100},
              {"clock", [](int step) { return QTime(23, 59, 50).addSecs((step + 3) / 8).toString(); }, 8},
+             {"time", [](int step) { return QString::number(52'311 + 20 * step); }, 0.05, "time unit"},
+             {"x-axis,1\nsecond", [](int step) { return QString::number(step / 50.0); }, 50},
+             {"Year,Month", [](int step) { return QDate(2001, 5, 1).addMonths(step).toString("yyyy,M"); }, 1, "month"},
+             {"date,hour", [](int step) { return dayAfter(step / 24, "yyyy-MM-dd,") + QString::number(step % 24); },
+              1.0 / 3600},
              {"depth", [](int step) { return QString::number(0.5 * step); }, 2, "depth"},
              {"date", [](int step) { return dayAfter(step, "M/d/yyyy"); }, 1, "day"},
              {"date", [](int step) { return dayAfter(7 * step, "yyyyMMdd"); }, 1.0 / 7, "day"},
@@ -122,6 +128,15 @@ class TableReaderTest : public QObject {
     QCOMPARE(
         recordingOf(tableWith("date,v\n2024-01-03,3\n2024-01-01,1\n2024-01-05,5\n2024-01-02,2\n")).channels[0].values,
         (std::vector<float>{1, 2, 3, 4, 5}));
+  }
+
+  void sensorsThatShareALogAreToldApart() {
+    for (const char* text : {"t,id,v\n0,7,1\n0,9,50\n1,7,2\n1,9,60\n2,7,3\n2,9,70\n",
+                             "t,sensor,v\n0,acc,1\n0.3,gyr,50\n1,acc,2\n1.3,gyr,60\n2,acc,3\n2.3,gyr,70\n"}) {
+      const Recording recording = recordingOf(tableWith(text));
+      QCOMPARE(recording.channels.size(), 2);
+      QCOMPARE(recording.channels[1].values, (std::vector<float>{50, 60, 70}));
+    }
   }
 
   void unevenTimeIsResampledOrRefused() {

@@ -4,20 +4,19 @@
 
 #include "engine/bench/review.h"
 #include "ui/document/background.h"
+#include "ui/workspaces/design/import_columns.h"
 
-class QComboBox;
-class QFormLayout;
 class QListWidget;
 class QPushButton;
-class QSpinBox;
-class QTableWidget;
+class QTabBar;
 
 namespace kiln::ui {
 
 class FigureView;
+class ImportForm;
 class Tile;
 
-/// Shows a data file as Kiln reads it, and lets the user say what to learn from it.
+/// Shows a data file as Kiln reads it, and lets the user overrule that and say what to learn from it.
 class ImportDialog final : public QDialog {
   Q_OBJECT
 
@@ -31,38 +30,31 @@ class ImportDialog final : public QDialog {
 
  private:
   struct Reading {
-    std::shared_ptr<const data::Source> source;
+    std::shared_ptr<const data::Source> source;  ///< Null if the file cannot be read.
+    data::Reading settings;                      ///< What it was read with.
     Review review;
   };
 
-  QLayout* makeForm();
-  /// Each button that chooses a file, with its setting.
-  std::array<std::pair<QPushButton*, std::string*>, 3> fileButtons();
+  QLayout* makeTabs();
   void read();
   void showReading(const Reading& reading);
-  void showTable(const data::Table& table);
+  void showSettings(const data::Dataset* dataset);
+  void showProblem(const Problem& problem);
 
   Experiment base_;
   bool keepsModel_;
   std::shared_ptr<const data::Source> source_;
+  data::Reading sourceSettings_;
   Background<Reading> reader_;
-  QFormLayout* form_ = nullptr;
-  QTableWidget* table_;
-  QListWidget* columns_;
+  ImportColumns columns_;
+  std::vector<ImportForm*> forms_;  ///< In the order of their tabs.
+  QTabBar* tabs_;
   QComboBox* model_;
-  QComboBox* goal_;
-  QComboBox* target_;
-  QSpinBox* validation_;
-  QSpinBox* test_;
-  QSpinBox* window_;
-  QSpinBox* horizon_;
-  QPushButton* testFile_;
-  QPushButton* labelFile_;
-  QPushButton* testLabelFile_;
   QPushButton* accept_;
   FigureView* preview_;
   FigureView* balance_;
   Tile* outcome_;
+  QListWidget* notes_;
 };
 
 }  // namespace kiln::ui
