@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "engine/base/numbers.h"
 #include "engine/base/text.h"
@@ -70,6 +71,15 @@ void splitInto(Dataset& dataset, const Cases& all, const Settings& settings, con
   splitter.addNotes(dataset.notes);
 }
 
+/// A label that occurs once among many is more often a slip than a class.
+void noteLoneLabel(const Cases& cases, Notes& notes) {
+  std::map<std::string, int> counts;
+  for (const std::string& label : cases.labels) ++counts[label];
+  const auto lone = std::ranges::find_if(counts, [](const auto& entry) { return entry.second == 1; });
+  if (lone != counts.end() && cases.count() >= 8 * countOf(counts))
+    notes.push_back(fmt::format("only one training case has the label \"{}\"", lone->first));
+}
+
 void requireLearnable(const Dataset& dataset, const std::string& source) {
   const Schema& schema = dataset.schema;
   const auto refuse = [&](const std::string& key, const std::string& message) {
@@ -102,6 +112,7 @@ Dataset makeDataset(Source training, const Settings& settings, const Form& form)
   }
   fit(schema, dataset.train.raw, form.levels);
   requireLearnable(dataset, source);
+  if (schema.goal == Goal::Classify) noteLoneLabel(dataset.train.raw, dataset.notes);
   dataset.encodeWith(schema);
 
   const std::vector<float>& classes = dataset.test.encoded.targets;

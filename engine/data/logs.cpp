@@ -92,6 +92,22 @@ const Column* subjectOfLog(const Table& table) {
   return found == table.columns.end() ? nullptr : &*found;
 }
 
+bool alwaysRises(const Column& column, bool inWholeNumbers) {
+  double before = -HUGE_VAL;
+  for (size_t row = 0; row < column.numbers.size(); ++row) {
+    const double value = column.numbers[row];
+    if (value <= before || (inWholeNumbers && std::fmod(value, 1) > 0)) return false;
+    if (!std::isnan(value)) before = value;
+  }
+  return 2 * column.gaps() < column.numbers.size();
+}
+
+const char* faultAsChannel(const Column& column) {
+  if (!column.numeric) return "it holds words";
+  if (isCalledLabel(column)) return "it looks like another label";
+  return isCalledTime(column) || alwaysRises(column, false) ? "it looks like another time" : nullptr;
+}
+
 void chooseRate(Schema& schema, const Source& source) {
   const Table& table = *source.table();
   tables::Layout& layout = *schema.reading.table.precedent;

@@ -19,6 +19,10 @@ const Column* labelOfLog(const Table& table, const std::vector<const Column*>& u
 /// The column that names a log's subject or session, or null.
 const Column* subjectOfLog(const Table& table);
 
+bool alwaysRises(const Column& column, bool inWholeNumbers);
+/// Why a column of a log is no signal, or null.
+const char* faultAsChannel(const Column& column);
+
 /// Sets the rate of the schema and its layout, from the first table.
 void chooseRate(Schema& schema, const Source& source);
 /// Sets the length and the stride.

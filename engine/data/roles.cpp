@@ -18,23 +18,6 @@ constexpr const char* namesRows = "it only names or counts the rows";
 
 bool has(const Columns& columns, const Column* column) { return std::ranges::count(columns, column) > 0; }
 
-bool alwaysRises(const Column& column, bool inWholeNumbers) {
-  double before = -HUGE_VAL;
-  for (size_t row = 0; row < column.numbers.size(); ++row) {
-    const double value = column.numbers[row];
-    if (value <= before || (inWholeNumbers && std::fmod(value, 1) > 0)) return false;
-    if (!std::isnan(value)) before = value;
-  }
-  return 2 * column.gaps() < column.numbers.size();
-}
-
-/// Why a column of a log is no signal, or null.
-const char* faultAsChannel(const Column& column) {
-  if (!column.numeric) return "it holds words";
-  if (isCalledLabel(column)) return "it looks like another label";
-  return isCalledTime(column) || alwaysRises(column, false) ? "it looks like another time" : nullptr;
-}
-
 /// Gives each column of a table its role.
 class RoleChooser {
  public:
@@ -74,6 +57,10 @@ class RoleChooser {
   /// Names, dates and counters say which row it is, and nothing about it.
   [[nodiscard]] bool identifiesRows(const Column& column) const {
     const bool isFirst = &column == table_.columns.data();
+    // Where the rows are to be taken as they come, only a first column that rises counts them.
+    const bool asTheyCome = settings_.cut == Cut::Rows && lowerCase(table_.options.time) == "none";
+    if (asTheyCome && column.numeric)
+      return isFirst && table_.rows() >= 8 && table_.columns.size() > 1 && alwaysRises(column, false);
     if (isFirst && table_.hasHeadings() && (!column.hasHeading || column.name == "Unnamed: 0") &&
         table_.columns.size() > 1)
       return 2 * column.distinct().size() > table_.rows() || alwaysRises(column, true);
@@ -83,7 +70,6 @@ class RoleChooser {
     if (table_.isTime(column) && !table_.time->isGuessed && 2 * column.distinct().size() > table_.rows()) return true;
     // Beside one other column, and without a goal, whatever rises is its time.
     const bool pair = table_.columns.size() == 2 && (settings_.goal == Goal::Auto || settings_.goal == Goal::Forecast);
-    if (lowerCase(table_.options.time) == "none") return isFirst && alwaysRises(column, false);
     return column.counts() || (isFirst && alwaysRises(column, !pair));
   }
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "engine/base/numbers.h"
+#include "engine/base/text.h"
 
 namespace kiln::data {
 
@@ -83,6 +84,12 @@ Reading Schema::readingOfOthers() const {
   Reading others = reading;
   others.table.lastRow = 0;
   if (columns.empty()) others.table.rate = rate;
+  // A model that stores no layout still knows the headings of its inputs.
+  if (!layout() &&
+      !std::ranges::all_of(columns, [](const std::string& name) { return parseInteger(name).has_value(); })) {
+    others.table.precedent = {.headingRow = 1, .names = columns};
+    others.table.precedent->names.push_back(target);
+  }
   if (!layout() || layout()->headingRow == 0) return others;
   for (const Channel& channel : channels) {
     if (!channel.words.empty() && channel.name.find(';') == std::string::npos) others.table.words += ";" + channel.name;

@@ -140,6 +140,21 @@ class OrdinaryFilesTest : public QObject {
     }
   }
 
+  void anEarlierRunGoesOnWithItsRows() {
+    const Path run = scratchFolder();
+    const Path log = writeScratchFile("log.csv", MotionLog().text());
+    QCOMPARE(
+        Cli({"train", "network", "--device", "cpu", "--out", run.c_str(), "--set", QString("data.train=") + log.c_str(),
+             "--set", "data.cases=rows", "--set", "data.target=doing", "--set", "train.iterations=2"})
+            .status(),
+        0);
+    QString settings = QString::fromStdString(readFile(run / "experiment.toml"));
+    replaceFile(run / "experiment.toml", settings.remove("cases = \"rows\"\n").toStdString());
+    Cli resume({"resume", run.c_str(), "--device", "cpu", "--set", "train.iterations=4"});
+    QCOMPARE(resume.status(), 0);
+    VERIFY_CONTAINS(resume.errors, "from 6 columns");
+  }
+
   void picturesGiveTheLetter() {
     const auto cellsOf = [](const std::string& name) {
       const Array picture = readPicture(ordinaryFile("pictures/" + name));

@@ -169,7 +169,7 @@ class HeadFinder {
 };
 
 /// The row that has the headings of the training data.
-std::optional<size_t> knownHeadings(const Sample& sample, const Options& options) {
+std::optional<size_t> knownHeadings(const Sample& sample, size_t width, const Options& options) {
   if (!options.precedent || options.precedent->headingRow == 0) return std::nullopt;
   std::set<std::string> names;
   for (const std::string& name : options.precedent->names) {
@@ -178,7 +178,8 @@ std::optional<size_t> knownHeadings(const Sample& sample, const Options& options
   const auto isKnown = [&](const Cell& cell) { return names.contains(lowerCase(cell.text)); };
   for (size_t index = 0; index < sample.rows.size(); ++index) {
     const Row& row = sample.rows[index];
-    if (2 * static_cast<size_t>(std::ranges::count_if(row.cells, isKnown)) > row.filled()) return index;
+    const auto filled = std::ranges::count_if(row.cells, [](const Cell& cell) { return !cell.text.empty(); });
+    if (2 * std::ranges::count_if(row.cells, isKnown) > filled && 2 * row.cells.size() > width) return index;
   }
   return std::nullopt;
 }
@@ -191,7 +192,7 @@ Head findHead(const Sample& sample, const RowShape& shape, const Options& option
   };
   const HeadFinder finder(sample, shape);
   const std::optional<size_t> named =
-      options.headingRow > 0 ? placeOf(options.headingRow) : knownHeadings(sample, options);
+      options.headingRow > 0 ? placeOf(options.headingRow) : knownHeadings(sample, shape.width(), options);
   Notes guesses;
   Head head = named ? finder.after(*named) : finder.find(guesses);
   if (options.headings == Headings::Auto && options.firstRow == 0)

@@ -55,7 +55,8 @@ bool isOneColumn(std::string_view text, const Options& options, const std::strin
   const auto first = std::ranges::find_if(lines.rows, isData);
   if (first != lines.rows.begin()) return std::prev(first)->text.find(',') == std::string_view::npos;
   if (options.decimal != Decimal::Auto) return options.decimal == Decimal::Comma;
-  if (options.precedent) return options.precedent->separator == Separator::None;
+  if (options.precedent && options.precedent->separator != Separator::Auto)
+    return options.precedent->separator == Separator::None;
   const auto leading = [](const Row& line) { return numberIn(line.text.substr(0, line.text.find(','))); };
   if (std::ranges::adjacent_find(lines.rows, std::greater_equal(), leading) == lines.rows.end()) return false;
   if (std::ranges::none_of(lines.body, [](const Row& line) { return numberIn(line.text).has_value(); })) return false;

@@ -116,7 +116,7 @@ std::vector<Survey::Span> alignedSpans(std::span<const Row> rows, size_t width) 
   return spans;
 }
 
-void readPreamble(Survey& survey, std::span<const Row> rows) {
+void readPreamble(Survey& survey, std::span<const Row> rows, const Options& options) {
   const Preamble preamble(rows);
   survey.statedStep = preamble.step;
   if (survey.gaps.usual)
@@ -125,7 +125,8 @@ void readPreamble(Survey& survey, std::span<const Row> rows) {
     if (std::ranges::any_of(row.text, isLetter) && (row.line == survey.layout.headingRow || !survey.shape.isData(row)))
       survey.above.push_back(row.text);
   }
-  const size_t skipped = rows.size() - (survey.layout.headingRow > 0 ? 1 : 0);
+  const size_t lines = options.firstRow > 0 ? options.firstRow - 1 : rows.size();
+  const size_t skipped = lines - (survey.layout.headingRow > 0 ? 1 : 0);
   if (skipped > 0) {
     survey.notes.push_back(
         fmt::format("left out {} above the data (data.heading_row, data.first_row)", counted(skipped, "line")));
@@ -160,7 +161,7 @@ Survey surveyOf(std::string_view text, const Options& options, const std::string
   // Predictions must line up with the rows, even if the first is empty.
   if (options.precedent && options.firstRow == 0 && head.headings && separator != Separator::None)
     survey.layout.firstRow = rows[head.data - 1].line + 1;
-  readPreamble(survey, rows.first(head.data));
+  readPreamble(survey, rows.first(head.data), options);
   const std::span<const Row> data = rows.subspan(head.data);
   const auto adjoin = [](const Row& row, const Row& next) { return next.line == row.line + 1; };
   survey.isDoubleSpaced = data.size() > 3 && std::ranges::adjacent_find(data, adjoin) == data.end();

@@ -11,6 +11,9 @@
 namespace kiln::supervised {
 namespace {
 
+/// Less than for training, since these cases are read only now and then.
+constexpr int64_t residentForScoring = 16 << 20;
+
 /// A network has inputs for just as many steps as it was trained on.
 int stepsFor(const Model& model, const data::Cases& cases) {
   if (model.architecture().form().sequential) return cases.longest();
@@ -78,7 +81,7 @@ void Feeder::put(Program& program, std::span<const int> indices) {
 
 Predictor::Predictor(Device& device, const Model& model, const data::Cases& encoded, bool softGates)
     : count_(encoded.count()),
-      feeder_(model, encoded, batchFor(model, encoded)),
+      feeder_(model, encoded, batchFor(model, encoded), residentForScoring),
       program_(device.compile({deployed(model, feeder_.feed(), softGates)})) {}
 
 Array Predictor::operator()() {

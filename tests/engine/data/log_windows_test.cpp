@@ -120,6 +120,15 @@ class LogWindowsTest : public QObject {
     VERIFY_CONTAINS(joined(dataset.notes, "\n").c_str(), "\"c\" never lasts a whole window");
   }
 
+  void aSecondClockIsNoChannel() {
+    std::string text = "stamp,elapsed,x,label\n";
+    for (int row = 0; row < 400; ++row) {
+      text += std::to_string(1'710'000'000'000 + 10 * row) + "," + std::to_string(row / 100.0) + "," +
+              std::to_string(row % 7) + (row < 200 ? ",a\n" : ",b\n");
+    }
+    QCOMPARE(joined(windowsOfLog(writeScratchFile("log.csv", text)).schema.columns, " "), "x");
+  }
+
   void theLayoutIsStored() {
     const data::Schema schema = windowsOfLog(writeScratchFile("log.csv", MotionLog().text()), {"data.gaps=-1"}).schema;
     data::Schema stored = data::Schema::fromJson(schema.toJson(), "");
