@@ -65,7 +65,10 @@ class RoleChooser {
         table_.columns.size() > 1)
       return 2 * column.distinct().size() > table_.rows() || alwaysRises(column, true);
     if (table_.rows() < 8) return false;
-    if (!column.numeric) return 2 * column.distinct().size() > table_.rows() || column.distinct().size() > mostWords;
+    if (!column.numeric) {
+      const size_t words = column.words.size() > 2 * mostWords ? column.words.size() : column.distinct().size();
+      return 2 * words > table_.rows() || words > mostWords;
+    }
     if (&column == &table_.columns.back()) return false;
     if (table_.isTime(column) && !table_.time->isGuessed && 2 * column.distinct().size() > table_.rows()) return true;
     // Beside one other column, and without a goal, whatever rises is its time.

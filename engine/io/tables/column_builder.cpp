@@ -58,11 +58,17 @@ ColumnBuilder::ColumnBuilder(size_t rowsBefore, size_t rowsExpected, Decimal dec
   for (size_t row = 0; row < rowsBefore; ++row) numbers_.push(std::nan(""));
 }
 
+void ColumnBuilder::keepSpelling(double number, std::string_view text) {
+  const bool padded = text.size() > 1 && text[0] == '0' && isDigit(text[1]) && spellings_.size() < 10'000;
+  if (!padded && spellings_.size() >= mostSpellings) return;
+  spellings_.try_emplace(number, text);
+  lastSpelled_ = number;
+}
+
 void ColumnBuilder::addOther(const Cell& cell) {
   const std::string_view text = cell.text;
   if (const std::optional<double> number = plainNumber(text, decimal_)) {
-    const bool padded = text.size() > 1 && text[0] == '0' && isDigit(text[1]) && spellings_.size() < 10'000;
-    if (padded || spellings_.size() < mostSpellings) spellings_.try_emplace(*number, text);
+    keepSpelling(*number, text);
     numbers_.push(*number);
     return;
   }

@@ -63,6 +63,13 @@ class TableReaderTest : public QObject {
     }
   }
 
+  void numbersAreExactAndLabelsKeepTheirSpelling() {
+    const Table table =
+        tableWith("x,label\n0.1,007\n-123456.789012,1.0\n0.30000000000000004,2\n99999999999999.9,-3.50\n");
+    QCOMPARE(table.columns[0].numbers.all(), (std::vector{0.1, -123456.789012, 0.30000000000000004, 99999999999999.9}));
+    QCOMPARE(joined(table.columns[1].texts(), " "), "007 1.0 2 -3.50");
+  }
+
   void eachPartCanBeOverruled() {
     const std::string text = "a;b\n1,500;7\n2,250;ERR\n3,125;0\n4,000;8\n";
     VERIFY_CONTAINS(tableWith(text).columns[0].fault.value().text().c_str(), "t.csv:2: data.decimal");
