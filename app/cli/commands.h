@@ -66,6 +66,7 @@ struct ExportArguments {
   Path out;
   std::string format;
   bool neededOnly = false;
+  bool withExamples = false;
 };
 
 struct SpectrumArguments {
