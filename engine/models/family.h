@@ -72,6 +72,7 @@ class ModelFamily {
     std::string preset{};  ///< Without one, the family's defaults.
     bool suitsSeries = false;
     bool hasGates = false;
+    int fromLength = 0;  ///< If not 0, it is for classifying or regressing series of at least so many steps.
   };
 
   struct Preset {

@@ -6,12 +6,16 @@
 #include <QTableWidget>
 #include <QTest>
 
+#include "engine/experiment/presets.h"
+#include "tests/support/logs.h"
+#include "tests/support/process.h"
 #include "tests/support/suite.h"
 #include "tests/ui/driver.h"
 #include "ui/gates/gate_picker.h"
 #include "ui/plots/export.h"
 #include "ui/plots/matrix_figure.h"
 #include "ui/plots/scatter.h"
+#include "ui/widgets/text_table.h"
 #include "ui/widgets/widgets.h"
 #include "ui/workspaces/design/stack_editor.h"
 
@@ -19,6 +23,18 @@ namespace kiln::test {
 
 using namespace ui;
 using State = RunController::State;
+
+static void importWithDefaults(Driver& driver, const Path& file) {
+  Driver::onNextDialog([](QWidget* dialog) {
+    auto* accept = dialog->findChild<QPushButton*>("importAccept");
+    if (QTest::qWaitFor([&] { return accept->isEnabled(); }, 60'000))
+      accept->click();
+    else
+      dialog->close();
+  });
+  driver.drop(file);
+  QCOMPARE(driver.experiment().data.train, file.string());
+}
 
 class DataWorkbenchTest : public QObject {
   Q_OBJECT
@@ -51,8 +67,8 @@ class DataWorkbenchTest : public QObject {
     driver.drop(writeScratchFile("Obst.tra", table));
     AWAIT(imported && driver.experiment().data.target == "Sorte");
     QCOMPARE(driver.experiment().data.ignore, "Notiz");
-    QVERIFY(!driver.find<QTabBar>("workspaces")->isTabEnabled(PlayTab));
-    VERIFY_CONTAINS(driver.find<QTabBar>("workspaces")->tabToolTip(PlayTab), "Only an automaton");
+    QVERIFY(!driver.find<QTabBar>("workspaces")->isTabEnabled(CircuitTab));
+    VERIFY_CONTAINS(driver.find<QTabBar>("workspaces")->tabToolTip(CircuitTab), "no logic gates");
     AWAIT(driver.reviewed());
     driver.trigger("train");
     AWAIT(driver.run().state() == State::Ended && driver.figure<MatrixFigure>("fit"));
@@ -63,6 +79,71 @@ class DataWorkbenchTest : public QObject {
     const QString svg = driver.exportFigure("fit", static_cast<int>(ExportFormat::Svg), scratchFolder() / "c.svg");
     VERIFY_CONTAINS(svg, "Birnen</text>");
     QVERIFY(!svg.contains("<image"));
+  }
+
+  void aRawLogLeadsToItsWrongCasesAnswersAndACFile() {
+    Driver driver;
+    importWithDefaults(driver, writeScratchFile("log.csv", MotionLog().text()));
+    driver.type("train.iterations", "12");
+    driver.trigger("train");
+    AWAIT(driver.hasEnded() && driver.figure<MatrixFigure>("fit"));
+    auto* fit = driver.find<FigureView>("fit");
+    const Array counts = driver.figure<MatrixFigure>("fit")->data().values;
+    QPoint at = fit->body().topLeft().toPoint();
+    const auto countAt = [&] {
+      const std::optional<QPoint> cell = driver.figure<MatrixFigure>("fit")->cellAt(fit->body(), at);
+      return cell ? counts.at(3 * cell->y() + cell->x()) : 0;
+    };
+    for (int step = 0; countAt() == 0 && step < 400; ++step)
+      at = fit->body().topLeft().toPoint() + 15 * QPoint(step % 20, step / 20);
+    QTest::mouseClick(fit, Qt::LeftButton, {}, at);
+    auto* table = driver.find<TextTable>("cases");
+    AWAIT(table->isVisible() && driver.find<QComboBox>("caseFilter")->currentText().contains("taken for"));
+    QCOMPARE(table->model()->rowCount(), countAt());
+    QVERIFY(driver.figure<Chart>("case")->title().startsWith("log.csv, lines ") &&
+            driver.figure<Chart>("case")->data().series.size() == 6);
+
+    const Path other = writeScratchFile("other.csv", MotionLog{.activities = {"run", "sit"}, .labelled = false}.text());
+    driver.drop(other);
+    AWAIT(driver.find<QPushButton>("savePredictions")->isEnabled());
+    QCOMPARE(driver.figure<Figure>("answers")->title(), "Labels over time");
+    const Path folder = scratchFolder();
+    Driver::saveNextAs(folder / "window.csv");
+    driver.click("savePredictions");
+    AWAIT(isThere(folder / "window.csv"));
+    QCOMPARE(Cli({"predict", driver.run().folder().c_str(), other.c_str(), "--device", "cpu", "--out",
+                  (folder / "cli.csv").c_str()})
+                 .status(),
+             0);
+    QCOMPARE(readFile(folder / "window.csv"), readFile(folder / "cli.csv"));
+
+    Driver::saveNextAs(folder / "model.c");
+    driver.click("shareModel");
+    AWAIT(isThere(folder / "model.c"));
+    QCOMPARE(
+        Cli({"export", driver.run().folder().c_str(), "--format", "c", "--out", (folder / "cli.c").c_str()}).status(),
+        0);
+    QCOMPARE(readFile(folder / "model.c"), readFile(folder / "cli.c"));
+    QCOMPARE(Process("arm-none-eabi-gcc",
+                     {"-std=c99", "-mcpu=cortex-m4", "-mthumb", "-Wall", "-Werror", "-c", "model.c"}, {}, folder)
+                 .status(),
+             0);
+  }
+
+  void aLongSeriesGetsSettingsOfItsOwn() {
+    std::string series = "@classLabel true a b\n@data\n";
+    for (int index = 0; index < 20; ++index) {
+      for (int step = 0; step < 600; ++step)
+        series += std::to_string(step % (3 + index % 2)) + (step < 599 ? "," : index % 2 == 0 ? ":a\n" : ":b\n");
+    }
+    for (const bool fromPreset : {false, true}) {
+      Driver driver;
+      if (fromPreset) driver.click("edit.linoss");
+      importWithDefaults(driver, writeScratchFile("long.ts", series));
+      const Experiment preset = loadExperiment(presetFile("long_series"));
+      QVERIFY(driver.experiment().model == preset.model && driver.experiment().train == preset.train);
+      QCOMPARE(driver.experiment().data.validationShare, 0);
+    }
   }
 
   void layersAreStackedAndTheirGatesInspected() {

@@ -249,6 +249,7 @@ void FigureView::contextMenuEvent(QContextMenuEvent* event) {
 
 void FigureView::mousePressEvent(QMouseEvent* event) {
   const std::optional<PlotFrame> placed = axes();
+  if (!placed && event->button() == Qt::LeftButton) Q_EMIT clicked(event->position());
   if (!placed) return;
   navigator_.press(*placed, *event);
   const std::optional<QString> key = framed_->seriesKeyAt(box(), event->position());

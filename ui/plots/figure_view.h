@@ -36,6 +36,10 @@ class FigureView : public QWidget {
   void setExporter(std::function<void()> exporter) { exporter_ = std::move(exporter); }
   void openExportDialog();
 
+ Q_SIGNALS:
+  /// Of a figure without axes.
+  void clicked(QPointF at);
+
  protected:
   /// Where the pointer rests on the card.
   [[nodiscard]] const std::optional<QPointF>& pointer() const { return pointer_; }

@@ -91,11 +91,18 @@ void MatrixFigure::paintBody(const Canvas& canvas, const QRectF& body) const {
                     data_.columnLabel, data_.rowLabel);
 }
 
-QString MatrixFigure::readOut(const QRectF& body, QPointF at) const {
+std::optional<QPoint> MatrixFigure::cellAt(const QRectF& body, QPointF at) const {
   const QRectF plot = plotOf(body);
-  if (!plot.contains(at)) return {};
-  const int row = std::min(rows_ - 1, static_cast<int>((at.y() - plot.top()) / plot.height() * rows_));
-  const int column = std::min(columns_ - 1, static_cast<int>((at.x() - plot.left()) / plot.width() * columns_));
+  if (!plot.contains(at)) return std::nullopt;
+  return QPoint(std::min(columns_ - 1, static_cast<int>((at.x() - plot.left()) / plot.width() * columns_)),
+                std::min(rows_ - 1, static_cast<int>((at.y() - plot.top()) / plot.height() * rows_)));
+}
+
+QString MatrixFigure::readOut(const QRectF& body, QPointF at) const {
+  const std::optional<QPoint> cell = cellAt(body, at);
+  if (!cell) return {};
+  const int row = cell->y();
+  const int column = cell->x();
   return QString("%1 at %2, %3")
       .arg(shortNumber(valueAt(row, column)), data_.rowNames.value(row, QString::number(row)),
            data_.columnNames.value(column, QString::number(column)));

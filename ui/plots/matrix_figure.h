@@ -21,6 +21,8 @@ class MatrixFigure final : public Figure {
 
   explicit MatrixFigure(Data data);
   [[nodiscard]] const Data& data() const { return data_; }
+  /// The column and the row under a point.
+  [[nodiscard]] std::optional<QPoint> cellAt(const QRectF& body, QPointF at) const;
   [[nodiscard]] std::string csv() const override;
   [[nodiscard]] QString readOut(const QRectF& body, QPointF at) const override;
 

@@ -1,6 +1,7 @@
 #include "ui/window/file_commands.h"
 
 #include <QBuffer>
+#include <QDirIterator>
 #include <QFileDialog>
 #include <QMessageBox>
 
@@ -47,11 +48,12 @@ bool holdsRuns(const QDir& folder) {
           std::ranges::any_of(inner, [&](const QString& name) { return folder.exists(name + "/summary.json"); }));
 }
 
-/// In a folder for each class.
-bool holdsSounds(const QFileInfo& folder) {
-  const QFileInfoList classes = QDir(folder.filePath()).entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot).mid(0, 8);
-  return std::ranges::any_of(classes, [](const QFileInfo& each) {
-    return !QDir(each.filePath()).entryList(patternsOf(FileKind::Sound)).isEmpty();
+/// Logs or sounds, in the folder itself or in a folder for each class.
+bool holdsData(const QFileInfo& folder) {
+  QFileInfoList folders = QDir(folder.filePath()).entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot).mid(0, 8);
+  return std::ranges::any_of(folders << folder, [](const QFileInfo& each) {
+    return QDirIterator(each.filePath(), patternsOf(FileKind::Sound) + patternsOf(FileKind::Table), QDir::Files)
+        .hasNext();
   });
 }
 
@@ -136,11 +138,15 @@ bool FileCommands::open(const QString& path) {
       Q_EMIT runsOpened(folder);
       return true;
     }
-    if (info.isDir() && holdsSounds(info)) return importData(path);
+    const auto useAsData = [&] {
+      Q_EMIT dataOpened(path);
+      return true;
+    };
     // Where the model learns from data, an array is data.
     const bool isData = is(FileKind::Series) && document_.experiment().learnsFromData();
     const bool isRun = QDir(path).exists("summary.json") || QDir(info.absolutePath()).exists("summary.json");
     if (!isData && !isRun && holdsExamples(path)) return useExamples(path);
+    if (info.isDir() && !QDir(path).exists("summary.json") && holdsData(info)) return useAsData();
     if (info.isDir()) return openRun(info.absoluteFilePath());
     if (!info.exists()) throw InputError(path.toStdString(), "does not exist");
     const auto route = [&](FileKind kind, void (FileCommands::*announce)(const QString&)) {
@@ -153,18 +159,14 @@ bool FileCommands::open(const QString& path) {
     const RunFolder around(info.absolutePath().toStdString());
     if (std::filesystem::exists(around.checkpointFile()) && run_files::includes(info.fileName().toStdString()))
       return openRun(info.absolutePath());
-    if (is(FileKind::Series)) return importData(path);
     if (is(FileKind::Experiment)) return openExperiment(info.absoluteFilePath());
-    if (is(FileKind::Model))
+    if (is(FileKind::Model)) {
       openModel(info.absoluteFilePath());
-    else if (is(FileKind::Sound))
-      Q_EMIT soundOpened(path);
-    else if (is(FileKind::Table) || isText(path))
-      Q_EMIT tableOpened(path);
-    else
-      throw InputError(path.toStdString(),
-                       "is not an experiment, a model, a picture, a Life pattern, a sound, a table or a set of series");
-    return true;
+      return true;
+    }
+    if (is(FileKind::Series) || is(FileKind::Sound) || is(FileKind::Table) || isText(path)) return useAsData();
+    throw InputError(path.toStdString(),
+                     "is not an experiment, a model, a picture, a Life pattern, a sound, a table or a set of series");
   } catch (const std::exception& error) {
     Q_EMIT failed(sentence(error.what()));
     return false;

@@ -42,8 +42,7 @@ class FileCommands final : public QObject {
   /// Files whose use depends on the workspace that is shown.
   void patternOpened(const QString& file);
   void pictureOpened(const QString& file);
-  void soundOpened(const QString& file);
-  void tableOpened(const QString& file);
+  void dataOpened(const QString& file);
   void failed(const QString& message);
 
  private:

@@ -21,9 +21,12 @@
 #include "ui/workspaces/compare/compare_workspace.h"
 #include "ui/workspaces/design/design_workspace.h"
 #include "ui/workspaces/model_pages.h"
+#include "ui/workspaces/play/cases_workspace.h"
 #include "ui/workspaces/play/play_workspace.h"
 #include "ui/workspaces/spectrum/spectrum_workspace.h"
 #include "ui/workspaces/start/start_page.h"
+#include "ui/workspaces/train/data_train_workspace.h"
+#include "ui/workspaces/train/train_workspace.h"
 
 namespace kiln::ui {
 namespace {
@@ -117,7 +120,11 @@ void MainWindow::addWorkspaces() {
                     exports_.gif,
                     exports_.strip,
                     [this](const Verdict::Remedy& remedy) { commands_.apply(remedy); },
-                    [this] { commands_.trainToStay(); }};
+                    [this] { commands_.trainToStay(); },
+                    [this](const std::string& part, std::pair<int, int> confusion) {
+                      tabs_->setCurrentIndex(PlayTab);
+                      casesPage_->showConfusion(part, confusion);
+                    }};
 
   auto* start = new StartPage(recent_, devices_);
   connect(start, &StartPage::openAsked, this, &MainWindow::open);
@@ -131,6 +138,8 @@ void MainWindow::addWorkspaces() {
   connect(design, &DesignWorkspace::importAsked, &files_, &FileCommands::browseForData);
 
   playPage_ = new PlayWorkspace(play_, run_, links);
+  casesPage_ = new CasesWorkspace(run_, play_.openCpu(), links);
+  QWidget* train = eitherPage(document_, run_, new TrainWorkspace(run_, links), new DataTrainWorkspace(run_, links));
   auto* spectrum = new SpectrumWorkspace(run_, play_);
   routeFiles(*spectrum);
 
@@ -145,8 +154,8 @@ void MainWindow::addWorkspaces() {
   connect(&files_, &FileCommands::runsOpened, compare, &CompareWorkspace::openFolder);
 
   for (QWidget* page :
-       std::initializer_list<QWidget*>{start, design, makeTrainPage(document_, run_, links),
-                                       makeInspectPage(document_, run_), playPage_, spectrum, circuit, compare})
+       std::initializer_list<QWidget*>{start, design, train, makeInspectPage(document_, run_),
+                                       eitherPage(document_, run_, playPage_, casesPage_), spectrum, circuit, compare})
     pages_->addWidget(page);
   connect(tabs_, &QTabBar::currentChanged, this, &MainWindow::showTab);
 }
@@ -158,13 +167,11 @@ void MainWindow::routeFiles(SpectrumWorkspace& spectrum) {
   connect(&files_, &FileCommands::experimentOpened, this, showing(DesignTab));
   connect(&files_, &FileCommands::runOpened, this, showing(TrainTab));
   connect(&files_, &FileCommands::runsOpened, this, showing(CompareTab));
-  connect(&files_, &FileCommands::modelOpened, this, [this] {
-    tabs_->actionOf(!run_.experiment().learnsFromData() ? PlayTab : run_.isApart() ? CircuitTab : TrainTab)->trigger();
-  });
+  connect(&files_, &FileCommands::modelOpened, this, showing(PlayTab));
   connect(&files_, &FileCommands::patternOpened, this, [this](const QString& file) {
     play_.loadStart(file.toStdString());
     if (play_.world()) tabs_->setCurrentIndex(PlayTab);
-    if (!isOn(PlayTab)) notice_->post(play_.error());
+    if (!playsWorld()) notice_->post(play_.error());
   });
   connect(&files_, &FileCommands::pictureOpened, this, [this](const QString& file) {
     if (isOn(PlayTab) && play_.world() && !play_.world()->rule->drawsPattern())
@@ -172,15 +179,20 @@ void MainWindow::routeFiles(SpectrumWorkspace& spectrum) {
     else
       files_.usePictureAsTarget(file);
   });
-  connect(&files_, &FileCommands::soundOpened, &spectrum, &SpectrumWorkspace::openFile);
-  connect(&files_, &FileCommands::soundOpened, this, showing(SpectrumTab));
-  connect(&files_, &FileCommands::tableOpened, this, [this, &spectrum](const QString& file) {
-    if (isOn(SpectrumTab))
+  connect(&files_, &FileCommands::dataOpened, this, [this, &spectrum](const QString& file) {
+    const bool isSignal = isOn(SpectrumTab) && !QFileInfo(file).isDir() && QFileInfo(file).suffix().toLower() != "ts";
+    if (showsAnswers()) {
+      casesPage_->applyTo(file);
+    } else if (isSignal || isOfKind(file, FileKind::Sound)) {
+      tabs_->setCurrentIndex(SpectrumTab);
       spectrum.openFile(file);
-    else
+    } else {
       files_.importData(file);
+    }
   });
 }
+
+bool MainWindow::playsWorld() const { return isOn(PlayTab) && !shownExperiment(document_, run_).learnsFromData(); }
 
 void MainWindow::showTab(int tab) {
   form_->setVisible(tab == DesignTab || tab == TrainTab);

@@ -14,6 +14,7 @@ class QStackedWidget;
 
 namespace kiln::ui {
 
+class CasesWorkspace;
 class Notice;
 class PlayWorkspace;
 class SettingsForm;
@@ -51,6 +52,8 @@ class MainWindow final : public QMainWindow {
   void addOtherMenus();
 
   [[nodiscard]] bool isOn(Tab tab) const { return tabs_->currentIndex() == tab; }
+  [[nodiscard]] bool playsWorld() const;
+  [[nodiscard]] bool showsAnswers() const { return isOn(PlayTab) && !playsWorld() && run_.snapshot().model; }
   void showTab(int tab);
   void showTitle();
   void showRefusal(const Problem& problem);
@@ -71,6 +74,7 @@ class MainWindow final : public QMainWindow {
   WorkspaceTabs* tabs_ = nullptr;
   QStackedWidget* pages_ = nullptr;
   PlayWorkspace* playPage_ = nullptr;
+  CasesWorkspace* casesPage_ = nullptr;
   QString refusal_;
 };
 

@@ -79,28 +79,29 @@ void MainWindow::addEditMenu() {
   QUndoStack* history = &document_.history();
   QAction* undo = named(
       edit->addAction({}, QKeySequence::Undo, this,
-                      [this, history] { isOn(PlayTab) ? play_.send(&automata::Playground::undo) : history->undo(); }),
+                      [this, history] { playsWorld() ? play_.send(&automata::Playground::undo) : history->undo(); }),
       "undo");
   QAction* redo = named(
       edit->addAction({}, this,
-                      [this, history] { isOn(PlayTab) ? play_.send(&automata::Playground::redo) : history->redo(); }),
+                      [this, history] { playsWorld() ? play_.send(&automata::Playground::redo) : history->redo(); }),
       "redo");
   redo->setShortcuts(QKeySequence::Redo);
   const auto refresh = [=, this] {
     const bool showsSettings = isOn(DesignTab) || isOn(TrainTab);
-    undo->setEnabled(isOn(PlayTab) || (showsSettings && history->canUndo()));
-    redo->setEnabled(isOn(PlayTab) || (showsSettings && history->canRedo()));
-    undo->setText(tr("&Undo %1").arg(isOn(PlayTab) ? tr("stroke") : history->undoText().toLower()));
-    redo->setText(tr("&Redo %1").arg(isOn(PlayTab) ? tr("stroke") : history->redoText().toLower()));
+    undo->setEnabled(playsWorld() || (showsSettings && history->canUndo()));
+    redo->setEnabled(playsWorld() || (showsSettings && history->canRedo()));
+    undo->setText(tr("&Undo %1").arg(playsWorld() ? tr("stroke") : history->undoText().toLower()));
+    redo->setText(tr("&Redo %1").arg(playsWorld() ? tr("stroke") : history->redoText().toLower()));
   };
   connect(history, &QUndoStack::indexChanged, this, refresh);
   connect(tabs_, &QTabBar::currentChanged, this, refresh);
+  connect(&run_, &RunController::stateChanged, this, refresh);
   refresh();
   edit->addSeparator();
   named(edit->addAction(tr("&Paste"), QKeySequence::Paste, this,
                         [this] {
                           const QMimeData* data = QGuiApplication::clipboard()->mimeData();
-                          if (isOn(PlayTab) && (!data || (!data->hasImage() && !data->hasUrls())))
+                          if (playsWorld() && (!data || (!data->hasImage() && !data->hasUrls())))
                             playPage_->paste();
                           else if (data)
                             take(*data);

@@ -26,8 +26,6 @@ QString WorkspaceTabs::reasonAgainst(Tab tab) const {
   const bool isBareFile = run_.state() == RunController::State::ModelFile && run_.isApart();
   if ((tab == TrainTab || tab == InspectTab) && isBareFile)
     return tr("A model file without its experiment has no training to show.");
-  if (tab == PlayTab && shown.learnsFromData())
-    return tr("Only an automaton can be played. This model learns from data.");
   if (tab == CircuitTab && !shown.hasGates() && !(isBareFile && shown.learnsFromData()))
     return tr("This model has no logic gates.");
   return {};

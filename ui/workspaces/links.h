@@ -18,6 +18,8 @@ struct Links {
   QAction* exportStrip;
   std::function<void(const Verdict::Remedy&)> applyRemedy;
   std::function<void()> trainToStay;
+  /// The cases of a part of the data that have one true and one predicted class.
+  std::function<void(const std::string& part, std::pair<int, int> confusion)> showCases;
 };
 
 }  // namespace kiln::ui

@@ -9,8 +9,6 @@
 #include "ui/workspaces/inspect/plots_workspace.h"
 #include "ui/workspaces/inspect/sheets_workspace.h"
 #include "ui/workspaces/inspect/weights_workspace.h"
-#include "ui/workspaces/train/data_train_workspace.h"
-#include "ui/workspaces/train/train_workspace.h"
 
 namespace kiln::ui {
 
@@ -18,12 +16,15 @@ const Experiment& shownExperiment(const Document& document, const RunController&
   return run.state() == RunController::State::None ? document.experiment() : run.experiment();
 }
 
-QWidget* makeTrainPage(const Document& document, RunController& run, const Links& links) {
+QWidget* eitherPage(const Document& document, const RunController& run, QWidget* forAutomata, QWidget* forData) {
   auto* pages = new QStackedWidget;
-  pages->addWidget(new TrainWorkspace(run, links));
-  pages->addWidget(new DataTrainWorkspace(run, links));
-  QObject::connect(&run, &RunController::stateChanged, pages,
-                   [&, pages] { pages->setCurrentIndex(shownExperiment(document, run).learnsFromData() ? 1 : 0); });
+  pages->addWidget(forAutomata);
+  pages->addWidget(forData);
+  pages->setFocusProxy(forAutomata);
+  QObject::connect(&run, &RunController::stateChanged, pages, [&, pages] {
+    pages->setCurrentIndex(shownExperiment(document, run).learnsFromData() ? 1 : 0);
+    pages->setFocusProxy(pages->currentWidget());
+  });
   return pages;
 }
 

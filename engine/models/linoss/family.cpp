@@ -12,6 +12,8 @@
 namespace kiln::linoss {
 namespace {
 
+constexpr int longSeries = 500;
+
 /// Random series to classify. The channels leave out the time channel.
 auto randomSeries(int ownLength, int channels, int classes) {
   return [=](const Setup& setup, int size) -> Material {
@@ -38,8 +40,14 @@ class LinossFamily final : public supervised::Family {
   [[nodiscard]] const About& about() const override {
     static const About facts{.name = "linoss",
                              .label = "LinOSS",
-                             .presets = {{"linoss", Preset::Group::Data, 4}, {"forecast", Preset::Group::Data, 2}},
-                             .offers = {{.label = "LinOSS", .suitsSeries = true}},
+                             .presets = {{"linoss", Preset::Group::Data, 4},
+                                         {"forecast", Preset::Group::Data, 2},
+                                         {"long_series", Preset::Group::Data, 9}},
+                             .offers = {{.label = "LinOSS", .suitsSeries = true},
+                                        {.label = "LinOSS for long series",
+                                         .preset = "long_series",
+                                         .suitsSeries = true,
+                                         .fromLength = longSeries}},
                              .plotsTitle = "Oscillators"};
     return facts;
   }
@@ -54,6 +62,16 @@ class LinossFamily final : public supervised::Family {
     Problems problems = data::check(setup.data);
     std::ranges::move(linoss::check(setup.model.as<Settings>()), std::back_inserter(problems));
     return problems;
+  }
+
+  [[nodiscard]] Assessment assess(const Setup& setup, const Material& material) const override {
+    Assessment assessment = Family::assess(setup, material);
+    const data::Schema& schema = material.data->schema;
+    if (schema.length >= longSeries && schema.goal != data::Goal::Forecast &&
+        setup.model.as<Settings>().method != Method::Damped)
+      assessment.advice.push_back(
+          {"model.method", "on long series, damped oscillators do far better; see the preset long_series"});
+    return assessment;
   }
 
   [[nodiscard]] data::Form formOf(const OwnSettings& /*model*/) const override { return {.sequential = true}; }

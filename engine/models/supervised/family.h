@@ -19,7 +19,7 @@ class Family : public ModelFamily {
 
   [[nodiscard]] Material read(const Setup& setup) const final;
   [[nodiscard]] Workload stepCost(const Setup& setup, const Material& material) const final;
-  [[nodiscard]] Assessment assess(const Setup& setup, const Material& material) const final;
+  [[nodiscard]] Assessment assess(const Setup& setup, const Material& material) const override;
   [[nodiscard]] std::unique_ptr<Task> makeTask(const Setup& setup, const Material& material, Device device,
                                                const TensorFile* stored) const final;
   [[nodiscard]] Verdict diagnose(const Evidence& evidence) const final;

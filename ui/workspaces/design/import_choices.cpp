@@ -58,6 +58,14 @@ int firstChoiceFor(bool series) {
   return static_cast<int>(found - modelChoices().begin());
 }
 
+std::optional<int> choiceForLongSeries(const data::Schema& schema) {
+  const auto found = std::ranges::find_if(modelChoices(), [&](const ModelChoice& choice) {
+    return choice.offer.fromLength > 0 && schema.length >= choice.offer.fromLength;
+  });
+  if (found == modelChoices().end() || schema.goal == data::Goal::Forecast) return std::nullopt;
+  return static_cast<int>(found - modelChoices().begin());
+}
+
 int choiceOf(const Experiment& experiment) {
   const auto found = std::ranges::find_if(modelChoices(), [&](const ModelChoice& choice) {
     return choice.family == experiment.family && choice.offer.hasGates == experiment.hasGates();

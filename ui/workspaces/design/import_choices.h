@@ -19,6 +19,8 @@ const std::vector<ModelChoice>& modelChoices();
 QStringList modelLabels();
 /// Places among the choices.
 int firstChoiceFor(bool series);
+/// Nothing unless the series are long enough to need settings of their own.
+std::optional<int> choiceForLongSeries(const data::Schema& schema);
 int choiceOf(const Experiment& experiment);
 
 /// With the test file and the label files that lie beside it.

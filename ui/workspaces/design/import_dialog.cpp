@@ -26,6 +26,7 @@ ImportDialog::ImportDialog(const Experiment& experiment, const QString& file, QW
     : QDialog(parent),
       base_(experiment.learnsFromData() ? experiment : Experiment(*modelChoices().at(firstChoiceFor(false)).family)),
       keepsModel_(experiment.learnsFromData()),
+      keepsSettings_(keepsModel_ && !experiment.data.train.empty()),
       reader_([this](const Reading& reading) { showReading(reading); },
               [this](const std::string& message) { showProblem({"", message}); }),
       columns_(base_.data, [this] { read(); }),
@@ -46,6 +47,7 @@ ImportDialog::ImportDialog(const Experiment& experiment, const QString& file, QW
   model_->setCurrentIndex(choiceOf(base_));
   connect(model_, &QComboBox::activated, this, [this] {
     keepsModel_ = true;
+    keepsSettings_ = true;
     read();
   });
   notes_->setAccessibleName(tr("What was decided"));
@@ -122,17 +124,27 @@ void ImportDialog::read() {
   });
 }
 
+bool ImportDialog::suitModel(const data::Dataset* dataset) {
+  if (keepsSettings_ || !source_ || (!dataset && source_->table())) return false;
+  const bool series = !source_->table() || dataset->schema.stride > 0 || dataset->schema.goal == data::Goal::Forecast;
+  const std::optional<int> forLong = dataset ? choiceForLongSeries(dataset->schema) : std::nullopt;
+  const int suited = forLong.value_or(firstChoiceFor(series));
+  const bool isAllowed = !keepsModel_ || (forLong && modelChoices().at(suited).family == base_.family);
+  if (!isAllowed || suited == model_->currentIndex()) return false;
+  model_->setCurrentIndex(suited);
+  // A handful of validation cases would choose a worse model than the last.
+  constexpr int fewestToValidate = 50;
+  if (forLong && dataset->validation.count() < fewestToValidate) base_.data.validationShare = 0;
+  return true;
+}
+
 void ImportDialog::showReading(const Reading& reading) {
   const data::Dataset* dataset = reading.review.material.data.get();
   source_ = reading.source;
   sourceSettings_ = reading.settings;
-  if (!keepsModel_ && source_ && (dataset || !source_->table())) {
-    const bool series = !source_->table() || dataset->schema.stride > 0 || dataset->schema.goal == data::Goal::Forecast;
-    if (model_->currentIndex() != firstChoiceFor(series)) {
-      model_->setCurrentIndex(firstChoiceFor(series));
-      read();
-      return;
-    }
+  if (suitModel(dataset)) {
+    read();
+    return;
   }
   if (!source_) columns_.showLines(QString::fromStdString(base_.data.train));
   if (source_ && source_->table()) columns_.showTable(*source_->table(), dataset ? &dataset->schema : nullptr);

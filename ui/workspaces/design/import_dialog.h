@@ -37,12 +37,15 @@ class ImportDialog final : public QDialog {
 
   QLayout* makeTabs();
   void read();
+  /// Returns whether it has changed the model, so that the data must be read again.
+  bool suitModel(const data::Dataset* dataset);
   void showReading(const Reading& reading);
   void showSettings(const data::Dataset* dataset);
   void showProblem(const Problem& problem);
 
   Experiment base_;
   bool keepsModel_;
+  bool keepsSettings_;  // Those of a preset were chosen for its own example.
   std::shared_ptr<const data::Source> source_;
   data::Reading sourceSettings_;
   Background<Reading> reader_;

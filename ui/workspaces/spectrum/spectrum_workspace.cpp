@@ -63,6 +63,7 @@ SpectrumWorkspace::SpectrumWorkspace(RunController& run, PlayController& play)
       channel_(choiceBox("spectrumChannel", tr("Signal"), {})),
       withoutMean_(named(new QCheckBox(tr("Without the mean")), "withoutMean")),
       error_(named(styledLabel("problem"), "spectrumError")),
+      notes_(named(styledLabel("small"), "spectrumNotes")),
       views_{new FigureView("spectrum", tr("Spectrum"),
                             tr("Train an automaton or a model of series, or drop a sound or a table here.")),
              new FigureView("profile", tr("Profile or waveform"),
@@ -98,6 +99,7 @@ SpectrumWorkspace::SpectrumWorkspace(RunController& run, PlayController& play)
                               stretch, open},
                              10),
                          error_,
+                         notes_,
                          {row({{views_[0], 1}, {column({{views_[1], 1}, {views_[2], 1}}), 1}}), 1}}));
   error_->hide();
   connect(source_, &QComboBox::activated, this, [this] { chosen_ = source(); });
@@ -172,7 +174,11 @@ void SpectrumWorkspace::listSources() {
 void SpectrumWorkspace::listChannels() {
   const RecordingPtr shown = recording();
   for (QWidget* control : {window_, channel_}) control->parentWidget()->setVisible(shown != nullptr);
+  notes_->setVisible(shown && !shown->notes.empty());
   if (std::exchange(listed_, shown) == shown || !shown) return;
+  QStringList notes;
+  for (const std::string& note : shown->notes) notes << sentence(note);
+  notes_->setText(notes.join(' '));
   channel_->clear();
   for (const Recording::Channel& channel : shown->channels) channel_->addItem(QString::fromStdString(channel.name));
   channel_->setCurrentIndex(static_cast<int>(shown->usual));

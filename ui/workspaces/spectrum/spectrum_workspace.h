@@ -49,6 +49,7 @@ class SpectrumWorkspace final : public RunWorkspace {
   QComboBox* channel_;
   QCheckBox* withoutMean_;
   QLabel* error_;
+  QLabel* notes_;
   std::array<FigureView*, 3> views_;
   std::optional<Source> chosen_;
   QString fileName_;

@@ -4,6 +4,7 @@
 
 #include "ui/figures/data_figures.h"
 #include "ui/plots/figure_view.h"
+#include "ui/plots/matrix_figure.h"
 #include "ui/widgets/widgets.h"
 #include "ui/workspaces/train/run_curves.h"
 #include "ui/workspaces/train/verdict_panel.h"
@@ -26,6 +27,14 @@ DataTrainWorkspace::DataTrainWorkspace(RunController& run, const Links& links)
   fit_->setFooter(row({labelled(part_), stretch}));
   fillPage(this, column({{row({{fit_, 1}, {detail_, 1}, verdict_}), 11}, {row({{loss_, 1}, {measure_, 1}}), 9}}));
   connect(part_, &QComboBox::activated, this, &DataTrainWorkspace::showFit);
+  connect(fit_, &FigureView::clicked, this, [this, showCases = links.showCases](QPointF at) {
+    const auto* matrix = dynamic_cast<const MatrixFigure*>(fit_->figure().get());
+    const std::optional<QPoint> cell = matrix ? matrix->cellAt(fit_->body(), at) : std::nullopt;
+    if (!cell) return;
+    const auto classes = static_cast<int>(matrix->data().columnNames.size());
+    if (matrix->data().values.at(int64_t{cell->y()} * classes + cell->x()) > 0)
+      showCases(part_->currentText().toStdString(), {cell->y() < classes ? cell->y() : -1, cell->x()});
+  });
 }
 
 void DataTrainWorkspace::refresh() {
@@ -84,6 +93,7 @@ void DataTrainWorkspace::showFit() {
   setChoices(part_, names, static_cast<int>(names.size()) - 1);
   part_->parentWidget()->setVisible(names.size() > 1);
   fit_->setFigure(probe ? fitFigure(probe->data->schema, probe->parts.at(part_->currentIndex())) : nullptr);
+  fit_->setCursor(probe && probe->data->schema.goal == data::Goal::Classify ? Qt::PointingHandCursor : Qt::ArrowCursor);
   detail_->setFigure(probe ? fitDetail(probe->data->schema, probe->parts.at(part_->currentIndex())) : nullptr);
 }
 

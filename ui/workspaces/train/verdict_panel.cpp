@@ -59,7 +59,8 @@ void VerdictPanel::refresh() {
     remedyButtons_.at(index)->setVisible(index < remedies_.size());
   }
   const bool hasResult = run_.snapshot().model && !run_.isLive() && remedies_.empty();
-  play_->setVisible(hasResult && play_->isEnabled());
+  play_->setText(run_.experiment().learnsFromData() ? tr("See its answers") : tr("Play with it"));
+  play_->setVisible(hasResult);
   circuit_->setVisible(hasResult && circuit_->isEnabled());
   export_->setVisible(hasResult);
 }
