@@ -6,17 +6,11 @@
 namespace kiln::data {
 namespace {
 
-/// A gap repeats the value before it.
-void append(Recording::Channel& channel, float value) {
-  channel.filledGaps += std::isnan(value) ? 1 : 0;
-  const float before = channel.values.empty() ? 0 : channel.values.back();
-  channel.values.push_back(std::isnan(value) ? before : value);
-}
-
 Recording::Channel forecastSeries(const Dataset& dataset) {
   const Cases& cases = dataset.train.raw;
   Recording::Channel channel{.name = dataset.schema.target, .values = {}, .origin = cases.targetOrigin};
-  for (int index = 0; index < cases.count(); ++index) append(channel, cases.targetsOf(index)[0]);
+  for (int index = 0; index < cases.count(); ++index) channel.values.push_back(cases.targetsOf(index)[0]);
+  channel.filledGaps = fillGaps(channel.values);
   return channel;
 }
 
@@ -40,8 +34,9 @@ Recording recordingOf(const Dataset& dataset) {
                                  .values = {},
                                  .origin = cases.origin(input)};
       for (int64_t step = 0; step < cases.length(index); ++step)
-        append(channel, cases.series(index)[step * cases.channels + input]);
-      recording.channels.push_back(std::move(channel));
+        channel.values.push_back(cases.series(index)[step * cases.channels + input]);
+      channel.filledGaps = fillGaps(channel.values);
+      if (!std::isnan(channel.values.front())) recording.channels.push_back(std::move(channel));
     }
   }
   return recording;

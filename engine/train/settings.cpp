@@ -13,6 +13,11 @@ double nextHardness(double hardness, double meanLoss, const TrainSettings& setti
   return std::clamp(std::round(hardness * steps) + move, 0.0, steps) / steps;
 }
 
+double TrainSettings::rateAt(int iteration) const {
+  const double left = iterations - iteration + 1;
+  return left >= coolDown * iterations ? rate : rate * left / (coolDown * iterations);
+}
+
 Fields describe(TrainSettings& settings, bool automaton, bool hasGates) {
   const std::string needsAutomaton = "an automaton";
   return {
@@ -25,6 +30,12 @@ Fields describe(TrainSettings& settings, bool automaton, bool hasGates) {
       Field::integer({"train.batch", "Batch", "How many starts or cases each iteration learns from."}, settings.batch,
                      1, 65536),
       Field::real({"train.rate", "Rate", "AdamW's learning rate."}, settings.rate, 0, 1000).live(),
+      Field::real({"train.cool_down", "Cool down",
+                   "The rate falls to 0 in a straight line over this last share of the iterations, which steadies the "
+                   "last model."},
+                  settings.coolDown, 0, 1)
+          .live()
+          .when(!automaton, "a model of data"),
       Field::real({"train.beta1", "Beta 1", "How slowly AdamW forgets earlier gradients."}, settings.beta1, 0, 0.9999),
       Field::real({"train.beta2", "Beta 2", "How slowly AdamW forgets the size of earlier gradients."}, settings.beta2,
                   0, 0.99999),

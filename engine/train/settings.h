@@ -22,6 +22,10 @@ struct TrainSettings {
   int checkEvery = 25;
   bool stopWhenSolved = true;
   double checkpointSeconds = 5;
+  double coolDown = 0;
+
+  /// The rate after cooling down.
+  [[nodiscard]] double rateAt(int iteration) const;
 
   bool operator==(const TrainSettings&) const = default;
 };

@@ -77,6 +77,8 @@ function checkTime(name, cells, lines) {
     `${lines[odd + 1].number}, which is no even step. Give each step one row, or remove that column`);
 }
 
+const atRate = model.rate > 0 ? ` at ${Number(model.rate.toPrecision(6))} Hz` : "";
+
 /** @param {Line[]} lines @returns {Series[]} */
 function readTable([heading, ...lines]) {
   const separator = ["\t", ";"].find((each) => heading.text.replace(/"[^"]*"/g, "").includes(each)) ?? ",";
@@ -103,7 +105,11 @@ function readTable([heading, ...lines]) {
   headings.forEach((name, column) => {
     if (!columns.includes(column)) notes.push(...checkTime(name, rows.map((row) => row[column]), lines));
   });
-  notes.push("The rows are taken as even steps, oldest first.");
+  if (model.readsWindows && rows.length > model.length) {
+    throw new Error(`there are ${rows.length} rows, but this model judges one window of ${model.length}. ` +
+      "Give it one window, or the whole log to kiln-cli predict");
+  }
+  notes.push(`The rows are taken as even steps${atRate}, oldest first.`);
   return [{ signal: columns.map((_, index) => values.map((row) => row[index])), notes }];
 }
 
@@ -160,7 +166,7 @@ async function readFile(file) {
 
 /** What `readText` takes, in words. @returns {string[]} */
 function layoutInWords() {
-  const row = model.rowsAreSeries ? "each series" : "each step, oldest first";
+  const row = model.rowsAreSeries ? "each series" : `each step${atRate}, oldest first`;
   const colons = model.channels.length > 1 ? ", with colons between its channels" : "";
   return [
     `A table whose first line names ${listed(wantedColumns)}, with a row for ${row}. Other columns are not used.`,

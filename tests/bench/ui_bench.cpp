@@ -198,25 +198,19 @@ void measureSchematic() {
     view.repaint();
     longest = std::max(longest, stopwatch.seconds());
   }
-  std::printf("Zooming into a schematic of %zu gates: longest frame %.0f ms\n", circuit.netlist.gates.size(),
+  std::printf("Zooming into a schematic of %zu gates: longest event %.0f ms\n", circuit.netlist.gates.size(),
               1e3 * longest);
 }
 
 void measureChart() {
-  ui::FigureView view("chart", "Chart", {});
-  view.resize(1000, 500);
-  view.show();
   Random random(1);
   std::vector<double> noisy(1'000'000);
   for (size_t i = 0; i < noisy.size(); ++i) noisy[i] = std::exp(random.uniform(0, 2) - static_cast<double>(i) * 1e-5);
-  const Stopwatch settling;
-  while (settling.seconds() < 0.3) QApplication::processEvents();
   std::vector<double> times;
   for (int repeat = 0; repeat < 15; ++repeat) {
     const Stopwatch stopwatch;
-    view.setFigure(std::make_shared<ui::Chart>(
-        ui::ChartData{.title = "Noise", .xLabel = "x", .series = {{"y", ui::Hue::Blue, noisy}}, .logY = true}));
-    view.repaint();
+    const ui::Chart chart({.title = "Noise", .xLabel = "x", .series = {{"y", ui::Hue::Blue, noisy}}, .logY = true});
+    renderImage(chart, {"Noise", {26, 13}, 96, 8.25});
     times.push_back(stopwatch.seconds());
   }
   std::printf("A chart of a million points: %.0f ms to make and draw\n", 1e3 * median(times));

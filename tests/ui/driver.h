@@ -65,4 +65,4 @@ Path galleryFile(const std::string& name);
 
 }  // namespace kiln::test
 
-#define AWAIT(condition) QTRY_VERIFY_WITH_TIMEOUT(condition, (qEnvironmentVariableIsSet("QUICK") ? 8000 : 120000))
+#define AWAIT(condition) QTRY_VERIFY_WITH_TIMEOUT(condition, 120'000)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QObject>
 #include <QPainter>
 
 #include "ui/plots/colours.h"

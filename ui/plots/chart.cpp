@@ -143,7 +143,7 @@ void Chart::paintLine(const Canvas& canvas, const PlotFrame& axes, const Series&
     if (piece.size() == 1 && axes.plot.adjusted(-1, -1, 1, 1).contains(piece[0]))
       canvas.painter.fillRect(QRectF(piece[0] - QPointF(2, 2), QSizeF(4, 4)), colour);
     // A noisy line fills a band whatever its width, and on the screen a hairline is many times faster.
-    const bool dense = travel > 8 * axes.plot.width() || shown_.size() > 24;
+    const bool dense = travel > 14 * axes.plot.width() || shown_.size() > 24;
     QPen pen(colour, dense ? 1 : 1.6, Qt::SolidLine, Qt::SquareCap, Qt::BevelJoin);
     pen.setCosmetic(dense && !canvas.isVector && canvas.painter.worldTransform().isIdentity());
     canvas.line(piece, axes.plot, pen);

@@ -24,7 +24,7 @@ QString sentence(const std::string& message) {
   QString text = QString::fromStdString(message).trimmed();
   if (text.isEmpty()) return text;
   if (!text.section(' ', 0, 0).contains('.')) text[0] = text[0].toUpper();  // A key or a file name keeps its spelling.
-  return text.back().isLetterOrNumber() || text.back() == '"' ? text + "." : text;
+  return text.back().isLetterOrNumber() || text.back() == '"' || text.back() == ')' ? text + "." : text;
 }
 
 QString plainToolTip(const QString& text) {

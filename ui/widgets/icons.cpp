@@ -1,6 +1,7 @@
 #include "ui/widgets/icons.h"
 
 #include <QIconEngine>
+#include <QPainter>
 #include <QPainterPath>
 #include <QToolButton>
 

@@ -67,6 +67,11 @@ std::string purposeOf(const data::Schema& schema) {
 
 std::string legendOf(const data::Schema& schema) {
   std::string legend;
+  if (schema.rate > 0)
+    legend += fmt::format("// It was trained on {:.6g} steps a second, and takes no other rate.\n", schema.rate);
+  if (schema.stride > 0)
+    legend += fmt::format("// Give it one window of a log at a time; kiln-cli predict starts one every {} steps.\n",
+                          schema.stride);
   for (size_t index = 0; index < schema.channels.size(); ++index) {
     const data::Schema::Channel& channel = schema.channels[index];
     const char* kind = channel.words.empty() ? "a number" : "a word, through kiln_word";

@@ -62,11 +62,12 @@ class DataTask final : public Task {
 
   std::span<const double> step(int iteration, const TrainSettings& settings) override {
     if (!step_) step_ = compileStep();
-    step_->set(rate_, settings.rate);
+    const double rate = settings.rateAt(iteration);
+    step_->set(rate_, rate);
     step_->set(weightDecay_, settings.weightDecay);
     run(*step_, iteration);
     fitsAreCurrent_ = false;
-    row_ = {step_->output(0).item(), step_->output(1).item(), settings.rate};
+    row_ = {step_->output(0).item(), step_->output(1).item(), rate};
     return row_;
   }
 

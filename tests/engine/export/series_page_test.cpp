@@ -6,6 +6,7 @@
 #include "engine/models/model_file.h"
 #include "tests/support/browser.h"
 #include "tests/support/exports.h"
+#include "tests/support/logs.h"
 #include "tests/support/sounds.h"
 #include "tests/support/suite.h"
 
@@ -108,6 +109,16 @@ class SeriesPageTest : public QObject {
     browser.leaveAndReturn();
     QCOMPARE(browser.evaluate("element('text').value === ''"), browser.evaluate("element('answer').checkVisibility()"));
     QCOMPARE(browser.problems(), QStringList());
+  }
+
+  void aModelOfWindowsStatesItsRateAndRefusesAWholeLog() {
+    const TensorFile model =
+        brieflyTrained("linoss", {"data.train=" + writeScratchFile("log.csv", MotionLog().text()).string()});
+    VERIFY_CONTAINS(readFile(exportedFile(model, ModelFormat::C)).c_str(), "trained on 50 steps a second");
+    Browser browser(exportedFile(model, ModelFormat::Html));
+    VERIFY_CONTAINS(refusalOf(browser, MotionLog{.activities = {"run"}, .secondsEach = 3}.text().c_str()),
+                    "one window of 100");
+    QCOMPARE(refusalOf(browser, MotionLog{.activities = {"run"}, .secondsEach = 2}.text().c_str()), "an answer");
   }
 
   void aRowIsASeriesIfItWasInTraining() {

@@ -56,6 +56,13 @@ class SupervisedTest : public QObject {
     }
   }
 
+  void theRateCoolsDown() {
+    const Experiment experiment =
+        loadExperiment(presetFile("network"), {"train.iterations=8", "train.rate=1e-3", "train.cool_down=0.5"});
+    Trainer trainer(makeTask(experiment, newDevice("cpu")), experiment.train);
+    QCOMPARE(trainToEnd(trainer).column("rate"), (std::vector{1e-3, 1e-3, 1e-3, 1e-3, 1e-3, 0.75e-3, 0.5e-3, 0.25e-3}));
+  }
+
   void thePresetsBeatTheirBaselines() {
     for (const char* name : {"linoss", "network", "logic_network"})
       QVERIFY2(trained(preset(name, {"train.iterations=700"})).at("test_accuracy") > 0.9, name);

@@ -31,13 +31,13 @@ std::string testFileBeside(const QFileInfo& train) {
 
 }  // namespace
 
-Experiment ModelChoice::experiment() const {
+Experiment OfferedModel::experiment() const {
   return offer.preset.empty() ? Experiment(*family) : loadExperiment(presetFile(offer.preset));
 }
 
-const std::vector<ModelChoice>& modelChoices() {
-  static const std::vector<ModelChoice> choices = [] {
-    std::vector<ModelChoice> all;
+const std::vector<OfferedModel>& modelChoices() {
+  static const std::vector<OfferedModel> choices = [] {
+    std::vector<OfferedModel> all;
     for (const ModelFamily* family : modelFamilies()) {
       for (const ModelFamily::Offer& offer : family->about().offers) all.push_back({family, offer});
     }
@@ -48,18 +48,18 @@ const std::vector<ModelChoice>& modelChoices() {
 
 QStringList modelLabels() {
   QStringList labels;
-  for (const ModelChoice& choice : modelChoices()) labels << QString::fromStdString(choice.offer.label);
+  for (const OfferedModel& choice : modelChoices()) labels << QString::fromStdString(choice.offer.label);
   return labels;
 }
 
 int firstChoiceFor(bool series) {
   const auto found =
-      std::ranges::find(modelChoices(), series, [](const ModelChoice& choice) { return choice.offer.suitsSeries; });
+      std::ranges::find(modelChoices(), series, [](const OfferedModel& choice) { return choice.offer.suitsSeries; });
   return static_cast<int>(found - modelChoices().begin());
 }
 
 std::optional<int> choiceForLongSeries(const data::Schema& schema) {
-  const auto found = std::ranges::find_if(modelChoices(), [&](const ModelChoice& choice) {
+  const auto found = std::ranges::find_if(modelChoices(), [&](const OfferedModel& choice) {
     return choice.offer.fromLength > 0 && schema.length >= choice.offer.fromLength;
   });
   if (found == modelChoices().end() || schema.goal == data::Goal::Forecast) return std::nullopt;
@@ -67,7 +67,7 @@ std::optional<int> choiceForLongSeries(const data::Schema& schema) {
 }
 
 int choiceOf(const Experiment& experiment) {
-  const auto found = std::ranges::find_if(modelChoices(), [&](const ModelChoice& choice) {
+  const auto found = std::ranges::find_if(modelChoices(), [&](const OfferedModel& choice) {
     return choice.family == experiment.family && choice.offer.hasGates == experiment.hasGates();
   });
   return static_cast<int>(found - modelChoices().begin());

@@ -7,7 +7,7 @@
 /// What the import dialog offers, and what it starts from.
 namespace kiln::ui {
 
-struct ModelChoice {
+struct OfferedModel {
   const ModelFamily* family;
   ModelFamily::Offer offer;
 
@@ -15,7 +15,7 @@ struct ModelChoice {
   [[nodiscard]] Experiment experiment() const;
 };
 
-const std::vector<ModelChoice>& modelChoices();
+const std::vector<OfferedModel>& modelChoices();
 QStringList modelLabels();
 /// Places among the choices.
 int firstChoiceFor(bool series);

@@ -94,6 +94,7 @@ Json factsOf(const data::Schema& schema) {
           {"rowsAreSeries", schema.rowsAreSeries},
           {"length", schema.length},
           {"rate", schema.rate},
+          {"readsWindows", schema.stride > 0},
           {"hears", schema.rate >= lowestSoundRate && channels.size() == 1},
           {"classes", schema.classes},
           {"outputs", schema.outputs()},
