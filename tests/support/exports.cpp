@@ -41,9 +41,11 @@ std::vector<std::vector<double>> predicted(const TensorFile& model, const Path& 
   const int outputs = data::Schema::fromJson(model.text("schema"), "").outputs();
   const std::string table = readFile(folder / "out.csv");
   const std::vector<std::string_view> lines = split(trimmed(table), '\n');
+  const bool dated = lines.front().ends_with(",after_time");
   std::vector<std::vector<double>> rows;
   for (const std::string_view line : std::span(lines).subspan(1)) {
-    const std::vector<std::string_view> cells = split(line, ',');
+    std::vector<std::string_view> cells = split(line, ',');
+    if (dated) cells.pop_back();
     rows.emplace_back();
     for (const std::string_view cell : std::span(cells).last(outputs)) rows.back().push_back(parseReal(cell).value());
   }

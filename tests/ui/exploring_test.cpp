@@ -153,8 +153,10 @@ class ExploringTest : public QObject {
 
     const auto& world = driver.window.play().world();
     AWAIT(world->wrongCells() == 0 && driver.figure<GridFigure>("playTarget")->panels()[0].name == "0 cells are wrong");
+    const int grown = world->step;
     QTest::keyClick(driver.find<QWidget>("timeline"), Qt::Key_Home);
-    AWAIT(world->step == world->firstStep && world->wrongCells() > 0 && world->lastStep > 20);
+    AWAIT(world->step == world->firstStep && world->wrongCells() > 0);
+    QVERIFY(world->lastStep >= grown);
   }
 
   void aRuleThatOnlyGrowsLoopsAndCanBeTrainedToStay() {

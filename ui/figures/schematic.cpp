@@ -25,6 +25,11 @@ QString titleOf(const SchematicLayout& layout) {
 
 bool isNor(const Netlist::Gate& gate) { return !gate.isXor && (gate.a & gate.b & 1U) != 0; }
 
+/// Whether something of this size can be made out. A reader can zoom into vectors.
+bool isLegible(const Canvas& canvas, double size, double leastPixels) {
+  return canvas.isVector || size * canvas.painter.worldTransform().m11() >= leastPixels;
+}
+
 /// One unit high, about the origin.
 QPainterPath outline(bool curved) {
   QPainterPath path({-0.5, -0.5});
@@ -127,7 +132,7 @@ void Schematic::paintGate(const Canvas& canvas, const Frame& frame, size_t colum
   QPainter& painter = canvas.painter;
   const QPointF centre = frame.centre(column, item);
   const QColor fill = isHigh(item.signal) ? colourOf(Hue::Orange, canvas.colours) : canvas.colours.panel;
-  if (frame.gate < 7) {
+  if (!isLegible(canvas, frame.gate, 7)) {
     const QSizeF size(std::max(frame.gate, 3.0), std::max(frame.gate, 1.0));
     painter.fillRect(QRectF(centre - QPointF(size.width(), size.height()) / 2, size).toRect(),
                      isHigh(item.signal) ? fill : canvas.colours.text);
@@ -159,17 +164,18 @@ void Schematic::paintBody(const Canvas& canvas, const QRectF& body) const {
   paintWires(canvas, body, placed);
   const QRectF inside = body.adjusted(placed.gate, placed.gate / 2, -placed.gate, -placed.gate / 2);
   const int pixels = std::min(12, static_cast<int>(placed.unit));
+  const bool labelled = pixels > 0 && isLegible(canvas, pixels, 6);
   for (size_t column = 0; column < layout_->columns.size(); ++column) {
     for (const Item& item : layout_->columns[column]) {
       const QPointF at = placed.centre(column, item);
       if (item.kind == Kind::Wire || !inside.contains(at)) continue;
       const QColor colour = isHigh(item.signal) ? colourOf(Hue::Orange, canvas.colours) : canvas.colours.text;
       if (item.kind == Kind::Gate) paintGate(canvas, placed, column, item);
-      if (item.kind == Kind::Input && pixels >= 6)
+      if (item.kind == Kind::Input && labelled)
         canvas.text({body.left(), at.y() - 8, at.x() - 4 - body.left(), 16}, Qt::AlignRight | Qt::AlignVCenter,
                     labelOf(item), colour,
-                    column == 0 ? pixels : std::clamp(static_cast<int>(placed.pitch / 3.4), 6, pixels));
-      if (item.kind != Kind::Output || pixels < 6) continue;
+                    column == 0 ? pixels : std::min(pixels, std::max(6, static_cast<int>(placed.pitch / 3.4))));
+      if (item.kind != Kind::Output || !labelled) continue;
       canvas.text({at.x() + 6, at.y() - 8, body.right() - at.x() - 6, 16}, Qt::AlignVCenter, labelOf(item), colour,
                   pixels);
       canvas.painter.setPen(canvas.colours.text);

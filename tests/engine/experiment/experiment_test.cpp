@@ -20,7 +20,7 @@ class ExperimentTest : public QObject {
 
  private Q_SLOTS:
   void everyPresetTrainsAndSavesWhole() {
-    QCOMPARE(presetFiles().size(), 19);
+    QCOMPARE(presetFiles().size(), 20);
     for (const Path& file : presetFiles()) {
       Experiment experiment = loadExperiment(file);
       QVERIFY(advise(experiment.automaton, *makeGoal(experiment.automaton)).empty());
