@@ -82,8 +82,11 @@ std::shared_ptr<const data::Dataset> Exports::askForExamples() const {
 }
 
 void Exports::askForModel(bool neededOnly, std::optional<ModelFormat> only) {
-  if (writer_.busy()) Q_EMIT finished(tr("The last export is still being written."), false);
-  if (writer_.busy() || !known_) return;
+  if (writer_.busy()) {
+    Q_EMIT finished(tr("The last export is still being written."), false);
+    return;
+  }
+  if (!known_) return;
   const std::shared_ptr<const TensorFile> shown = known_;
   const QString name = run_.modelName();
   const std::vector<ModelFormat> formats = only ? std::vector{*only} : formats_;

@@ -144,9 +144,10 @@ bool FileCommands::open(const QString& path) {
     };
     // Where the model learns from data, an array is data.
     const bool isData = is(FileKind::Series) && document_.experiment().learnsFromData();
-    const bool isRun = QDir(path).exists("summary.json") || QDir(info.absolutePath()).exists("summary.json");
+    const bool isRunFolder = QDir(path).exists("summary.json");
+    const bool isRun = isRunFolder || QDir(info.absolutePath()).exists("summary.json");
     if (!isData && !isRun && holdsExamples(path)) return useExamples(path);
-    if (info.isDir() && !QDir(path).exists("summary.json") && holdsData(info)) return useAsData();
+    if (info.isDir() && !isRunFolder && holdsData(info)) return useAsData();
     if (info.isDir()) return openRun(info.absoluteFilePath());
     if (!info.exists()) throw InputError(path.toStdString(), "does not exist");
     const auto route = [&](FileKind kind, void (FileCommands::*announce)(const QString&)) {
