@@ -154,7 +154,8 @@ void Browser::paste(const QString& id, const QString& text) {
 void Browser::chooseFile(const QString& id, const Path& file) {
   const QJsonValue input = call("Runtime.evaluate", {{"expression", QString("document.getElementById('%1')").arg(id)}})
                                .value("result")["objectId"];
-  call("DOM.setFileInputFiles", {{"objectId", input}, {"files", QJsonArray{file.c_str()}}});
+  // Chromium refuses to read a path with ".." in it.
+  call("DOM.setFileInputFiles", {{"objectId", input}, {"files", QJsonArray{canonical(file).c_str()}}});
 }
 
 }  // namespace kiln::test
