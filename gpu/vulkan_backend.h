@@ -33,6 +33,8 @@ void addRolloutKernels(VulkanKernels& kernels);
 void addSweepKernels(VulkanKernels& kernels);
 void addNeuralKernels(VulkanKernels& kernels);
 void addOscillatorKernels(VulkanKernels& kernels);
+void addPictureKernels(VulkanKernels& kernels);
+void addGateTreeKernels(VulkanKernels& kernels);
 void addHardStepsKernels(VulkanKernels& kernels);
 }  // namespace gpu
 

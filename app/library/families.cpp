@@ -7,8 +7,10 @@
 #include "engine/models/logic_lanes/family.h"
 #include "engine/models/logic_lanes/sweep/sweep_cpu.h"
 #include "engine/models/network/family.h"
+#include "engine/models/network/gates/cpu/kernels.h"
 #include "engine/models/neural_ca/family.h"
 #include "engine/models/neural_ca/rollout/cpu/kernels.h"
+#include "engine/models/supervised/pictures/sample_cpu.h"
 #include "gpu/vulkan_backend.h"
 
 #if KILN_WITH_VULKAN
@@ -31,7 +33,7 @@ constexpr std::array familyTable{
     FamilyRow{logic_lanes::family, logic_lanes::addSweepKernels, KILN_IF_VULKAN(gpu::addSweepKernels)},
     FamilyRow{neural_ca::family, neural_ca::addRolloutKernels, KILN_IF_VULKAN(gpu::addNeuralKernels)},
     FamilyRow{linoss::family, linoss::addOscillatorKernels, KILN_IF_VULKAN(gpu::addOscillatorKernels)},
-    FamilyRow{network::family},
+    FamilyRow{network::family, network::addGateTreeKernels, KILN_IF_VULKAN(gpu::addGateTreeKernels)},
 };
 
 }  // namespace
@@ -47,6 +49,10 @@ const std::vector<const ModelFamily*>& modelFamilies() {
 }
 
 void addFamilyKernels(Kernels& kernels) {
+  supervised::addPictureKernels(kernels.cpu);
+#if KILN_WITH_VULKAN
+  gpu::addPictureKernels(kernels.vulkan);
+#endif
   for (const FamilyRow& row : familyTable) {
     if (row.addCpuKernels) row.addCpuKernels(kernels.cpu);
     if (row.addVulkanKernels) row.addVulkanKernels(kernels.vulkan);

@@ -26,6 +26,11 @@ std::span<const float> Cases::series(int index) const {
   return std::span(values).subspan((ends[index] - length(index)) * channels, int64_t{length(index)} * channels);
 }
 
+std::span<const uint8_t> Cases::pixelsOf(int index) const {
+  const auto each = static_cast<size_t>(picture.pixels()) * channels;
+  return std::span(*pixels).subspan(index * each, each);
+}
+
 std::span<const float> Cases::targetsOf(int index) const {
   const size_t each = targets.size() / ends.size();
   return std::span(targets).subspan(index * each, each);
@@ -68,20 +73,39 @@ void Cases::setValues(std::span<const double> exact) {
   for (size_t at = 0; at < exact.size(); ++at) values[at] = static_cast<float>(exact[at] - origins[at % channels]);
 }
 
+void Cases::setPixels(std::vector<uint8_t> bytes) {
+  ends.resize(bytes.size() / picture.pixels() / channels);
+  for (int64_t index = 0; index < count(); ++index) ends[index] = (index + 1) * picture.pixels();
+  labels.resize(ends.size());
+  pixels = std::make_shared<const std::vector<uint8_t>>(std::move(bytes));
+}
+
 Cases Cases::subset(std::span<const int> indices) const {
   Cases part{.channels = channels,
              .labelsAreNumbers = labelsAreNumbers,
              .rate = rate,
              .origins = origins,
              .targetOrigin = targetOrigin,
-             .parts = parts};
+             .parts = parts,
+             .picture = picture};
+  for (const int index : indices) {
+    if (!places.empty()) part.places.push_back(places[index]);
+  }
+  if (arePictures()) {
+    std::vector<uint8_t> bytes;
+    bytes.reserve(indices.size() * picture.pixels() * channels);
+    for (const int index : indices) {
+      bytes.insert(bytes.end(), pixelsOf(index).begin(), pixelsOf(index).end());
+      part.labels.push_back(labels[index]);
+      std::ranges::copy(targetsOf(index), std::back_inserter(part.targets));
+    }
+    part.setPixels(std::move(bytes));
+    return part;
+  }
   size_t size = 0;
   for (const int index : indices) size += series(index).size();
   part.values.reserve(size);
-  for (const int index : indices) {
-    part.add(series(index), labels[index], targetsOf(index));
-    if (!places.empty()) part.places.push_back(places[index]);
-  }
+  for (const int index : indices) part.add(series(index), labels[index], targetsOf(index));
   return part;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -27,7 +28,16 @@ struct Place {
   std::string stamp{};  ///< As the file spells it: the time of a window's first row, or of a forecast's last.
 };
 
-/// Series of any lengths, each with what is to be learned about it. A table's row is a series of one step.
+struct PictureSize {
+  int height = 0;
+  int width = 0;
+
+  [[nodiscard]] int pixels() const { return height * width; }
+  auto operator<=>(const PictureSize&) const = default;
+};
+
+/// Series of any lengths, each with what is to be learned about it. A table's row is a series of one step. A picture's
+/// steps are its pixels, row by row, which are kept as bytes in place of the values.
 struct Cases {
   int channels = 1;
   std::vector<float> values{};        ///< [steps, channels], case after case. A gap is NaN.
@@ -41,6 +51,11 @@ struct Cases {
   std::vector<Provenance> parts{};
   std::vector<Place> places{};  ///< One for each case, or none.
 
+  PictureSize picture{};
+  std::shared_ptr<const std::vector<uint8_t>> pixels{};  ///< [cases, height, width, channels]
+
+  [[nodiscard]] bool arePictures() const { return pixels != nullptr; }
+  [[nodiscard]] std::span<const uint8_t> pixelsOf(int index) const;
   [[nodiscard]] double origin(int channel) const { return origins.empty() ? 0 : origins[channel]; }
 
   [[nodiscard]] int count() const { return static_cast<int>(ends.size()); }
@@ -59,6 +74,8 @@ struct Cases {
   void add(std::span<const float> series, std::string label = {}, std::span<const float> wanted = {});
   /// Sets the values and their origins, from [steps, channels].
   void setValues(std::span<const double> exact);
+  /// Makes unlabelled cases of these bytes, with the size and the channels that it has.
+  void setPixels(std::vector<uint8_t> bytes);
   [[nodiscard]] Cases subset(std::span<const int> indices) const;
 };
 

@@ -110,7 +110,8 @@ Dataset makeDataset(Source training, const Settings& settings, const Form& form)
     const Cases all = takeCases(std::move(training), dataset);
     splitInto(dataset, all, settings, source);
   }
-  fit(schema, dataset.train.raw, form.levels);
+  fit(schema, dataset.train.raw, form.levels, settings.threshold);
+  if (schema.isOfPictures()) dataset.augmentation = settings.augmentation;
   requireLearnable(dataset, source);
   if (schema.goal == Goal::Classify) noteLoneLabel(dataset.train.raw, dataset.notes);
   dataset.encodeWith(schema);
@@ -130,6 +131,7 @@ Dataset makeDataset(Source training, const Settings& settings, const Form& form)
 Dataset loadDataset(const Settings& settings, const Form& form) {
   if (!settings.train.empty())
     return makeDataset(readSource(settings.train, settings.trainLabels, settings.reading), settings, form);
+  if (settings.example == Example::None) throw InputError(check(settings));
   Settings plain;
   plain.goal = settings.goal;
   plain.validationShare = settings.validationShare;
@@ -152,9 +154,11 @@ std::string Dataset::description() const {
                                 ? std::to_string(cases.longest())
                                 : fmt::format("{} to {}", cases.shortest(), cases.longest());
   const std::string channels = cases.channels == 1 ? "" : fmt::format(" in {} channels", cases.channels);
-  const std::string inputs = cases.longest() == 1
-                                 ? fmt::format("{} column{}", cases.channels, cases.channels == 1 ? "" : "s")
-                                 : fmt::format("{} steps{}", steps, channels);
+  std::string inputs = cases.longest() == 1 ? fmt::format("{} column{}", cases.channels, cases.channels == 1 ? "" : "s")
+                                            : fmt::format("{} steps{}", steps, channels);
+  if (cases.arePictures())
+    inputs = fmt::format("{}×{} {} pictures", cases.picture.width, cases.picture.height,
+                         cases.channels == 1 ? "grey" : "colour");
   const std::string target = parseInteger(schema.target) ? "column " + schema.target : schema.target;
   const std::string goal =
       schema.goal == Goal::Classify ? fmt::format("predict {} ({} classes)", target, schema.classes.size())

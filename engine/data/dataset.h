@@ -20,6 +20,8 @@ struct Dataset {
   int64_t gaps = 0;                ///< In the training file.
   std::vector<std::string> notes;  ///< The layout, and what was decided or left out.
 
+  Augmentation augmentation;
+
   /// Encodes every part with a schema.
   void encodeWith(Schema fitted);
   /// Such as "estimate price from 12 columns, with 600 cases to train, ...".

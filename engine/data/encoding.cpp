@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "engine/base/numbers.h"
+#include "engine/data/pictures/statistics.h"
 #include "engine/data/schema.h"
 #include "engine/io/recording.h"
 
@@ -123,11 +124,32 @@ void fitChannels(Schema& schema, const Cases& training, int levels) {
   }
 }
 
+/// The classes' numbers, or the scaled targets.
+std::vector<float> encodedTargets(const Cases& cases, const Schema& schema) {
+  std::vector<float> targets;
+  std::map<std::string, float> classOf;
+  for (int index = 0; index < cases.count(); ++index) {
+    const std::string& label = cases.labels[index];
+    if (schema.goal == Goal::Classify && !classOf.contains(label)) {
+      const auto found =
+          std::ranges::find_if(schema.classes, [&](const std::string& name) { return tables::sameLabel(name, label); });
+      classOf[label] = found == schema.classes.end() ? -1 : static_cast<float>(found - schema.classes.begin());
+    }
+    if (schema.goal == Goal::Classify) targets.push_back(classOf[label]);
+    for (const float target : cases.targetsOf(index))
+      targets.push_back(static_cast<float>((target - referenceOf(schema, cases, index)) / schema.targetDeviation));
+  }
+  return targets;
+}
+
 }  // namespace
 
-void fit(Schema& schema, const Cases& training, int levels) {
+void fit(Schema& schema, const Cases& training, int levels, double threshold) {
   schema.length = training.longest();
-  fitChannels(schema, training, levels);
+  if (training.arePictures())
+    fitPictures(schema, training, levels, threshold);
+  else
+    fitChannels(schema, training, levels);
   if (schema.goal == Goal::Classify) {
     schema.classes = tables::sortedLabels(training.labels);
     return;
@@ -144,8 +166,15 @@ void fit(Schema& schema, const Cases& training, int levels) {
 }
 
 Cases encode(const Cases& cases, const Schema& schema) {
-  Cases encoded{.channels = schema.features(), .rate = cases.rate};
-  std::map<std::string, float> classOf;
+  if (cases.arePictures()) {
+    return {.channels = cases.channels,
+            .ends = cases.ends,
+            .labels = cases.labels,
+            .targets = encodedTargets(cases, schema),
+            .picture = cases.picture,
+            .pixels = cases.pixels};
+  }
+  Cases encoded{.channels = schema.features(), .targets = encodedTargets(cases, schema), .rate = cases.rate};
   std::vector<int> features;
   std::vector<double> origins;
   for (int channel = 0; channel < cases.channels; ++channel) {
@@ -165,17 +194,7 @@ Cases encode(const Cases& cases, const Schema& schema) {
           *next++ = featureOf(schema, schema.channels[channel], feature, origins[channel] + values[first + channel]);
       }
     }
-    std::vector<float> targets;
-    const std::string& label = cases.labels[index];
-    if (schema.goal == Goal::Classify && !classOf.contains(label)) {
-      const auto found =
-          std::ranges::find_if(schema.classes, [&](const std::string& name) { return tables::sameLabel(name, label); });
-      classOf[label] = found == schema.classes.end() ? -1 : static_cast<float>(found - schema.classes.begin());
-    }
-    if (schema.goal == Goal::Classify) targets.push_back(classOf[label]);
-    for (const float target : cases.targetsOf(index))
-      targets.push_back(static_cast<float>((target - referenceOf(schema, cases, index)) / schema.targetDeviation));
-    encoded.add(series, label, targets);
+    encoded.add(series, cases.labels[index]);
   }
   return encoded;
 }

@@ -4,6 +4,7 @@
 
 #include "engine/data/source.h"
 #include "engine/io/folder_files.h"
+#include "engine/io/idx.h"
 #include "engine/io/npy.h"
 
 namespace kiln::data {
@@ -43,11 +44,23 @@ std::vector<std::string> labelsOf(const Table& table, Notes& notes) {
   return column->texts();
 }
 
+std::vector<std::string> idxLabels(const Path& file) {
+  constexpr int64_t mostLabels = 1 << 24;
+  const StoredTensor stored = readIdx(file, mostLabels);
+  if (stored.shape.size() != 1)
+    throw InputError(file.string(), fmt::format("has the shape {}, and so holds no labels", toString(stored.shape)));
+  std::vector<std::string> labels;
+  for (const char byte : stored.bytes) labels.push_back(std::to_string(static_cast<uint8_t>(byte)));
+  return labels;
+}
+
 }  // namespace
 
 std::vector<std::string> readLabels(const Path& file, size_t wanted, const std::string& cases, Notes& notes) {
-  const bool isArray = hasSuffix(file, {".npy"});
-  std::optional<std::vector<std::string>> labels = isArray ? readNpyWords(file) : std::nullopt;
+  const bool isNpy = hasSuffix(file, {".npy"});
+  std::optional<std::vector<std::string>> labels = isNpy ? readNpyWords(file) : std::nullopt;
+  if (isIdx(file)) labels = idxLabels(file);
+  const bool isArray = isNpy || labels;
   if (!labels) labels = labelsOf(Table::read(file), notes);
   // A heading such as pandas' 0 looks like a label, but makes one too many.
   const bool headed = !isArray && labels->size() == wanted + 1 &&

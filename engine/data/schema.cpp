@@ -24,7 +24,22 @@ Enum named(const std::vector<std::string>& names, const Json& name, const std::s
   return static_cast<Enum>(found - names.begin());
 }
 
+bool hasSoundPictures(const Schema& schema) {
+  const auto isSide = [](int side) { return side >= 1 && side <= longestPictureSide; };
+  const auto isLikeFirst = [&](const Schema::Channel& channel) {
+    const auto isLevel = [](double cut) { return cut >= 0 && cut < 255; };
+    return channel.words.empty() && channel.cuts == schema.channels[0].cuts &&
+           std::ranges::all_of(channel.cuts, isLevel);
+  };
+  const Schema::Drawing drawing = schema.drawing.value_or(Schema::Drawing{0, 1});
+  return isSide(schema.picture.height) && isSide(schema.picture.width) && schema.length == schema.picture.pixels() &&
+         (schema.channels.size() == 1 || schema.channels.size() == 3) && schema.columns.empty() &&
+         schema.goal != Goal::Forecast && std::ranges::all_of(schema.channels, isLikeFirst) && isSide(drawing.extent) &&
+         drawing.ground >= 0 && drawing.ground <= 255;
+}
+
 bool isSound(const Schema& schema) {
+  if (schema.picture != PictureSize() && !hasSoundPictures(schema)) return false;
   const auto spread = [](const Schema::Channel& channel) { return channel.deviation > 0; };
   const size_t channels = schema.rowsAreSeries ? 1 : schema.columns.size();
   return schema.goal != Goal::Auto && schema.length >= 1 && schema.length <= mostValues && schema.horizon >= 1 &&
@@ -82,6 +97,14 @@ int Schema::targetChannel() const {
 
 Reading Schema::readingOfOthers() const {
   Reading others = reading;
+  if (isOfPictures()) {
+    others.order = ArrayOrder::Pictures;
+    others.pictures.width = picture.width;
+    others.pictures.height = picture.height;
+    others.pictures.colour = channels.size() == 1 ? Colour::Grey : Colour::Rgb;
+    if (drawing) others.pictures.ground = drawing->ground;
+    return others;
+  }
   others.table.lastRow = 0;
   if (columns.empty()) others.table.rate = rate;
   // A model that stores no layout still knows the headings of its inputs.
@@ -125,6 +148,8 @@ std::string Schema::toJson() const {
             {"horizon", horizon},
             {"rate", rate}};
   if (stride > 0) json["stride"] = stride;
+  if (isOfPictures()) json["picture"] = {{"height", picture.height}, {"width", picture.width}};
+  if (drawing) json["drawing"] = {{"ground", drawing->ground}, {"extent", drawing->extent}};
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
@@ -145,6 +170,8 @@ Schema Schema::fromJson(const std::string& text, const std::string& source) {
                   json.at("horizon"),
                   json.at("rate"),
                   json.value("stride", 0)};
+    if (json.contains("picture")) schema.picture = {json["picture"].at("height"), json["picture"].at("width")};
+    if (json.contains("drawing")) schema.drawing = {json["drawing"].at("ground"), json["drawing"].at("extent")};
     if (!isSound(schema)) throw InputError(source, "has a schema that contradicts itself");
     return schema;
   } catch (const Json::exception& error) {

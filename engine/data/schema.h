@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,14 @@ struct Schema {
     bool operator==(const Channel&) const = default;
   };
 
+  /// What pictures of one thing on a plain ground have in common.
+  struct Drawing {
+    int ground;  ///< Its brightness.
+    int extent;  ///< The pixels that the thing spans along its longer side, as a median.
+
+    bool operator==(const Drawing&) const = default;
+  };
+
   Goal goal = Goal::Classify;
   Encoding encoding = Encoding::Scaled;
   std::vector<std::string> columns;  ///< The inputs, if the data was a table.
@@ -36,6 +45,10 @@ struct Schema {
   /// The settings that the training data was read with. If it was a table, its layout is their precedent.
   Reading reading{};
 
+  PictureSize picture{};  ///< If the cases are pictures; their pixels are then the steps.
+  std::optional<Drawing> drawing{};
+
+  [[nodiscard]] bool isOfPictures() const { return picture.height > 0; }
   [[nodiscard]] int featuresOf(const Channel& channel) const;
   /// What a model sees at each step.
   [[nodiscard]] int features() const;
@@ -84,11 +97,11 @@ Cases casesOf(const Source& source, const Schema& schema, Purpose purpose, Accou
 /// For prediction, without the account.
 Cases casesOf(const Source& source, const Schema& schema);
 
-/// Sets the classes, the length, the scaling and the cuts.
-void fit(Schema& schema, const Cases& training, int levels);
+/// Sets the classes, the length, the scaling and the cuts. The threshold is for pictures of two levels.
+void fit(Schema& schema, const Cases& training, int levels, double threshold = 0.5);
 
 /// Cases as a model takes them: with features for channels, no gaps, and a scaled target or a class's number (-1 for
-/// one that training never saw).
+/// one that training never saw). Pictures stay bytes, which a device turns into features.
 Cases encode(const Cases& cases, const Schema& schema);
 /// A model's output for a case that is not a class, in the data's units.
 double decode(const Schema& schema, const Cases& raw, int index, double output);

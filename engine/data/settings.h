@@ -2,15 +2,16 @@
 
 #include <string>
 
+#include "engine/data/pictures/settings.h"
 #include "engine/io/tables/options.h"
 
 namespace kiln::data {
 
 enum class Goal : uint8_t { Auto, Classify, Regress, Forecast };
-enum class Example : uint8_t { Tones, Beats, Spirals, Multiplexer };
+enum class Example : uint8_t { Tones, Beats, Spirals, Multiplexer, None };
 enum class Encoding : uint8_t { Scaled, Thermometer, OneHot };
 
-enum class ArrayOrder : uint8_t { Auto, StepsFirst, ChannelsFirst };
+enum class ArrayOrder : uint8_t { Auto, StepsFirst, ChannelsFirst, Pictures };
 enum class Cut : uint8_t { Auto, Rows, Windows };
 enum class Split : uint8_t { Auto, Random, Time, File, Group };
 
@@ -20,6 +21,7 @@ using tables::Notes;
 struct Reading {
   tables::Options table{};
   ArrayOrder order = ArrayOrder::Auto;
+  PictureReading pictures{};
 
   bool operator==(const Reading&) const = default;
 };
@@ -43,6 +45,11 @@ struct Settings {
   int stride = 0;
   Split split = Split::Auto;
   Reading reading;
+  double threshold = 0.5;
+  Augmentation augmentation;
+
+  /// Whether it names pictures, or waits for them.
+  [[nodiscard]] bool isForPictures() const;
 
   bool operator==(const Settings&) const = default;
 };

@@ -6,7 +6,9 @@
 #include <set>
 
 #include "engine/base/text.h"
+#include "engine/data/pictures/files.h"
 #include "engine/io/folder_files.h"
+#include "engine/io/idx.h"
 #include "engine/io/npy.h"
 #include "engine/io/tables/cells.h"
 
@@ -27,8 +29,9 @@ Source readArray(const Path& path, const Reading& reading) {
   const Shape& shape = stored.shape;
   Source source{path.string(), {}};
   if (shape.empty() || shape.size() > 3 || elementCount(shape) == 0)
-    source.refuse(
-        "", fmt::format("has the shape {}, not [rows], [rows, columns] or [cases, steps, channels]", toString(shape)));
+    source.refuse("", fmt::format("has the shape {}, not [rows], [rows, columns] or [cases, steps, channels]; for "
+                                  "pictures, set data.axes=pictures",
+                                  toString(shape)));
   std::vector<double> values = finiteValues(stored, path);
   if (shape.size() < 3) {
     std::get<0>(source.content).push_back(Table::of(values, shape[0], source.name, reading.table));
@@ -106,7 +109,7 @@ Source readLogs(const Path& folder, const Reading& reading) {
     else
       logs.push_back(Table::read(file, reading.table));
   }
-  if (logs.empty()) source.refuse("", "holds no WAV files or other sounds, and no tables");
+  if (logs.empty()) source.refuse("", "holds no WAV files or other sounds, no pictures and no tables");
   const auto holdsLabels = [&](const Column& column) {
     return isCalledLabel(column) || (!column.numeric && !logs[0].isTime(column) && column.distinct().size() > 1);
   };
@@ -117,6 +120,12 @@ Source readLogs(const Path& folder, const Reading& reading) {
 }
 
 Source readContent(const Path& path, const Reading& reading) {
+  if (holdsPictures(path, reading)) {
+    Source source{path.string(), {}};
+    if (isFolderOfPictures(path)) refusePartsAsClasses(path, learnableFiles(path));
+    source.content = readPictures(path, reading, source.notes);
+    return source;
+  }
   if (hasSuffix(path, {".npy"})) return readArray(path, reading);
   if (hasSuffix(path, {".ts"})) return {path.string(), parseTs(readFile(path, 1 << 30), path.string())};
   Source source{path.string(), {}};
@@ -155,9 +164,10 @@ void Source::refuse(const std::string& key, const std::string& message) const {
 
 Source readSource(const Path& path, const Path& labels, const Reading& reading) {
   Source source = readContent(path, reading);
-  if (labels.empty()) return source;
+  const Path labelFile = labels.empty() && isIdx(path) ? idxLabelsBeside(path) : labels;
+  if (labelFile.empty()) return source;
   if (auto* cases = std::get_if<Cases>(&source.content)) {
-    cases->labels = readLabels(labels, cases->ends.size(), source.name, source.notes);
+    cases->labels = readLabels(labelFile, cases->ends.size(), source.name, source.notes);
     return source;
   }
   if (source.tables().size() > 1)

@@ -28,7 +28,7 @@ struct Source {
   [[noreturn]] void refuse(const std::string& key, const std::string& message) const;
 };
 
-/// A .ts file, a .npy array, a sound, a folder of sounds or of logs, or else a text table. Throws InputError.
+/// A .ts file, a .npy array, a sound, pictures, a folder of sounds or of logs, or else a text table. Throws InputError.
 /// - labels: a file with a label for each case, if they are kept apart
 Source readSource(const Path& path, const Path& labels = {}, const Reading& reading = {});
 

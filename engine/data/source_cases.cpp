@@ -14,7 +14,7 @@ void chooseFromSeries(Schema& schema, const Cases& cases) {
   if (schema.goal == Goal::Auto) {
     const bool fractions = std::ranges::any_of(
         cases.labels, [](const std::string& label) { return std::fmod(tables::numberIn(label).value_or(0), 1) != 0; });
-    schema.goal = cases.count() == 1                                                         ? Goal::Forecast
+    schema.goal = cases.count() == 1 && !cases.arePictures()                                 ? Goal::Forecast
                   : cases.labelsAreNumbers || (fractions && !looksLikeClasses(cases.labels)) ? Goal::Regress
                                                                                              : Goal::Classify;
   }
@@ -22,10 +22,17 @@ void chooseFromSeries(Schema& schema, const Cases& cases) {
     schema.channels.push_back({fmt::format("channel {}", channel)});
   schema.target = schema.goal == Goal::Forecast ? schema.channels.back().name : "label";
   schema.rate = cases.rate;
+  schema.picture = cases.picture;
+  if (!cases.arePictures()) return;
+  schema.channels = {{"grey"}};
+  if (cases.channels == 3) schema.channels = {{"red"}, {"green"}, {"blue"}};
 }
 
 Cases casesOfSeries(const Source& source, const Schema& schema, Purpose purpose, Account& account) {
   Cases cases = std::get<Cases>(source.content);
+  if (cases.picture != schema.picture && cases.arePictures())
+    source.refuse("data.width",
+                  fmt::format("the model takes pictures of {}×{}", schema.picture.width, schema.picture.height));
   if (cases.channels != countOf(schema.channels))
     source.refuse("",
                   fmt::format("has {} channels, but the training data had {}", cases.channels, schema.channels.size()));
@@ -66,6 +73,10 @@ Schema chooseColumns(const Source& source, const Settings& settings, const Form&
     chooseRoles(schema, source, settings, form, notes);
   else
     chooseFromSeries(schema, std::get<Cases>(source.content));
+  if (schema.isOfPictures() && schema.goal == Goal::Forecast)
+    source.refuse("data.goal", "holds pictures, which cannot be forecast");
+  if (schema.isOfPictures() && form.sequential)
+    source.refuse("model.kind", "holds pictures, which need a network, such as the preset picture_classifier");
   if (schema.goal == Goal::Forecast) {
     schema.length = settings.window;
     schema.horizon = settings.horizon;
@@ -74,6 +85,10 @@ Schema chooseColumns(const Source& source, const Settings& settings, const Form&
 }
 
 Cases casesOf(const Source& source, const Schema& schema, Purpose purpose, Account& account) {
+  const bool arePictures = !source.table() && std::get<Cases>(source.content).arePictures();
+  if (arePictures != schema.isOfPictures())
+    source.refuse("", arePictures ? "holds pictures, but the training data did not"
+                                  : "holds no pictures, but the training data did");
   if (source.table() && schema.columns.empty())
     source.refuse("", "is a table, but the training data was a set of series");
   account.notes.insert(account.notes.end(), source.notes.begin(), source.notes.end());

@@ -6,6 +6,7 @@
 #include <iterator>
 
 #include "engine/base/text.h"
+#include "engine/data/pictures/files.h"
 
 namespace kiln {
 namespace {
@@ -118,6 +119,8 @@ void trackAutomaticKeys(Experiment before, Experiment& after) {
 Problems check(const Experiment& experiment) { return experiment.family->check(experiment); }
 
 std::vector<Difference> differences(Experiment before, Experiment after) {
+  before.data = withLabelFiles(before.data);
+  after.data = withLabelFiles(after.data);
   const Fields olds = describe(before);
   std::vector<Difference> found;
   for (const Field& field : describe(after)) {

@@ -76,7 +76,7 @@ class ModelFamily {
   };
 
   struct Preset {
-    enum class Group : uint8_t { Pictures, Patterns, Data, Published };
+    enum class Group : uint8_t { Pictures, Patterns, Data, Classifiers, Published };
 
     std::string name;
     Group group;
@@ -115,6 +115,8 @@ class ModelFamily {
   [[nodiscard]] virtual Problems check(const Setup& setup) const = 0;
   [[nodiscard]] virtual bool hasGates(const Setup& /*setup*/) const { return false; }
 
+  /// Whether its task makes a `SheetProbe`.
+  [[nodiscard]] virtual bool hasSheets(const Setup& /*setup*/) const { return !about().sheetsTitle.empty(); }
   /// The keys whose values follow the material, unless the user sets them.
   [[nodiscard]] virtual std::set<std::string> followers(const Setup& /*setup*/) const { return {}; }
   /// Gives a value to each key of `setup.automatic`.

@@ -56,6 +56,18 @@ void Linear::visit(const Visitor& visitor) const {
   visitor("bias", bias, Role::Parameter);
 }
 
+Conv2d::Conv2d(int64_t channels, int64_t filters, int64_t field, Random& random, int64_t padding)
+    : weight(uniformFor(field * field * channels, {field, field, channels, filters}, random)),
+      bias(uniformFor(field * field * channels, {filters}, random)),
+      padding_(padding) {}
+
+Tensor Conv2d::operator()(const Tensor& x, Pass& /*pass*/) const { return conv2d(x, weight, padding_) + bias; }
+
+void Conv2d::visit(const Visitor& visitor) const {
+  visitor("weight", weight, Role::Parameter);
+  visitor("bias", bias, Role::Parameter);
+}
+
 LayerNorm::LayerNorm(int64_t width, double epsilon)
     : scale(filled(width, 1)), shift(filled(width, 0)), epsilon_(epsilon) {}
 

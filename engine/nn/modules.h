@@ -53,6 +53,21 @@ class Linear final : public Module {
   Variable bias;
 };
 
+/// `conv2d` with square filters, plus a bias. Both start uniform in ±1/√(field² channels).
+class Conv2d final : public Module {
+ public:
+  Conv2d(int64_t channels, int64_t filters, int64_t field, Random& random, int64_t padding = 0);
+
+  Tensor operator()(const Tensor& x, Pass& pass) const override;
+  void visit(const Visitor& visitor) const override;
+
+  Variable weight;  ///< [field, field, channels, filters]
+  Variable bias;
+
+ private:
+  int64_t padding_;
+};
+
 /// Normalises the last axis, then scales and shifts it.
 class LayerNorm final : public Module {
  public:

@@ -8,6 +8,7 @@
 
 #include "engine/base/checksum.h"
 #include "engine/base/text.h"
+#include "engine/data/pictures/files.h"
 #include "engine/io/folder_files.h"
 #include "engine/train/run_folder.h"
 
@@ -77,6 +78,7 @@ std::vector<std::string> earlierReading(const Path& file) {
 
 std::map<std::string, Path> inputsOf(const Experiment& experiment) {
   Experiment copy = experiment;
+  copy.data = withLabelFiles(copy.data);
   std::map<std::string, Path> inputs;
   for (const Field& field : describe(copy)) {
     const std::string name = toString(field.get());

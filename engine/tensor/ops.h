@@ -159,6 +159,14 @@ Tensor cumprod(const Tensor& x, int axis);
 /// y[i] = factor[i] * y[i - 1] + term[i] along an axis, with y[0] = term[0].
 Tensor linearRecurrence(const Tensor& factor, const Tensor& term, int axis);
 
+// Pictures, which are [batch, height, width, channels]
+
+/// The cross-correlation with a weight of [height, width, channels, filters], with zeros all around as padding.
+Tensor conv2d(const Tensor& pictures, const Tensor& weight, int64_t padding = 0, int64_t stride = 1);
+/// Over square blocks that do not overlap. Rows and columns that fill no block are dropped.
+Tensor maxPool2d(const Tensor& pictures, int64_t size = 2);
+Tensor meanPool2d(const Tensor& pictures, int64_t size = 2);
+
 // Matrices and Fourier transforms
 
 /// numpy.matmul, of floats: leading axes are a broadcast batch, and vectors are allowed.

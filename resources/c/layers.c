@@ -30,9 +30,9 @@ KILN_HELPER void kiln_standardise(float *x, int width, float epsilon) {
   for (int i = 0; i < width; ++i) x[i] = (x[i] - mean) * scale;
 }
 
-// The weights are a row of scales and a row of shifts.
-KILN_HELPER void kiln_rescale(const float *weights, float *x, int width) {
-  for (int i = 0; i < width; ++i) x[i] = x[i] * weights[i] + weights[width + i];
+// The weights are a row of scales and a row of shifts, one of each for a channel.
+KILN_HELPER void kiln_rescale(const float *weights, float *x, int width, int channels) {
+  for (int i = 0; i < width; ++i) x[i] = x[i] * weights[i % channels] + weights[channels + i % channels];
 }
 
 // A gate is two inputs and a truth table, whose bits from the highest are for 00, 01, 10 and 11.

@@ -81,7 +81,8 @@ class LinossFamily final : public supervised::Family {
     return settings.blockParameters() + static_cast<double>(settings.hidden) * (schema.features() + schema.outputs());
   }
 
-  [[nodiscard]] int64_t activationsFor(const OwnSettings& model, int length) const override {
+  [[nodiscard]] int64_t activationsFor(const OwnSettings& model, const data::Schema& /*schema*/,
+                                       int length) const override {
     const auto& settings = model.as<Settings>();
     return int64_t{length} * (settings.blocks + 1) * (6 * settings.hidden + 4 * settings.oscillators);
   }

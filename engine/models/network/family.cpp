@@ -8,20 +8,30 @@
 
 #include "engine/base/numbers.h"
 #include "engine/base/text.h"
-#include "engine/models/network/c_source.h"
-#include "engine/models/network/circuit.h"
+#include "engine/models/network/benchmarks.h"
+#include "engine/models/network/export/c_source.h"
+#include "engine/models/network/export/circuit.h"
 #include "engine/models/network/net.h"
 
 namespace kiln::network {
 namespace {
 
-/// None if the text cannot be read, which `check` reports.
-std::optional<std::vector<Layer>> layersOf(const Setup& setup) {
-  try {
-    return parseLayers(setup.model.as<Settings>().layers);
-  } catch (const InputError&) {
-    return std::nullopt;
-  }
+/// The sum of something over the layers.
+template <class Of>
+double totalOver(const OwnSettings& model, const data::Schema& schema, const Of& of) {
+  double total = 0;
+  for (const PlannedLayer& plan : planLayers(model.as<Settings>(), schema))
+    total += static_cast<double>(std::invoke(of, plan));
+  return total;
+}
+
+/// Roughly the floats that a layer keeps of one case. Gates that a group sum follows keep none.
+int64_t activationsOf(const PlannedLayer& plan) {
+  const Extent& output = plan.output;
+  if (plan.trees) return 2 * plan.input.values();
+  const int64_t patches =
+      plan.layer.kind == Layer::Kind::Conv ? plan.parameters / output.channels * output.height * output.width : 0;
+  return plan.layer.form().whole ? 8 * output.values() + 2 * patches : 0;
 }
 
 Stack::Block blockOf(const Layer& layer, int64_t inputs, int64_t outputs) {
@@ -32,9 +42,10 @@ Stack::Block blockOf(const Layer& layer, int64_t inputs, int64_t outputs) {
     block.number = {form.number, layer.number, form.low, form.high, form.whole};
     block.detail = fmt::format("{:g}", layer.number);
   }
-  if (form.whole) {
+  if (form.slides) block.detail += fmt::format(" of {0}×{0}", layer.field);
+  if (form.whole && !layer.isPooling()) {
     block.width = std::lround(layer.number);
-    block.role = layer.kind == Layer::Kind::Logic ? Role::Core : Role::Linear;
+    block.role = layer.isOfGates() ? Role::Core : Role::Linear;
   } else if (layer.kind == Layer::Kind::GroupSum) {
     block.width = outputs;
     block.role = Role::Sum;
@@ -49,8 +60,14 @@ class NetworkFamily final : public supervised::Family {
     static const About facts{
         .name = "network",
         .label = "Network",
-        .presets = {{"network", Preset::Group::Data, 0.2}, {"logic_network", Preset::Group::Data, 5}},
-        .offers = {{"Network"}, {.label = "Logic network", .preset = "logic_network", .hasGates = true}}};
+        .presets = {{"network", Preset::Group::Data, 0.2},
+                    {"logic_network", Preset::Group::Data, 5},
+                    {"picture_classifier", Preset::Group::Classifiers, 60},
+                    {"picture_network", Preset::Group::Classifiers, 60},
+                    {"mnist", Preset::Group::Classifiers, 40},
+                    {"mnist_trees", Preset::Group::Classifiers, 600}},
+        .offers = {{"Network"}, {.label = "Logic network", .preset = "logic_network", .hasGates = true}},
+        .sheetsTitle = "Pixels"};
     return facts;
   }
 
@@ -67,7 +84,12 @@ class NetworkFamily final : public supervised::Family {
   }
 
   [[nodiscard]] bool hasGates(const Setup& setup) const override {
-    return lowerCase(setup.model.as<Settings>().layers).find("logic") != std::string::npos;
+    const auto layers = readableLayers(setup.model.as<Settings>());
+    return layers && std::ranges::any_of(*layers, &Layer::isOfGates);
+  }
+
+  [[nodiscard]] bool hasSheets(const Setup& setup) const override {
+    return isCircuit(setup.model.as<Settings>()) && setup.data.isForPictures();
   }
 
   [[nodiscard]] data::Form formOf(const OwnSettings& model) const override {
@@ -75,22 +97,19 @@ class NetworkFamily final : public supervised::Family {
   }
 
   [[nodiscard]] double parametersFor(const OwnSettings& model, const data::Schema& schema) const override {
-    double width = static_cast<double>(schema.length) * schema.features();
-    double total = 0;
-    for (const Layer& layer : parseLayers(model.as<Settings>().layers)) {
-      if (!layer.form().whole) continue;
-      total += layer.number * (layer.kind == Layer::Kind::Linear ? width : gateOperations);
-      width = layer.number;
-    }
-    return total + width * schema.outputs();
+    return totalOver(model, schema, &PlannedLayer::parameters);
   }
 
-  [[nodiscard]] int64_t activationsFor(const OwnSettings& model, int /*length*/) const override {
-    int64_t total = 0;
-    for (const Layer& layer : parseLayers(model.as<Settings>().layers))
-      total += layer.form().whole ? 8 * static_cast<int64_t>(layer.number) : 0;
-    return total;
+  [[nodiscard]] double multiplicationsFor(const OwnSettings& model, const data::Schema& schema) const override {
+    return totalOver(model, schema, &PlannedLayer::multiplications);
   }
+
+  [[nodiscard]] int64_t activationsFor(const OwnSettings& model, const data::Schema& schema,
+                                       int /*length*/) const override {
+    return std::llround(totalOver(model, schema, activationsOf));
+  }
+
+  [[nodiscard]] std::vector<Benchmark> benchmarks() const override { return pictureBenchmarks(); }
 
   [[nodiscard]] std::shared_ptr<const supervised::Net> makeNet(const OwnSettings& model, const data::Schema& schema,
                                                                Random& random) const override {
@@ -105,7 +124,7 @@ class NetworkFamily final : public supervised::Family {
       const bool bits = setup.model.as<Settings>().encoding != data::Encoding::Scaled;
       stack.blocks[0] = {"Inputs", fmt::format("{}{}", inputs, bits ? " bits" : ""), inputs};
     }
-    if (const std::optional<std::vector<Layer>> layers = layersOf(setup)) {
+    if (const std::optional<std::vector<Layer>> layers = readableLayers(setup.model.as<Settings>())) {
       for (const Layer& layer : *layers)
         stack.blocks.push_back(blockOf(layer, stack.blocks.back().width, schema ? schema->outputs() : 1));
       for (const Layer::Form& form : Layer::forms()) stack.additions.push_back({form.word, form.label});

@@ -2,108 +2,188 @@
 
 #include <fmt/format.h>
 
+#include "engine/models/network/gates/graph.h"
+#include "engine/models/network/gates/reach.h"
+#include "engine/models/supervised/tiles.h"
+
 namespace kiln::network {
 namespace {
 
-std::shared_ptr<const Module> widthKeeping(const Layer& layer, int64_t width) {
-  using enum Layer::Kind;
-  if (layer.kind == LayerNorm) return std::make_shared<kiln::LayerNorm>(width, normEpsilon);
-  if (layer.kind == BatchNorm) return std::make_shared<kiln::BatchNorm>(width, /*momentum=*/0.9, normEpsilon);
-  if (layer.kind == Dropout) return std::make_shared<kiln::Dropout>(layer.number);
-  using Function = Tensor (*)(const Tensor&);
-  return std::make_shared<Activation>(layer.kind == Relu   ? relu
-                                      : layer.kind == Gelu ? gelu
-                                      : layer.kind == Tanh ? Function{tanh}
-                                                           : sigmoid);
+double knob2(const char* name, double usual) {
+  const char* v = getenv(name);
+  return v ? atof(v) : usual;
 }
 
+/// A module that sees the flat values of each case as [height, width, channels].
+class OnPictures final : public Module {
+ public:
+  OnPictures(std::shared_ptr<const Module> inner, const Extent& extent) : inner_(std::move(inner)), extent_(extent) {}
+
+  Tensor operator()(const Tensor& x, Pass& pass) const override {
+    const Tensor pictures = reshape(x, {x.size(0), extent_.height, extent_.width, extent_.channels});
+    return reshape((*inner_)(pictures, pass), {x.size(0), -1});
+  }
+  void visit(const Visitor& visitor) const override { inner_->visit(visitor); }
+
+ private:
+  std::shared_ptr<const Module> inner_;
+  Extent extent_;
+};
+
 /// What does not divide among the groups is left over. For a number, the sum is counted from half of the group.
-std::shared_ptr<const Module> groupSum(int64_t width, const data::Schema& schema, double temperature) {
-  const int64_t groups = schema.outputs();
-  if (width < groups)
-    throw InputError(
-        {Problem{"model.layers", fmt::format("the group sum gets {} values for {} outputs", width, groups)}});
-  const int64_t each = width / groups;
-  const double middle = schema.goal == data::Goal::Classify ? 0 : static_cast<double>(each) / 2 / temperature;
-  return std::make_shared<Sequential>(Activation([=](const Tensor& x) { return slice(x, -1, 0, each * groups); }),
-                                      GroupSum(groups, temperature),
-                                      Activation([=](const Tensor& x) { return x - middle; }));
+/// It also takes sums that the layer before has made, which are groups of one.
+std::shared_ptr<const Module> groupSum(const PlannedLayer& plan, data::Goal goal) {
+  const int64_t groups = plan.output.values();
+  const int64_t each = plan.input.values() / groups;
+  const double temperature = plan.layer.number;
+  const double middle = goal == data::Goal::Classify ? 0 : static_cast<double>(each) / 2;
+  return std::make_shared<Activation>([=](const Tensor& x) {
+    if (x.size(1) == groups) return (x - middle) / temperature;
+    return (sum(reshape(slice(x, 1, 0, each * groups), {-1, groups, each}), 2) - middle) / temperature;
+  });
+}
+
+std::shared_ptr<const Module> moduleOf(const PlannedLayer& plan, data::Goal goal, Random& random) {
+  using Kind = Layer::Kind;
+  using Function = Tensor (*)(const Tensor&);
+  const Layer& layer = plan.layer;
+  const Extent& input = plan.input;
+  const auto onPictures = [&](std::shared_ptr<const Module> module) -> std::shared_ptr<const Module> {
+    if (!input.isPicture) return module;
+    return std::make_shared<OnPictures>(std::move(module), input);
+  };
+  const auto pooling = [&, size = layer.count()](Tensor (*pool)(const Tensor&, int64_t)) {
+    return onPictures(std::make_shared<Activation>([pool, size](const Tensor& x) { return pool(x, size); }));
+  };
+  switch (layer.kind) {
+    case Kind::Linear: return std::make_shared<Linear>(input.values(), layer.count(), random);
+    case Kind::Relu: return std::make_shared<Activation>(relu);
+    case Kind::Gelu: return std::make_shared<Activation>(gelu);
+    case Kind::Tanh: return std::make_shared<Activation>(Function{tanh});
+    case Kind::Sigmoid: return std::make_shared<Activation>(sigmoid);
+    case Kind::LayerNorm: return std::make_shared<LayerNorm>(input.values(), normEpsilon);
+    case Kind::BatchNorm: return onPictures(std::make_shared<BatchNorm>(input.channels, /*momentum=*/0.9, normEpsilon));
+    case Kind::Dropout: return std::make_shared<Dropout>(layer.number);
+    case Kind::GroupSum: return groupSum(plan, goal);
+    case Kind::Conv:
+      return onPictures(std::make_shared<Conv2d>(input.channels, layer.count(), layer.field, random, layer.padding()));
+    case Kind::MaxPool: return pooling(maxPool2d);
+    case Kind::MeanPool: return pooling(meanPool2d);
+    case Kind::Logic:
+    case Kind::Wired:
+    case Kind::Forest:
+    case Kind::Trees: break;
+  }
+  return nullptr;
 }
 
 }  // namespace
 
-Net::Net(const Settings& settings, const data::Schema& schema, Random& random) : layers_(parseLayers(settings.layers)) {
-  int64_t width = int64_t{schema.length} * schema.features();
-  int64_t parameters = 0;
-  if (layers_.empty() || layers_.back().kind != Layer::Kind::GroupSum)
-    layers_.push_back({Layer::Kind::Linear, static_cast<double>(schema.outputs())});
-  for (const Layer& layer : layers_) {
-    const auto size = static_cast<int>(layer.number);
-    parameters += layer.kind == Layer::Kind::Linear  ? width * size
-                  : layer.kind == Layer::Kind::Logic ? int64_t{gateOperations} * size
-                                                     : 0;
-    if (parameters > 200'000'000 || width > 100'000'000)
-      throw InputError(
-          {Problem{"model.layers", "the network would have more than the limit of 200 million parameters"}});
-    if (layer.kind == Layer::Kind::Linear) {
-      stack_.add(std::make_shared<Linear>(width, size, random));
-      width = size;
-    } else if (layer.kind == Layer::Kind::Logic) {
-      const auto inputs = static_cast<int>(width);
-      logic_.push_back({inputs, std::make_shared<LogicLayer>(inputs, size, random)});
-      stack_.add(logic_.back().layer);
-      width = size;
-    } else {
-      stack_.add(layer.kind == Layer::Kind::GroupSum ? groupSum(width, schema, layer.number)
-                                                     : widthKeeping(layer, width));
-    }
+bool isCircuit(const Settings& settings) {
+  const std::vector<Layer> layers = readableLayers(settings).value_or(std::vector<Layer>());
+  if (settings.encoding == data::Encoding::Scaled || layers.size() < 2) return false;
+  return layers.back().kind == Layer::Kind::GroupSum &&
+         std::ranges::count_if(layers, &Layer::isOfGates) == std::ssize(layers) - 1;
+}
+
+Net::Net(const Settings& settings, const data::Schema& schema, Random& random) : settings_(settings) {
+  bool anyLearns = false;
+  for (const PlannedLayer& plan : planLayers(settings, schema)) {
+    Stage& stage = stages_.emplace_back(Stage{plan, moduleOf(plan, schema.goal, random)});
+    if (plan.trees) stage.gates.emplace(*plan.trees, anyLearns, random);
+    anyLearns = anyLearns || stage.gates || !stage.module->parameters().empty();
   }
 }
 
-std::vector<Wire> Net::Logic::readWires(Device& device) const {
-  const Array stored = device.read(layer->wires);
-  const int64_t gates = stored.size() / 2;
-  std::vector<Wire> wires(gates);
-  for (int64_t gate = 0; gate < gates; ++gate) wires[gate] = {stored.ints()[gate], stored.ints()[gates + gate]};
-  return wires;
+bool Net::sumsGroups(const Stage& stage) const {
+  return &stage + 1 == &stages_.back() && stages_.back().plan.layer.kind == Layer::Kind::GroupSum &&
+         stage.plan.layer.kind != Layer::Kind::Trees;
 }
 
-void Net::checkLoaded(Device& device, const std::string& source) const {
-  for (const Logic& logic : logic_) {
-    const Array wires = device.read(logic.layer->wires);
-    if (std::ranges::min(wires.ints()) < 0 || std::ranges::max(wires.ints()) >= logic.inputs)
-      throw InputError(source, fmt::format("a layer's wires name inputs beyond the {} that it has", logic.inputs));
-  }
-}
-
-GateGraph Net::gates(Device& device) const {
-  GateGraph graph;
-  std::vector<float> logits;
-  std::vector<std::vector<Wire>> wires;
-  std::vector<bool> readsGates;  // Other kinds of layer may lie between two of gates.
-  for (const Logic& logic : logic_) {
-    const Array own = device.read(logic.layer->logits);
-    readsGates.push_back(!graph.layers.empty() && logic.inputs == graph.layers.back().gates);
-    graph.layers.push_back({fmt::format("L{}", graph.layers.size() + 1),
-                            static_cast<int>(logits.size() / gateOperations), static_cast<int>(own.shape()[0])});
-    wires.push_back(logic.readWires(device));
-    logits.insert(logits.end(), own.floats().begin(), own.floats().end());
-  }
-  graph.logits = Array({std::ssize(logits) / gateOperations, gateOperations}, logits);
-  graph.operations = hardOperations(graph.logits);
-  graph.sourcesOf = [layers = graph.layers, wires = std::move(wires), readsGates](int layer, int index) {
-    const auto sourceOf = [&](int input) -> GateGraph::Source {
-      if (!readsGates[layer]) return {fmt::format("input {}", input)};
-      const GateGraph::Layer& before = layers[layer - 1];
-      return {fmt::format("{}, gate {}", before.name, input), before.firstGate + input};
-    };
-    return std::array{sourceOf(wires[layer][index].a), sourceOf(wires[layer][index].b)};
-  };
-  return graph;
+Tensor Net::runGates(const Stage& stage, const Tensor& tiles, const Tensor& progress, const Pass& pass) const {
+  const GateLayer& gates = stage.gates.value();
+  const int groups = sumsGroups(stage) ? static_cast<int>(stages_.back().plan.output.values()) : 0;
+  if (!pass.training && !pass.softGates) return gates.hard(tiles, groups);
+  const double share = pass.training ? settings_.hardening : 0;
+  return gates.soft(tiles, share > 0 ? clip((progress - (1 - share)) / (share * knob2("RAMP", 1)), 0, 1) : Tensor(0.0),
+                    groups);
 }
 
 Tensor Net::operator()(const supervised::Feed& feed, Pass& pass) const {
-  return stack_(reshape(swapAxes(feed.values, 0, 1), {feed.values.size(1), -1}), pass);
+  const int64_t batch = feed.values.size(1);
+  Tensor rows = reshape(swapAxes(feed.values, 0, 1), {batch, -1});
+  std::optional<Tensor> tiles = feed.tiles;
+  for (const Stage& stage : stages_) {
+    if (stage.gates) {
+      tiles = runGates(stage, tiles ? *tiles : supervised::tiled(rows), feed.progress, pass);
+      rows = supervised::untiled(*tiles, batch);
+    } else {
+      rows = (*stage.module)(rows, pass);
+      tiles.reset();
+    }
+  }
+  return rows;
+}
+
+void Net::visit(const Module::Visitor& visitor) const {
+  for (size_t index = 0; index < stages_.size(); ++index) {
+    const auto named = [&](const std::string& name, const Variable& variable, Module::Role role) {
+      visitor(fmt::format("layers.{}.{}", index, name), variable, role);
+    };
+    const Stage& stage = stages_[index];
+    if (stage.gates)
+      stage.gates->visit(named);
+    else
+      stage.module->visit(named);
+  }
+}
+
+void Net::finishLoading(Device& device, const std::string& source) const {
+  for (const Stage& stage : stages_) {
+    if (stage.gates) stage.gates->noteWires(device, source);
+  }
+}
+
+bool Net::hasGates() const {
+  return std::ranges::any_of(stages_, [](const Stage& stage) { return stage.gates.has_value(); });
+}
+
+GateGraph Net::gates(Device& device) const { return gateGraphOf(*this, device); }
+
+std::shared_ptr<const SheetProbe> Net::sheets(Device& device, const data::Schema& schema) const {
+  return schema.isOfPictures() && isCircuit(settings_) ? pixelsRead(*this, device, schema) : nullptr;
+}
+
+std::vector<HardLayer> Net::hardLayers(Device& device) const {
+  std::vector<HardLayer> layers;
+  for (const Stage& stage : stages_) {
+    if (stage.gates) std::ranges::move(stage.gates->unrolled(device), std::back_inserter(layers));
+  }
+  return layers;
+}
+
+// The last candidates need time to prove themselves.
+supervised::Net::Rewirer Net::rewirer(Device& device, const supervised::MomentsOf& momentsOf,
+                                      const RandomKey& key) const {
+  const double lastProgress = knob2("UNTIL", 0.85);
+  const Input step({}, DType::I32);
+  RandomKey own{key.seed, key.stream, step};
+  std::vector<Update> updates;
+  for (const Stage& stage : stages_) {
+    if (!stage.gates || !stage.gates->learnsWires()) continue;
+    ++own.stream;
+    std::ranges::move(stage.gates->redraw(momentsOf, own), std::back_inserter(updates));
+  }
+  if (updates.empty() || settings_.redrawEvery == 0) return {};
+  return [this, &device, step, lastProgress, program = std::make_shared<Program>(device.compile({}, updates))](
+             int iteration, double progress) {
+    if (iteration % settings_.redrawEvery != 0 || progress > lastProgress) return;
+    program->set(step, iteration);
+    program->run();
+    for (const Stage& stage : std::span(stages_).subspan(1)) {
+      if (stage.gates && stage.gates->learnsWires()) stage.gates->noteWires(device, "");
+    }
+  };
 }
 
 }  // namespace kiln::network

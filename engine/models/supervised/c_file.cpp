@@ -58,7 +58,8 @@ typedef struct {
 
 std::string purposeOf(const data::Schema& schema) {
   const std::string target = inert(schema.target);
-  const std::string input = schema.length == 1 ? "one row" : fmt::format("a series of {} steps", schema.length);
+  std::string input = schema.length == 1 ? "one row" : fmt::format("a series of {} steps", schema.length);
+  if (schema.isOfPictures()) input = fmt::format("a picture of {} by {}", schema.picture.width, schema.picture.height);
   if (schema.goal == data::Goal::Classify)
     return fmt::format("kiln_predict tells which of {} classes {} belongs to.", schema.outputs(), input);
   if (schema.goal == data::Goal::Regress) return fmt::format("kiln_predict estimates {} from {}.", target, input);
@@ -67,6 +68,7 @@ std::string purposeOf(const data::Schema& schema) {
 
 std::string legendOf(const data::Schema& schema) {
   std::string legend;
+  if (schema.isOfPictures()) legend += "// The steps are its pixels, row by row, with values from 0 to 255.\n";
   if (schema.rate > 0)
     legend += fmt::format("// It was trained on {:.6g} steps a second, and takes no other rate.\n", schema.rate);
   if (schema.stride > 0)

@@ -40,9 +40,9 @@ Workload Family::stepCost(const Setup& setup, const Material& material) const {
   const data::Dataset& dataset = *material.data;
   const bool sequential = formOf(setup.model).sequential;
   const double parameters = parametersFor(setup.model, dataset.schema);
-  const double uses = static_cast<double>(std::min(setup.train.batch, dataset.train.count())) *
-                      (sequential ? dataset.schema.length : 1);
-  return {2e-5 + 1e-8 * parameters + 1.5e-10 * parameters * uses, sequential ? 4e-4 : 2e-4,
+  const double products =
+      std::min(setup.train.batch, dataset.train.count()) * multiplicationsFor(setup.model, dataset.schema);
+  return {2e-5 + 1e-8 * parameters + 1.5e-10 * products, sequential ? 4e-4 : 2e-4,
           trainingBytes(Architecture(setup), dataset, setup.train.batch)};
 }
 

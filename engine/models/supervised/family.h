@@ -12,7 +12,12 @@ class Family : public ModelFamily {
   /// Roughly, and without making the net.
   [[nodiscard]] virtual double parametersFor(const OwnSettings& model, const data::Schema& schema) const = 0;
   /// Roughly the floats that the layers make of one case.
-  [[nodiscard]] virtual int64_t activationsFor(const OwnSettings& model, int length) const = 0;
+  [[nodiscard]] virtual int64_t activationsFor(const OwnSettings& model, const data::Schema& schema,
+                                               int length) const = 0;
+  /// Roughly the multiplications of one case.
+  [[nodiscard]] virtual double multiplicationsFor(const OwnSettings& model, const data::Schema& schema) const {
+    return parametersFor(model, schema) * schema.length;
+  }
   /// Throws InputError if the settings do not suit the data.
   [[nodiscard]] virtual std::shared_ptr<const Net> makeNet(const OwnSettings& model, const data::Schema& schema,
                                                            Random& random) const = 0;
@@ -40,7 +45,7 @@ struct Architecture {
   [[nodiscard]] data::Form form() const { return family->formOf(settings); }
   /// Roughly the floats that one case takes on its way through.
   [[nodiscard]] int64_t activations(const data::Schema& schema, int length) const {
-    return int64_t{length} * schema.features() * 2 + family->activationsFor(settings, length);
+    return int64_t{length} * schema.features() * 2 + family->activationsFor(settings, schema, length);
   }
 
   const Family* family;

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "engine/base/numbers.h"
+#include "engine/models/supervised/tiles.h"
 #include "engine/tensor/ops.h"
 
 namespace kiln::supervised {
@@ -41,6 +42,7 @@ Tensor deployed(const Model& model, const Feed& feed, bool softGates) {
 
 Feeder::Feeder(const Model& model, const data::Cases& cases, int batch, int64_t residentBytes)
     : cases_(cases),
+      schema_(model.schema()),
       steps_(stepsFor(model, cases)),
       starts_({batch}, DType::I32),
       lengths_({batch}, DType::I32),
@@ -49,7 +51,9 @@ Feeder::Feeder(const Model& model, const data::Cases& cases, int batch, int64_t 
       hostLengths_(lengths_.type()),
       hostTargets_(targets_.type()),
       table_(0) {
-  if (4 * std::ssize(cases.values) <= residentBytes) {
+  if (cases.arePictures()) {
+    pictures_.emplace(cases, batch, 2 * residentBytes);
+  } else if (4 * std::ssize(cases.values) <= residentBytes) {
     table_ = constant(Array({cases.ends.back(), cases.channels}, cases.values));
   } else {
     table_ = streamed_.emplace(Shape{int64_t{batch} * steps_, cases.channels});
@@ -57,7 +61,11 @@ Feeder::Feeder(const Model& model, const data::Cases& cases, int batch, int64_t 
   }
 }
 
-Feed Feeder::feed() const {
+Feed Feeder::feed(const data::Augmentation& augmentation, const RandomKey& key) const {
+  if (pictures_) {
+    const Tensor tiles = pictures_->features(schema_, augmentation, key);
+    return {swapAxes(reshape(untiled(tiles, batch()), {batch(), steps_, -1}), 0, 1), std::nullopt, tiles};
+  }
   const Tensor step = expandDims(arange(steps_), 1);
   if (cases_.shortest() == steps_) return {gather(table_, starts_ + step), std::nullopt};
   const Tensor mask = expandDims(cast(step < lengths_, DType::F32), 2);
@@ -73,6 +81,7 @@ void Feeder::put(Program& program, std::span<const int> indices) {
     hostLengths_.ints()[item] = cases_.length(index);
     std::ranges::copy(cases_.targetsOf(index), hostTargets_.floats().begin() + item * targets_.size(1));
   }
+  if (pictures_) pictures_->put(program, indices.first(std::min<size_t>(indices.size(), batch())));
   if (streamed_) program.set(*streamed_, hostStreamed_);
   program.set(starts_, hostStarts_);
   program.set(lengths_, hostLengths_);

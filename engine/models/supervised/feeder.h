@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/models/supervised/model.h"
+#include "engine/models/supervised/pictures/feeder.h"
 
 namespace kiln::supervised {
 
@@ -8,14 +9,15 @@ namespace kiln::supervised {
 /// all the cases if they are small enough, and is otherwise filled for each batch.
 class Feeder {
  public:
-  /// Half of the largest buffer that every GPU can bind.
+  /// Half of the largest buffer that every GPU can bind. Pictures may take twice as much.
   static constexpr int64_t defaultResidentBytes = 64 << 20;
 
-  /// The cases must outlive it. Throws InputError if they are too long for the model.
+  /// The model and the cases must outlive it. Throws InputError if they are too long for the model.
   Feeder(const Model& model, const data::Cases& cases, int batch, int64_t residentBytes = defaultResidentBytes);
 
   [[nodiscard]] int batch() const { return static_cast<int>(starts_.size()); }
-  [[nodiscard]] Feed feed() const;
+  /// Pictures are changed at random, as far as the augmentation allows.
+  [[nodiscard]] Feed feed(const data::Augmentation& augmentation = {}, const RandomKey& key = {}) const;
   /// [batch, targets of a case]
   [[nodiscard]] const Tensor& targets() const { return targets_; }
   /// With too few indices, the last is repeated.
@@ -23,6 +25,8 @@ class Feeder {
 
  private:
   const data::Cases& cases_;
+  const data::Schema& schema_;
+  std::optional<PictureFeeder> pictures_;  // In place of the table.
   int steps_;
   Input starts_, lengths_, targets_;
   Array hostStarts_, hostLengths_, hostTargets_;

@@ -10,8 +10,8 @@ namespace {
 
 constexpr int modelFormat = 2;
 
-/// Only a model of windows needs format 2: a reader of format 1 would take each row of a log for a case.
-int formatFor(const data::Schema& schema) { return schema.stride > 0 ? modelFormat : 1; }
+/// A reader of format 1 would take each row of a log for a case, and a picture for a series.
+int formatFor(const data::Schema& schema) { return schema.stride > 0 || schema.isOfPictures() ? modelFormat : 1; }
 
 }  // namespace
 
@@ -33,6 +33,8 @@ Architecture architectureOf(const TensorFile& file) {
   file.requireFormat("format", modelFormat);
   Setup setup = family.defaults();
   for (const Field& field : family.describe(setup)) {
+    // Files of format 1 lack the keys of later kinds of layer.
+    if (!field.applies && !file.metadata.contains(field.about.key)) continue;
     if (const auto fault = field.assignText(file.text(field.about.key)))
       throw InputError({{field.about.key, *fault, file.source}});
   }
@@ -84,7 +86,7 @@ void Model::load(const TensorFile& file, Device& device) const {
       throw InputError(file.source, fmt::format("the tensor {} holds NaN or infinity", name));
     device.write(variable, values);
   });
-  net_->checkLoaded(device, file.source);
+  net_->finishLoading(device, file.source);
 }
 
 }  // namespace kiln::supervised

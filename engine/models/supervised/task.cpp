@@ -1,5 +1,7 @@
 #include "engine/models/supervised/task.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <numeric>
@@ -15,6 +17,9 @@ namespace kiln::supervised {
 namespace {
 
 constexpr uint32_t orderStream = 1 << 20;
+// Each of these is the first of a few.
+constexpr uint32_t augmentationStream = 2 << 20;
+constexpr uint32_t rewiringStream = 3 << 20;
 
 std::vector<Variable> variablesOf(const std::vector<Optimizer::Named>& named) {
   std::vector<Variable> variables;
@@ -61,11 +66,16 @@ class DataTask final : public Task {
   [[nodiscard]] const TaskInfo& info() const override { return info_; }
 
   std::span<const double> step(int iteration, const TrainSettings& settings) override {
-    if (!step_) step_ = compileStep();
+    if (!step_) {
+      step_ = compileStep();
+      rewirer_ = model_.net().rewirer(device_, std::bind_front(&DataTask::momentsOf, this), keyOf(rewiringStream));
+    }
+    train_.iterations = settings.iterations;
     const double rate = settings.rateAt(iteration);
     step_->set(rate_, rate);
     step_->set(weightDecay_, settings.weightDecay);
     run(*step_, iteration);
+    if (rewirer_) rewirer_(iteration, progressAt(iteration));
     fitsAreCurrent_ = false;
     row_ = {step_->output(0).item(), step_->output(1).item(), rate};
     return row_;
@@ -112,6 +122,7 @@ class DataTask final : public Task {
       probe->parts = fits();
       return probe;
     }
+    if (name == SheetProbe::name) return model_.net().sheets(device_, dataset_.schema);
     if (name == PlotProbe::name) {
       if (!plotter_) plotter_ = model_.net().plotter(device_, dataset_.train.encoded);
       return plotter_ ? plotter_() : nullptr;
@@ -136,6 +147,22 @@ class DataTask final : public Task {
 
   [[nodiscard]] bool classifies() const { return dataset_.schema.goal == data::Goal::Classify; }
 
+  [[nodiscard]] double progressAt(int iteration) const { return static_cast<double>(iteration) / train_.iterations; }
+  [[nodiscard]] RandomKey keyOf(uint32_t stream) const {
+    return {static_cast<uint32_t>(train_.seed), stream, stepsTaken_};
+  }
+
+  [[nodiscard]] Moments momentsOf(const Variable& parameter) const {
+    const std::vector<Optimizer::Named>& all = model_.parameters();
+    const auto index =
+        std::ranges::find(all, parameter.node(), [](const auto& own) { return own.variable.node(); }) - all.begin();
+    const auto moment = [&](const char* name) {
+      return std::ranges::find(optimizer_.state(), fmt::format("{}.{}", name, index), &Optimizer::Named::name)
+          ->variable;
+    };
+    return {moment("mean"), moment("square")};
+  }
+
   Fit fitOf(const data::Dataset::Part& part, std::optional<Predictor>& predictor, bool softGates) {
     if (!predictor) predictor.emplace(device_, model_, part.encoded, softGates);
     return {dataset_, part, (*predictor)()};
@@ -159,12 +186,15 @@ class DataTask final : public Task {
     }
     feeder_.put(program, std::span(order_).subspan(static_cast<size_t>((iteration - 1) % batches) * feeder_.batch()));
     program.set(stepsTaken_, iteration - 1);
+    program.set(progress_, progressAt(iteration));
     program.run();
   }
 
   [[nodiscard]] Tensor loss(Pass& pass) const {
     pass = {.training = true, .seed = static_cast<uint32_t>(train_.seed), .step = stepsTaken_};
-    const Tensor outputs = model_.net()(feeder_.feed(), pass);
+    Feed feed = feeder_.feed(dataset_.augmentation, keyOf(augmentationStream));
+    feed.progress = progress_;
+    const Tensor outputs = model_.net()(feed, pass);
     if (!classifies()) return squaredError(outputs, feeder_.targets());
     return crossEntropy(outputs, cast(equal(feeder_.targets(), arange(outputs.size(1))), DType::F32));
   }
@@ -201,6 +231,7 @@ class DataTask final : public Task {
   Model model_;
   Feeder feeder_;
   Input stepsTaken_{{}, DType::I32};
+  Input progress_{Shape{}};
   Input rate_{Shape{}};
   Input weightDecay_{Shape{}};
   AdamW optimizer_;
@@ -216,6 +247,7 @@ class DataTask final : public Task {
   std::optional<Program> step_;
   std::optional<Program> gradients_;
   Net::Plotter plotter_;
+  Net::Rewirer rewirer_;
 };
 
 }  // namespace

@@ -6,10 +6,7 @@
 
 namespace kiln::network {
 
-/// Whether such a network is made of gates alone.
-bool isCircuit(const Settings& settings);
-
-/// The model must be one.
+/// The model must be made of gates alone.
 Circuit circuitOf(const supervised::Model& model, Device& device, const Effort& effort);
 
 }  // namespace kiln::network

@@ -1,9 +1,9 @@
-#include "engine/models/network/c_source.h"
+#include "engine/models/network/export/c_source.h"
 
 #include <algorithm>
 
 #include "engine/base/numbers.h"
-#include "engine/models/network/circuit.h"
+#include "engine/models/network/export/circuit.h"
 #include "engine/models/network/net.h"
 #include "engine/models/supervised/c_file.h"
 #include "resources/c/files.h"
@@ -32,8 +32,8 @@ class LayerWriter {
   }
 
   CText write() && {
-    for (const Layer& layer : net_.layers()) {
-      add(layer);
+    for (const Net::Stage& stage : net_.stages()) {
+      add(stage);
       ++index_;
     }
     source_.text += '\n';
@@ -41,6 +41,7 @@ class LayerWriter {
       if (widest_.at(side) > 0) source_.addBuffer("float", names.at(side), widest_.at(side), sizeof(float));
     }
     source_.addCode(c::layersC, layerCodeBytes);
+    if (net_.stages()[0].plan.input.isPicture) source_.addCode(c::convolutionC, layerCodeBytes);
     source_.text += fmt::format("\nstatic void kiln_run(const kiln_value *values, int steps) {{\n{}}}\n", calls_);
     return std::move(source_);
   }
@@ -73,33 +74,42 @@ class LayerWriter {
   void addLinear(int64_t outputs) {
     addWeights(variable("weight"), variable("bias"));
     const std::string from = fmt::format("{}, {}", buffer(), width_);
-    const bool isLast = index_ + 1 == net_.layers().size();
+    const bool isLast = index_ + 1 == net_.stages().size();
     if (!isLast) widen(outputs);
     call(fmt::format("kiln_linear({}, {}, {}, {}, 1)", table(), from, isLast ? "kiln_outputs" : buffer(), outputs));
   }
 
   void addRescaling(const Tensor& scale, const Tensor& shift) {
     addWeights(scale, shift);
-    call(fmt::format("kiln_rescale({}, {}, {})", table(), buffer(), width_));
+    call(fmt::format("kiln_rescale({}, {}, {}, {})", table(), buffer(), width_, scale.size()));
   }
 
-  void addLogic() {
-    const Net::Logic& logic = net_.logic().at(logicLayers_++);
-    const std::vector<uint8_t> operations = hardOperations(device_.read(logic.layer->logits));
-    const std::vector<Wire> wires = logic.readWires(device_);
-    std::vector<std::string> numbers;
-    for (size_t gate = 0; gate < wires.size(); ++gate) {
-      for (const int number : {wires[gate].a, wires[gate].b, int{operations[gate]}})
-        numbers.push_back(std::to_string(number));
+  void addGates(const GateLayer& gates) {
+    int level = 0;
+    for (const HardLayer& layer : gates.unrolled(device_)) {
+      std::vector<std::string> numbers;
+      for (const auto& [wire, operation] : layer) {
+        for (const int number : {wire.a, wire.b, int{operation}}) numbers.push_back(std::to_string(number));
+      }
+      const std::string name = level == 0 ? table() : fmt::format("{}_{}", table(), level);
+      source_.addTable("static const int32_t " + name, numbers, sizeof(int32_t));
+      const char* from = buffer();
+      widen(std::ssize(layer));
+      call(fmt::format("kiln_logic({}, {}, {}, {})", name, from, buffer(), width_));
+      ++level;
     }
-    source_.addTable("static const int32_t " + table(), numbers, sizeof(int32_t));
-    const char* from = buffer();
-    widen(std::ssize(wires));
-    call(fmt::format("kiln_logic({}, {}, {}, {})", table(), from, buffer(), width_));
   }
 
-  void add(const Layer& layer) {
+  /// Goes on in the other buffer, and returns the arguments that a layer on pictures starts with.
+  std::string passPicture(const PlannedLayer& plan) {
+    const char* from = buffer();
+    widen(plan.output.values());
+    return fmt::format("{}, {}, {}, {}, {}", from, plan.input.height, plan.input.width, plan.input.channels, buffer());
+  }
+
+  void add(const Net::Stage& stage) {
     using enum Layer::Kind;
+    const Layer& layer = stage.plan.layer;
     switch (layer.kind) {
       case Linear: addLinear(std::lround(layer.number)); break;
       case Relu:
@@ -116,7 +126,19 @@ class LayerWriter {
         break;
       }
       case Dropout: break;
-      case Logic: addLogic(); break;
+      case Logic:
+      case Wired:
+      case Forest:
+      case Trees: addGates(stage.gates.value()); break;
+      case Conv:
+        addWeights(variable("weight"), variable("bias"));
+        call(fmt::format("kiln_convolve({}, {}, {}, {}, {})", passPicture(stage.plan), table(), layer.count(),
+                         layer.field, layer.padding()));
+        break;
+      case MaxPool:
+      case MeanPool:
+        call(fmt::format("kiln_pool({}, {}, {:d})", passPicture(stage.plan), layer.count(), layer.kind == MaxPool));
+        break;
       case GroupSum:
         call(fmt::format("kiln_group_sum({}, {}, {}f)", buffer(), width_ / groups_, cNumber(layer.number)));
         break;
@@ -130,7 +152,6 @@ class LayerWriter {
   CText source_;
   std::string calls_;
   size_t index_ = 0;
-  size_t logicLayers_ = 0;
   size_t side_ = 1;
   int64_t width_ = 0;
   std::array<int64_t, 2> widest_{};

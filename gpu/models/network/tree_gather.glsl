@@ -1,0 +1,35 @@
+// A team takes one input of one tile, and adds up the gradients at the leaves that read it.
+
+vec4 gradientThrough(int reader, int tile, ivec2 pixel, int member) {
+#if SLIDES
+  const int within = wires[reader] / CHANNELS;
+  const ivec2 origin = pixel + PADDING - ivec2(within % FIELD, within / FIELD);
+  if (any(greaterThanEqual(uvec2(origin), 2 * uvec2(COLUMNS, PLACES / COLUMNS)))) return vec4(0.0);
+  const int unit = tile * PLACES + (origin.y >> 1) * COLUMNS + (origin.x >> 1);
+  const uvec4 corners = uvec4(winners[(unit * TREES + reader % TREES) * TEAM + member]) >> uvec4(0, 8, 16, 24) & 3u;
+  const bvec4 won = equal(corners, uvec4(2 * (origin.y & 1) + (origin.x & 1)));
+  return mix(vec4(0.0), deltas[(unit * LEAVES * TREES + reader) * TEAM + member], won);
+#elif CANDIDATES > 1
+  return weights[reader] * deltas[(tile * LEAVES * TREES + reader / CANDIDATES) * TEAM + member];
+#else
+  return deltas[(tile * LEAVES * TREES + reader) * TEAM + member];
+#endif
+}
+
+void run(uint group, uint thread) {
+  const int at = int((group * THREADS + thread) / TEAM);
+  if (at >= (END_TILE - FIRST_TILE) * INPUTS) return;
+  const int member = int(thread % TEAM);
+  const int tile = at / INPUTS;
+  const int channel = at % CHANNELS;
+  const ivec2 pixel = ivec2(at / CHANNELS % WIDTH, at % INPUTS / CHANNELS / WIDTH);
+  const int end = readers[channel + 1];
+  vec4 total = vec4(0.0);
+  int next = readers[channel];
+  // Four at a time keeps more loads under way.
+  for (; next + 4 <= end; next += 4) {
+    [[unroll]] for (int k = 0; k < 4; ++k) total += gradientThrough(readers[next + k], tile, pixel, member);
+  }
+  for (; next < end; ++next) total += gradientThrough(readers[next], tile, pixel, member);
+  gradients[(FIRST_TILE * INPUTS + at) * TEAM + member] = total;
+}
