@@ -31,6 +31,8 @@ const std::vector<OpCase>& opCases();
 
 void addElementwiseCases(std::vector<OpCase>& cases);
 void addLayoutCases(std::vector<OpCase>& cases);
+void addPictureCases(std::vector<OpCase>& cases);
+void addGateTreeCases(std::vector<OpCase>& cases);
 void addReductionCases(std::vector<OpCase>& cases);
 void addTransformCases(std::vector<OpCase>& cases);
 

@@ -149,7 +149,9 @@ const std::vector<OpCase>& opCases() {
                               gateBlendCase(1, 1),
                               gateBlendCase(333, 0),
                               gateBlendCase(70, 0.25)};
-    for (const auto add : {addElementwiseCases, addLayoutCases, addReductionCases, addTransformCases}) add(cases);
+    for (const auto add :
+         {addElementwiseCases, addLayoutCases, addReductionCases, addTransformCases, addPictureCases, addGateTreeCases})
+      add(cases);
     return cases;
   }();
   return all;
