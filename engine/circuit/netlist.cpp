@@ -13,6 +13,12 @@ std::vector<bool> Netlist::readNodes() const {
   return read;
 }
 
+std::vector<int> Netlist::depths() const {
+  std::vector<int> depths(firstGate());
+  for (const Gate& gate : gates) depths.push_back(1 + std::max(depths[gate.a / 2], depths[gate.b / 2]));
+  return depths;
+}
+
 std::vector<Signal> Netlist::ownInputs() const {
   std::vector<Signal> inputs;
   for (uint32_t node = 1; node < firstGate(); ++node) inputs.push_back(2 * node);

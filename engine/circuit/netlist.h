@@ -34,6 +34,8 @@ struct Netlist {
   [[nodiscard]] std::vector<bool> readNodes() const;
   [[nodiscard]] uint32_t nodeCount() const { return firstGate() + static_cast<uint32_t>(gates.size()); }
   [[nodiscard]] const Gate& gateAt(size_t node) const { return gates[node - firstGate()]; }
+  /// For each node, the most gates on a path to it, itself included.
+  [[nodiscard]] std::vector<int> depths() const;
   /// The signal of every input, in order.
   [[nodiscard]] std::vector<Signal> ownInputs() const;
   /// The outputs that `NetlistBuilder::finish` has kept.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "engine/base/error.h"
 #include "engine/base/numbers.h"
@@ -78,6 +79,18 @@ void Cases::setPixels(std::vector<uint8_t> bytes) {
   for (int64_t index = 0; index < count(); ++index) ends[index] = (index + 1) * picture.pixels();
   labels.resize(ends.size());
   pixels = std::make_shared<const std::vector<uint8_t>>(std::move(bytes));
+}
+
+Cases Cases::sample(int most) const {
+  std::map<std::string_view, std::vector<int>> byLabel;
+  for (int index = 0; index < count(); ++index) byLabel[labels[index]].push_back(index);
+  std::vector<int> chosen;
+  for (size_t turn = 0; countOf(chosen) < std::min(most, count()); ++turn) {
+    for (const auto& [label, indices] : byLabel) {
+      if (turn < indices.size() && countOf(chosen) < most) chosen.push_back(indices[turn]);
+    }
+  }
+  return subset(chosen);
 }
 
 Cases Cases::subset(std::span<const int> indices) const {

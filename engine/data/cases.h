@@ -77,6 +77,8 @@ struct Cases {
   /// Makes unlabelled cases of these bytes, with the size and the channels that it has.
   void setPixels(std::vector<uint8_t> bytes);
   [[nodiscard]] Cases subset(std::span<const int> indices) const;
+  /// Up to so many, with the labels taking turns.
+  [[nodiscard]] Cases sample(int most) const;
 };
 
 }  // namespace kiln::data

@@ -23,7 +23,7 @@ Recording recordingOf(const Dataset& dataset) {
   Recording recording{
       .channels = {}, .rate = schema.rate > 0 ? schema.rate : 1, .unit = schema.rate > 0 ? "s" : "step"};
   if (schema.goal == Goal::Forecast) recording.channels.push_back(forecastSeries(dataset));
-  if (schema.goal == Goal::Forecast || schema.length == 1) return recording;
+  if (schema.goal == Goal::Forecast || schema.length == 1 || schema.isOfPictures()) return recording;
   std::set<std::string> seen;
   for (int index = 0; index < cases.count() && seen.size() < mostCases; ++index) {
     const std::string name =

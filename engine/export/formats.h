@@ -20,7 +20,7 @@ inline constexpr std::array<ModelFormatInfo, 6> modelFormats{
      {"blif", "blif", "BLIF netlist", "holds gates alone"},
      {"dot", "dot", "Graphviz drawing", "holds gates alone"},
      {"golly", "rule", "Golly rule", "holds only an automaton of gates"},
-     {"html", "html", "Web page", "runs only automata and LinOSS"}}};
+     {"html", "html", "Web page", "runs only automata, LinOSS and gates that classify pictures"}}};
 
 struct Exported {
   std::string content;
@@ -32,7 +32,8 @@ struct ExportRequest {
   std::string name;  ///< Of the file, without its suffix.
   bool neededOnly = false;
   Effort effort{};
-  /// If set, the page of a model of series holds a few of these cases, for anyone to read. Other exports ignore it.
+  /// If set, the page of a model of data, and the test bench of a classifier of pictures, hold a few of these cases for
+  /// anyone to read. Other exports ignore it.
   std::shared_ptr<const data::Dataset> examples{};
 };
 

@@ -16,6 +16,7 @@ QStringList patternsOf(FileKind kind) {
     case FileKind::Sound: return {"*.wav", "*.flac"};
     case FileKind::Table: return {"*.csv", "*.tsv", "*.txt", "*.dat"};
     case FileKind::Series: return {"*.ts", "*.npy"};
+    case FileKind::Idx: return {"*idx3*", "*idx4*", "*.idx", "*.idx.gz"};
   }
   return {};
 }

@@ -10,7 +10,7 @@
 /// The files that the window opens, and where it keeps its own.
 namespace kiln::ui {
 
-enum class FileKind : uint8_t { Experiment, Model, Picture, Pattern, Sound, Table, Series };
+enum class FileKind : uint8_t { Experiment, Model, Picture, Pattern, Sound, Table, Series, Idx };
 
 /// By its suffix, in any letter case.
 bool isOfKind(const QString& file, FileKind kind);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/base/numbers.h"
+#include "ui/figures/picture_sheets.h"
 #include "ui/plots/histogram.h"
 #include "ui/plots/matrix_figure.h"
 #include "ui/plots/scatter.h"
@@ -82,6 +83,7 @@ Array confusionOf(const data::Schema& schema, const supervised::Fit& fit) {
 
 FigurePtr dataPreview(const data::Dataset& dataset) {
   const data::Schema& schema = dataset.schema;
+  if (schema.isOfPictures()) return trainingSheet(dataset);
   if (schema.goal == Goal::Forecast) return forecastPreview(dataset);
   if (schema.length == 1 && schema.encoding != data::Encoding::Scaled) return bitsPreview(dataset.train.encoded);
   if (schema.length == 1) return columnsPreview(dataset);

@@ -84,12 +84,17 @@ void GridFigure::paintBody(const Canvas& canvas, const QRectF& body) const {
     const QRectF place = placeOf(body, i);
     if (place.isEmpty()) return;
     const double rim = canvas.isVector ? 0.5 : 1;
-    canvas.painter.fillRect(place.adjusted(-rim, -rim, rim, rim),
-                            mixed(canvas.colours.line, canvas.colours.muted, 0.3));
+    if (panel.isSelected)
+      canvas.painter.fillRect(place.adjusted(-4, -4, 4, 17), mixed(canvas.colours.panel, canvas.colours.accent, 0.35));
+    if (panel.isWrong)
+      canvas.painter.fillRect(place.adjusted(-2, -2, 2, 2), canvas.colours.danger);
+    else
+      canvas.painter.fillRect(place.adjusted(-rim, -rim, rim, rim),
+                              mixed(canvas.colours.line, canvas.colours.muted, 0.3));
     paintCells(canvas, place, cellImage(panel.palette.decoded(panel.cells), panel.look, canvas.colours));
     const double width = std::max(place.width() + gridGap, panels_.size() == 1 ? body.width() : 0);
     const QRectF caption(place.center().x() - width / 2, place.bottom() + 2, width, 15);
-    canvas.text(caption, Qt::AlignCenter, panel.name, canvas.colours.text);
+    canvas.text(caption, Qt::AlignCenter, panel.name, panel.isWrong ? canvas.colours.danger : canvas.colours.text);
     canvas.text(caption.translated(0, 14), Qt::AlignCenter, panel.note, canvas.colours.muted, 10);
   }
 }

@@ -15,6 +15,8 @@ class GridFigure : public Figure {
     QString note{};
     automata::Palette palette{};  ///< If it has entries, the channels are the bits of their numbers.
     Look look = Look::Colours;
+    bool isWrong = false;  ///< Then its rim and its name say so.
+    bool isSelected = false;
   };
 
   /// The last panel gives all their proportions.

@@ -108,6 +108,9 @@ void Exports::askForModel(bool neededOnly, std::optional<ModelFormat> only) {
                .neededOnly = neededOnly,
                .effort = {}};
   if (request && request->format == ModelFormat::Html) request->examples = askForExamples();
+  if (const auto fit = run_.snapshot().find<supervised::FitProbe>();
+      fit && request && request->format == ModelFormat::Verilog)
+    request->examples = fit->data;
   writer_.requestStoppable([=, file = choice->file, open = play_.openCpu()](const std::stop_token& stop) mutable {
     Device cpu = open();
     if (request) request->effort.stop = stop;

@@ -6,13 +6,17 @@
 #include <QMessageBox>
 
 #include "engine/base/folder.h"
+#include "engine/data/pictures/files.h"
 #include "engine/experiment/picture_recipes.h"
 #include "engine/experiment/presets.h"
+#include "engine/io/folder_files.h"
+#include "engine/io/idx.h"
 #include "engine/runs/inputs.h"
 #include "ui/document/file_kinds.h"
 #include "ui/plots/text.h"
 #include "ui/widgets/save_dialog.h"
 #include "ui/widgets/widgets.h"
+#include "ui/workspaces/design/import_choices.h"
 #include "ui/workspaces/design/import_dialog.h"
 
 namespace kiln::ui {
@@ -39,6 +43,13 @@ std::optional<std::vector<std::string>> askForMissingInputs(const Experiment& ex
     places.push_back(key + "=" + place.toStdString());
   }
   return places;
+}
+
+/// A folder with pictures of its own is the frames of a film.
+bool holdsClassesOfPictures(const QFileInfo& place) {
+  if (!place.isDir()) return isIdx(place.filePath().toStdString());
+  return isFolderOfPictures(place.filePath().toStdString()) &&
+         QDir(place.filePath()).entryList(QDir::Dirs | QDir::NoDotAndDotDot).size() > 1;
 }
 
 bool holdsRuns(const QDir& folder) {
@@ -146,6 +157,7 @@ bool FileCommands::open(const QString& path) {
     const bool isData = is(FileKind::Series) && document_.experiment().learnsFromData();
     const bool isRunFolder = QDir(path).exists("summary.json");
     const bool isRun = isRunFolder || QDir(info.absolutePath()).exists("summary.json");
+    if (!isRun && holdsClassesOfPictures(info)) return importPictures(path);
     if (!isData && !isRun && holdsExamples(path)) return useExamples(path);
     if (info.isDir() && !isRunFolder && holdsData(info)) return useAsData();
     if (info.isDir()) return openRun(info.absoluteFilePath());
@@ -194,7 +206,8 @@ void FileCommands::usePictureAsTarget(const QImage& picture) {
 
 void FileCommands::browseForAnything() {
   using enum FileKind;
-  const QString filter = fileFilter(tr("What Kiln opens"), {Picture, Table, Series, Sound, Experiment, Model, Pattern});
+  const QString filter =
+      fileFilter(tr("What Kiln opens"), {Picture, Table, Series, Idx, Sound, Experiment, Model, Pattern});
   if (const QString file = QFileDialog::getOpenFileName(window_, tr("Open"), {}, filter); !file.isEmpty()) open(file);
 }
 
@@ -217,7 +230,27 @@ bool FileCommands::recover(const Experiment& experiment, const QString& file) {
   return true;
 }
 
+bool FileCommands::importPictures(const QString& path) {
+  // A folder that holds the parts, such as train and test, stands for its training part.
+  const QFileInfoList parts = QDir(path).entryInfoList({"train", "training"}, QDir::Dirs);
+  const data::Settings found = settingsForFile(parts.isEmpty() ? QDir::cleanPath(path) : parts.front().filePath());
+  if (!document_.experiment().learnsFromData() || !document_.experiment().data.isForPictures()) {
+    const Experiment preset = loadExperiment(presetFile("picture_classifier"), {}, false);
+    if (!mayDiscard()) return false;
+    document_.reset(preset);
+  }
+  document_.edit(tr("Import pictures"), [&](Experiment& experiment) {
+    experiment.data.train = found.train;
+    experiment.data.test = found.test;
+    experiment.data.trainLabels = found.trainLabels;
+    experiment.data.testLabels = found.testLabels;
+  });
+  Q_EMIT experimentOpened();
+  return true;
+}
+
 bool FileCommands::importData(const QString& path) {
+  if (data::holdsPictures(path.toStdString(), document_.experiment().data.reading)) return importPictures(path);
   ImportDialog dialog(document_.experiment(), path, window_);
   if (dialog.exec() != QDialog::Accepted) return false;
   if (!document_.experiment().learnsFromData()) {

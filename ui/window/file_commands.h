@@ -20,6 +20,8 @@ class FileCommands final : public QObject {
   void usePictureAsTarget(const QString& file);
   /// Pixels that were pasted or dropped. They are kept as a file among the user's data.
   void usePictureAsTarget(const QImage& picture);
+  /// Pictures need no dialog: Design shows them.
+  bool importPictures(const QString& path);
   bool useExamples(const QString& path);
   /// Returns whether the user took the data.
   bool importData(const QString& path);

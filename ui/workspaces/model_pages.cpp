@@ -50,7 +50,7 @@ QWidget* makeInspectPage(const Document& document, RunController& run) {
     const ModelFamily::About& about = experiment.family->about();
     tabs->setTabText(2, QString::fromStdString(about.sheetsTitle));
     tabs->setTabText(3, QString::fromStdString(about.plotsTitle));
-    const std::vector wanted{experiment.hasGates(), experiment.hasGates(), !about.sheetsTitle.empty(),
+    const std::vector wanted{experiment.hasGates(), experiment.hasGates(), experiment.family->hasSheets(experiment),
                              !about.plotsTitle.empty(), experiment.learnsFromData() || !experiment.hasGates()};
     std::vector<bool> shown(wanted.size());
     for (int tab = 0; tab < tabs->count(); ++tab) shown[tab] = tabs->isTabVisible(tab);

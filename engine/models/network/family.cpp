@@ -11,6 +11,7 @@
 #include "engine/models/network/benchmarks.h"
 #include "engine/models/network/export/c_source.h"
 #include "engine/models/network/export/circuit.h"
+#include "engine/models/network/export/classifier.h"
 #include "engine/models/network/net.h"
 
 namespace kiln::network {
@@ -167,14 +168,26 @@ class NetworkFamily final : public supervised::Family {
   }
 
   [[nodiscard]] std::vector<ModelFormat> formats(const TensorFile& model) const override {
-    if (!isCircuit(supervised::architectureOf(model).settings.as<Settings>())) return {ModelFormat::C};
-    return {ModelFormat::C, ModelFormat::Verilog, ModelFormat::Blif, ModelFormat::Dot};
+    const supervised::Architecture architecture = supervised::architectureOf(model);
+    if (!isCircuit(architecture.settings.as<Settings>())) return {ModelFormat::C};
+    std::vector all{ModelFormat::C, ModelFormat::Verilog, ModelFormat::Blif, ModelFormat::Dot};
+    if (isClassifier(architecture, data::Schema::fromJson(model.text("schema"), model.source)))
+      all.push_back(ModelFormat::Html);
+    return all;
   }
 
   [[nodiscard]] Exported exported(const TensorFile& model, Device& device,
                                   const ExportRequest& request) const override {
-    if (request.format != ModelFormat::C) return Family::exported(model, device, request);
-    return toC(supervised::Model::fromFile(model, device), device, request.effort);
+    if (request.format == ModelFormat::Blif || request.format == ModelFormat::Dot)
+      return Family::exported(model, device, request);
+    const auto loaded = supervised::Model::fromFile(model, device);
+    if (!isClassifier(loaded.architecture(), loaded.schema()))
+      return request.format == ModelFormat::C ? toC(loaded, device, request.effort)
+                                              : Family::exported(model, device, request);
+    const Classifier classifier(loaded, device, request.effort);
+    if (request.format == ModelFormat::Verilog)
+      return classifierInVerilog(classifier, loaded, device, request.examples.get());
+    return request.format == ModelFormat::C ? classifierInC(classifier) : classifierPage(classifier, request);
   }
 };
 

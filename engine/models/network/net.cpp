@@ -9,11 +9,6 @@
 namespace kiln::network {
 namespace {
 
-double knob2(const char* name, double usual) {
-  const char* v = getenv(name);
-  return v ? atof(v) : usual;
-}
-
 /// A module that sees the flat values of each case as [height, width, channels].
 class OnPictures final : public Module {
  public:
@@ -104,9 +99,8 @@ Tensor Net::runGates(const Stage& stage, const Tensor& tiles, const Tensor& prog
   const GateLayer& gates = stage.gates.value();
   const int groups = sumsGroups(stage) ? static_cast<int>(stages_.back().plan.output.values()) : 0;
   if (!pass.training && !pass.softGates) return gates.hard(tiles, groups);
-  const double share = pass.training ? settings_.hardening : 0;
-  return gates.soft(tiles, share > 0 ? clip((progress - (1 - share)) / (share * knob2("RAMP", 1)), 0, 1) : Tensor(0.0),
-                    groups);
+  const double share = settings_.hardening;
+  return gates.soft(tiles, share > 0 ? clip(1 - (1 - progress) / share, 0, 1) : Tensor(0.0), groups);
 }
 
 Tensor Net::operator()(const supervised::Feed& feed, Pass& pass) const {
@@ -165,18 +159,18 @@ std::vector<HardLayer> Net::hardLayers(Device& device) const {
 // The last candidates need time to prove themselves.
 supervised::Net::Rewirer Net::rewirer(Device& device, const supervised::MomentsOf& momentsOf,
                                       const RandomKey& key) const {
-  const double lastProgress = knob2("UNTIL", 0.85);
+  static constexpr double lastProgress = 0.8;
   const Input step({}, DType::I32);
   RandomKey own{key.seed, key.stream, step};
   std::vector<Update> updates;
   for (const Stage& stage : stages_) {
     if (!stage.gates || !stage.gates->learnsWires()) continue;
     ++own.stream;
-    std::ranges::move(stage.gates->redraw(momentsOf, own), std::back_inserter(updates));
+    std::ranges::move(stage.gates->redraw(stage.plan.input, momentsOf, own), std::back_inserter(updates));
   }
   if (updates.empty() || settings_.redrawEvery == 0) return {};
-  return [this, &device, step, lastProgress, program = std::make_shared<Program>(device.compile({}, updates))](
-             int iteration, double progress) {
+  return [this, &device, step, program = std::make_shared<Program>(device.compile({}, updates))](int iteration,
+                                                                                                 double progress) {
     if (iteration % settings_.redrawEvery != 0 || progress > lastProgress) return;
     program->set(step, iteration);
     program->run();

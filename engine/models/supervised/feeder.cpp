@@ -33,7 +33,8 @@ int batchFor(const Model& model, const data::Cases& cases) {
   return static_cast<int>(ceilDiv(cases.count(), ceilDiv(cases.count(), most)));
 }
 
-Tensor deployed(const Model& model, const Feed& feed, bool softGates) {
+Tensor deployed(const Model& model, Feed feed, const Tensor& progress, bool softGates) {
+  feed.progress = progress;
   Pass pass{.softGates = softGates};
   return model.net()(feed, pass);
 }
@@ -91,9 +92,10 @@ void Feeder::put(Program& program, std::span<const int> indices) {
 Predictor::Predictor(Device& device, const Model& model, const data::Cases& encoded, bool softGates)
     : count_(encoded.count()),
       feeder_(model, encoded, batchFor(model, encoded), residentForScoring),
-      program_(device.compile({deployed(model, feeder_.feed(), softGates)})) {}
+      program_(device.compile({deployed(model, feeder_.feed(), progress_, softGates)})) {}
 
-Array Predictor::operator()() {
+Array Predictor::operator()(double progress) {
+  program_.set(progress_, progress);
   std::vector<int> indices(count_);
   std::iota(indices.begin(), indices.end(), 0);
   std::vector<float> outputs;

@@ -39,11 +39,12 @@ class Feeder {
 class Predictor {
  public:
   Predictor(Device& device, const Model& model, const data::Cases& encoded, bool softGates = false);
-  /// [cases, outputs]
-  Array operator()();
+  /// [cases, outputs]. Soft gates are as hard as training has made them at this progress.
+  Array operator()(double progress = 0);
 
  private:
   int count_;
+  Input progress_{Shape{}};
   Feeder feeder_;
   Program program_;
 };

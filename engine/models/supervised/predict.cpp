@@ -11,15 +11,6 @@
 namespace kiln::supervised {
 namespace {
 
-std::string probabilityCells(std::span<const float> logits) {
-  const auto largest = std::ranges::max_element(logits);
-  double total = 0;
-  for (const float logit : logits) total += std::exp(logit - *largest);
-  std::string cells;
-  for (const float logit : logits) cells += fmt::format(",{:.6g}", std::exp(logit - *largest) / total);
-  return cells;
-}
-
 /// With as many digits as the model's own precision, however far from 0 the value lies.
 std::string numberCell(const data::Schema& schema, double value) {
   if (std::abs(value) <= 256 * schema.targetDeviation) return fmt::format("{}", static_cast<float>(value));
@@ -70,6 +61,16 @@ std::string Predictions::answer(int index) const {
   return numberCell(schema, decode(schema, cases, index, own[0]));
 }
 
+std::vector<double> Predictions::probabilities(int index) const {
+  const std::span<const float> logits = outputsOf(*this, index);
+  const float largest = std::ranges::max(logits);
+  std::vector<double> shares;
+  double total = 0;
+  for (const float logit : logits) total += shares.emplace_back(std::exp(logit - largest));
+  for (double& share : shares) share /= total;
+  return shares;
+}
+
 std::string Predictions::table() const {
   const bool forecasts = schema.goal == data::Goal::Forecast;
   const std::vector<PlaceColumn> places = placeColumns(schema, cases);
@@ -80,7 +81,7 @@ std::string Predictions::table() const {
   for (int index = 0; index < cases.count(); ++index) {
     const std::span<const float> own = outputsOf(*this, index);
     text += fmt::format("\n{},{}", forecasts ? cases.places[index].number : index + 1, csvCell(answer(index)));
-    if (schema.goal == data::Goal::Classify) text += probabilityCells(own);
+    if (schema.goal == data::Goal::Classify) text += fmt::format(",{:.6g}", fmt::join(probabilities(index), ","));
     for (int ahead = 1; ahead < schema.horizon; ++ahead)
       text += "," + numberCell(schema, decode(schema, cases, index, own[ahead]));
     for (const PlaceColumn& column : places) text += "," + csvCell(column.cell(cases.places[index]));

@@ -14,6 +14,8 @@ struct Predictions {
 
   /// The class as it was spelled in training, or the first value.
   [[nodiscard]] std::string answer(int index) const;
+  /// Of each class.
+  [[nodiscard]] std::vector<double> probabilities(int index) const;
   /// CSV with a row for each case, in order, and a `prediction` column; docs/cli.md has the others.
   [[nodiscard]] std::string table() const;
 };

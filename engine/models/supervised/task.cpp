@@ -81,12 +81,13 @@ class DataTask final : public Task {
     return row_;
   }
 
-  Evaluation evaluate(int /*iteration*/) override {
+  Evaluation evaluate(int iteration) override {
     Evaluation evaluation{{}, dataset_.validation.count() > 0 ? fits()[0].loss : 0, false};
     for (size_t i = 0; i < scored_.size(); ++i) {
       const Fit& fit = fits()[i];
       evaluation.values.insert(evaluation.values.end(), {fit.loss, fit.measure, fit.baseline});
-      if (model_.hasGates()) evaluation.values.push_back(fitOf(*scored_[i].part, scored_[i].soft, true).measure);
+      if (model_.hasGates())
+        evaluation.values.push_back(fitOf(*scored_[i].part, scored_[i].soft, progressAt(iteration)).measure);
     }
     return evaluation;
   }
@@ -163,15 +164,16 @@ class DataTask final : public Task {
     return {moment("mean"), moment("square")};
   }
 
-  Fit fitOf(const data::Dataset::Part& part, std::optional<Predictor>& predictor, bool softGates) {
-    if (!predictor) predictor.emplace(device_, model_, part.encoded, softGates);
-    return {dataset_, part, (*predictor)()};
+  /// With soft gates, if it is told at which progress.
+  Fit fitOf(const data::Dataset::Part& part, std::optional<Predictor>& predictor, std::optional<double> softAt) {
+    if (!predictor) predictor.emplace(device_, model_, part.encoded, softAt.has_value());
+    return {dataset_, part, (*predictor)(softAt.value_or(0))};
   }
 
   const std::vector<Fit>& fits() {
     if (fitsAreCurrent_) return fits_;
     fits_.clear();
-    for (Scored& scored : scored_) fits_.push_back(fitOf(*scored.part, scored.hard, false));
+    for (Scored& scored : scored_) fits_.push_back(fitOf(*scored.part, scored.hard, std::nullopt));
     fitsAreCurrent_ = true;
     return fits_;
   }

@@ -1,5 +1,5 @@
 // A team takes one tree, and one of the SHARES of the tiles and places. It sums the gradients of the tree's
-// coefficients and weights there and, with PASSES, leaves the gradient at each leaf for tree_gather.glsl.
+// coefficients and weights there and, with KEEPS, leaves the gradient at each leaf for tree_gather.glsl.
 
 #define QUADS (CANDIDATES / 4)
 
@@ -63,7 +63,7 @@ void reverse(int tile, int place) {
     nodes[2 * gate] = delta * (c.y + c.w * b);
     nodes[2 * gate + 1] = delta * (c.z + c.w * a);
   }
-#if PASSES
+#if KEEPS
   const int unit = (tile - FIRST_TILE) * PLACES + place;
   [[unroll]] for (int leaf = 0; leaf < LEAVES; ++leaf)
     deltas[((unit * LEAVES + leaf) * TREES + tree) * TEAM + member] = nodes[leaf];

@@ -11,6 +11,15 @@ vec4 gradientThrough(int reader, int tile, ivec2 pixel, int member) {
   return mix(vec4(0.0), deltas[(unit * LEAVES * TREES + reader) * TEAM + member], won);
 #elif CANDIDATES > 1
   return weights[reader] * deltas[(tile * LEAVES * TREES + reader / CANDIDATES) * TEAM + member];
+#elif LEAVES == 2
+  // A plain gate's slope is cheaper to find again than to store, and so this need not wait for tree_backward.glsl.
+  const int gate = reader % TREES;
+  const int sum = GROUPS == 0 ? gate : gate / (TREES / max(GROUPS, 1));
+  const int outputs = GROUPS == 0 ? TREES : GROUPS;
+  if (sum >= outputs) return vec4(0.0);
+  const vec4 c = allCoefficients[gate];
+  const vec4 other = inputs[(tile * INPUTS + wires[(reader + TREES) % (2 * TREES)]) * TEAM + member];
+  return cotangent[(tile * outputs + sum) * TEAM + member] * ((reader < TREES ? c.y : c.z) + c.w * other);
 #else
   return deltas[(tile * LEAVES * TREES + reader) * TEAM + member];
 #endif

@@ -64,7 +64,9 @@ class TreeLowering {
     constexpr int64_t wantedTeams = 8000;
     const int64_t tileDeltaBytes = vectorBytes * teamThreads * shape_.places() * shape_.leaves() * shape_.trees;
     const int64_t room = std::min(mostDeltaBytes, context_.limits().bufferBytes);
-    const int64_t turns = passes ? ceilDiv(tiles_, std::max<int64_t>(1, room / tileDeltaBytes)) : 1;
+    const bool isPlain = shape_.depth == 1 && !mixes();
+    const bool keepsDeltas = passes && !isPlain;
+    const int64_t turns = keepsDeltas ? ceilDiv(tiles_, std::max<int64_t>(1, room / tileDeltaBytes)) : 1;
     const int64_t turnTiles = ceilDiv(tiles_, turns);
     const int64_t unitsOfATeam = ceilDiv(turnTiles * shape_.places(), ceilDiv(wantedTeams, shape_.trees));
     const int64_t shares = ceilDiv(turnTiles * shape_.places(), unitsOfATeam);
@@ -73,11 +75,11 @@ class TreeLowering {
     const Buffer* weightSlabs = mixes() ? &slabsFor(context_.output(1), weightVectors, turns * shares) : nullptr;
 
     std::vector<Dispatch::Binding> handed;
-    if (passes) handed.push_back(writes("deltas", "vec4", context_.scratch(turnTiles * tileDeltaBytes)));
+    if (keepsDeltas) handed.push_back(writes("deltas", "vec4", context_.scratch(turnTiles * tileDeltaBytes)));
     if (passes && shape_.slides)
       handed.push_back(writes("winners", "uint", context_.scratch(turnTiles * tileDeltaBytes / 4 / shape_.leaves())));
     std::vector<Dispatch::Binding> bindings = withTrees(handed);
-    bindings.push_back(reads("cotangent", "vec4", context_.input(TreeCotangent)));
+    bindings.push_back(cotangent());
     bindings.push_back(writes("coefficientSlabs", "vec4", coefficientSlabs));
     if (weightSlabs) bindings.push_back(writes("weightSlabs", "vec4", *weightSlabs));
 
@@ -86,12 +88,12 @@ class TreeLowering {
                                  static_cast<int32_t>(std::min(tiles_, (turn + 1) * turnTiles)),
                                  static_cast<int32_t>(turn * shares), 0};
       context_.dispatch(
-          {.source = sizes_ + defines({{"SHARES", shares}, {"PASSES", passes}}) + treeNodesGlsl + treeBackwardGlsl,
+          {.source = sizes_ + defines({{"SHARES", shares}, {"KEEPS", keepsDeltas}}) + treeNodesGlsl + treeBackwardGlsl,
            .bindings = bindings,
            .groups = ceilDiv(shape_.trees * shares, teams_),
            .arguments = arguments,
            .workPerThread = 2 * workOfATree() * static_cast<double>(unitsOfATeam)});
-      if (passes) gatherGradients(handed, arguments);
+      if (passes) gatherGradients(isPlain ? withTrees({cotangent()}) : handed, arguments);
     }
     addSlabs(coefficientSlabs, context_.output(0), shape_.gates(), turns * shares);
     if (weightSlabs) addSlabs(*weightSlabs, context_.output(1), weightVectors, turns * shares);
@@ -101,6 +103,10 @@ class TreeLowering {
   [[nodiscard]] bool mixes() const { return shape_.candidates > 1; }
   [[nodiscard]] double workOfATree() const {
     return 4.0 * shape_.leaves() * (3 + shape_.candidates) * (shape_.slides ? 4 : 1);
+  }
+
+  [[nodiscard]] Dispatch::Binding cotangent() const {
+    return reads("cotangent", "vec4", context_.input(TreeCotangent));
   }
 
   [[nodiscard]] std::vector<Dispatch::Binding> withTrees(std::vector<Dispatch::Binding> bindings) const {

@@ -22,7 +22,7 @@ std::string labelFileBeside(const std::string& cases) {
 
 /// The archives name their files NAME_TRAIN and NAME_TEST.
 std::string testFileBeside(const QFileInfo& train) {
-  for (const auto& [from, to] : {std::pair{"TRAIN", "TEST"}, {"train", "test"}}) {
+  for (const auto& [from, to] : {std::pair{"TRAIN", "TEST"}, {"train", "test"}, {"train", "t10k"}}) {
     const QFileInfo other(train.dir(), train.fileName().replace(from, to));
     if (other != train && other.exists()) return other.absoluteFilePath().toStdString();
   }

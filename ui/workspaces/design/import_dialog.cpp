@@ -17,9 +17,11 @@
 namespace kiln::ui {
 
 QString ImportDialog::askForData(QWidget* parent, bool folder) {
-  if (folder) return QFileDialog::getExistingDirectory(parent, tr("Choose a folder of logs, or of sounds by class"));
-  return QFileDialog::getOpenFileName(parent, tr("Choose data"), {},
-                                      fileFilter(tr("Tables and series"), {FileKind::Table, FileKind::Series}));
+  if (folder)
+    return QFileDialog::getExistingDirectory(parent, tr("Choose a folder of logs, or of sounds or pictures by class"));
+  return QFileDialog::getOpenFileName(
+      parent, tr("Choose data"), {},
+      fileFilter(tr("Tables, series and IDX pictures"), {FileKind::Table, FileKind::Series, FileKind::Idx}));
 }
 
 ImportDialog::ImportDialog(const Experiment& experiment, const QString& file, QWidget* parent)

@@ -6,10 +6,12 @@
 #include <numeric>
 
 #include "ui/document/file_kinds.h"
+#include "ui/figures/picture_sheets.h"
 #include "ui/plots/figure_view.h"
 #include "ui/plots/text.h"
 #include "ui/widgets/save_dialog.h"
 #include "ui/widgets/widgets.h"
+#include "ui/workspaces/play/pad_panel.h"
 
 namespace kiln::ui {
 namespace {
@@ -17,6 +19,7 @@ namespace {
 using supervised::FitProbe;
 
 constexpr size_t mostListed = 2000;
+constexpr size_t picturesOnAPage = 30;
 constexpr size_t mostConfusions = 200;
 enum Filter : uint8_t { AllCases, WrongCases, FirstConfusion };
 
@@ -33,6 +36,7 @@ CasesWorkspace::CasesWorkspace(RunController& run, std::function<Device()> openC
       table_(new TextTable("cases", tr("Cases"), QString::fromStdString, false)),
       case_(new FigureView("case", tr("Case"), tr("Select a case to see it."))),
       overview_(new FigureView("answers", tr("Answers"), tr("Train a model, or open one and apply it to a file."))),
+      pad_(new PadPanel(openCpu_)),
       reader_([this](Sheet sheet) { take(std::move(sheet)); },
               [this](const std::string& failure) { showError(failure); }),
       writer_([this](const QString& message) { notes_->setText(message); },
@@ -44,7 +48,8 @@ CasesWorkspace::CasesWorkspace(RunController& run, std::function<Device()> openC
       named(primary(button(tr("Apply to a file…"), this,
                            [this] {
                              const QString filter =
-                                 fileFilter(tr("Data"), {FileKind::Table, FileKind::Series, FileKind::Sound});
+                                 fileFilter(tr("Data"), {FileKind::Table, FileKind::Series, FileKind::Sound,
+                                                         FileKind::Picture, FileKind::Idx});
                              if (const QString file =
                                      QFileDialog::getOpenFileName(this, tr("Apply the model to"), {}, filter);
                                  !file.isEmpty())
@@ -55,13 +60,14 @@ CasesWorkspace::CasesWorkspace(RunController& run, std::function<Device()> openC
   list->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
   fillPage(this, column({row({labelled(source_), labelled(filter_), stretch, apply, save_,
                               named(button(tr("Export model…"), links.exportModel), "shareModel")}),
-                         {row({{list, 1}, {column({{case_, 3}, {overview_, 2}}), 1}}), 1},
+                         {row({{list, 4}, {column({{case_, 3}, {overview_, 2}}), 4}, {pad_, 3}}), 1},
                          notes_},
                         6));
   connect(source_, &QComboBox::activated, this, [this] {
     wantedSource_ = source_->currentData().toString();
     refresh();
   });
+  connect(case_, &FigureView::clicked, this, &CasesWorkspace::selectPictureAt);
   connect(filter_, &QComboBox::activated, this, &CasesWorkspace::listCases);
   connect(table_->selectionModel(), &QItemSelectionModel::selectionChanged, this, &CasesWorkspace::showCase);
   connect(&run, &RunController::replaced, this, [this] {
@@ -111,6 +117,8 @@ void CasesWorkspace::refresh() {
   listSources();
   const QString source = source_->currentData().toString();
   const std::shared_ptr<const TensorFile> model = run().snapshot().model;
+  pad_->setModel(model);
+  overview_->setVisible(pad_->isHidden());
   // A file is read once in a while, and not for each model of a run that trains.
   const QString wanted = source + (run().isLive() && source == file_ ? "" : run().modelName());
   if (source.isEmpty() || !model || std::exchange(asked_, wanted) == wanted) return;
@@ -193,8 +201,29 @@ void CasesWorkspace::listCases() {
 
 void CasesWorkspace::showCase() {
   const std::vector<size_t> rows = table_->selectedRows();
-  case_->setFigure(!rows.empty() && rows.front() < listed_.size() ? caseFigure(*sheet_.answers, listed_[rows.front()])
-                                                                  : nullptr);
+  if (rows.empty() || rows.front() >= listed_.size())
+    case_->setFigure(nullptr);
+  else if (sheet_.answers->schema.isOfPictures())
+    showPictures(rows.front());
+  else
+    case_->setFigure(caseFigure(*sheet_.answers, listed_[rows.front()]));
+}
+
+void CasesWorkspace::showPictures(size_t row) {
+  const size_t first = row - row % picturesOnAPage;
+  const std::span<const int> page =
+      std::span(listed_).subspan(first, std::min(picturesOnAPage, listed_.size() - first));
+  const QString title = tr("Pictures %1 to %2 of the list").arg(first + 1).arg(first + page.size());
+  case_->setFigure(answerSheet(*sheet_.answers, page, listed_[row], title));
+}
+
+void CasesWorkspace::selectPictureAt(QPointF at) {
+  const auto sheet = std::dynamic_pointer_cast<const GridFigure>(case_->figure());
+  const std::vector<size_t> rows = table_->selectedRows();
+  for (size_t panel = 0; sheet && !rows.empty() && panel < sheet->panels().size(); ++panel) {
+    if (sheet->placeOf(case_->body(), panel).contains(at))
+      table_->selectRow(static_cast<int>(rows.front() - rows.front() % picturesOnAPage + panel));
+  }
 }
 
 void CasesWorkspace::save() {

@@ -12,6 +12,7 @@ class QPushButton;
 namespace kiln::ui {
 
 class FigureView;
+class PadPanel;
 
 /// Play, for a model of data: its cases with truth and prediction, and its answers for any other file.
 class CasesWorkspace final : public RunWorkspace {
@@ -41,6 +42,9 @@ class CasesWorkspace final : public RunWorkspace {
   void take(Sheet sheet);
   void listCases();
   void showCase();
+  /// The page of the listed pictures that a row is on.
+  void showPictures(size_t row);
+  void selectPictureAt(QPointF at);
   void showError(const std::string& message);
   void save();
 
@@ -53,6 +57,7 @@ class CasesWorkspace final : public RunWorkspace {
   TextTable* table_;
   FigureView* case_;
   FigureView* overview_;
+  PadPanel* pad_;
   QString file_;
   QString wantedSource_;
   std::optional<Confusion> wantedConfusion_;

@@ -13,10 +13,13 @@ namespace {
 
 using Group = ModelFamily::Preset::Group;
 
-/// The quickest of each group comes first. The published recipes are in the File menu.
+/// The quickest of each group comes first. The published recipes, and those that wait for pictures, are in the File
+/// menu.
 std::vector<ModelFamily::Preset> listedPresets() {
   std::vector<ModelFamily::Preset> listed = presets();
-  std::erase_if(listed, [](const auto& preset) { return preset.group == Group::Published; });
+  std::erase_if(listed, [](const auto& preset) {
+    return preset.group == Group::Published || preset.group == Group::Classifiers;
+  });
   std::ranges::stable_sort(listed, {}, [](const auto& preset) { return std::pair(preset.group, preset.usualSeconds); });
   return listed;
 }

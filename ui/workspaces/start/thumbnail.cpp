@@ -1,6 +1,7 @@
 #include "ui/workspaces/start/thumbnail.h"
 
 #include "engine/runs/inputs.h"
+#include "ui/figures/picture_sheets.h"
 #include "ui/plots/cell_image.h"
 
 namespace kiln::ui {
@@ -82,6 +83,8 @@ QImage lossThumbnail(const std::vector<float>& losses) {
 QImage thumbnailOf(const Review& review) {
   if (review.target.size() > 0)
     return pictureThumbnail(review.target, review.material.goal->palette().ground.has_value());
+  if (review.material.data && review.material.data->schema.isOfPictures())
+    return pictureThumbnail(cellsOfPicture(review.material.data->train.raw, 0), false);
   QImage image = emptyThumbnail();
   QPainter painter(&image);
   if (review.material.data) paintCases(painter, *review.material.data);

@@ -12,11 +12,6 @@
 namespace kiln::network {
 namespace {
 
-double knob(const char* name, double usual) {
-  const char* v = getenv(name);
-  return v ? atof(v) : usual;
-}
-
 constexpr double passLogit = 5;
 constexpr uint8_t orOperation = 7;
 
@@ -61,6 +56,17 @@ Array firstWires(const TreeShape& shape, Random& random) {
   return wires;
 }
 
+/// Inputs within two pixels of these, in the channels of the others. The picture wraps around.
+Tensor inputsNear(const Tensor& inputs, const Tensor& others, const Extent& picture, RandomKey key) {
+  constexpr int reach = 2;
+  constexpr int side = 2 * reach + 1;
+  key.stream += Field::maxListLength;  // Clear of the other layers' streams.
+  const Tensor place = randomIntegers(others.shape(), side * side, key);
+  const Tensor offset = (floorDivide(place, side) - reach) * picture.width + remainder(place, side) - reach;
+  const Tensor pixel = remainder(floorDivide(inputs, picture.channels) + offset, picture.height * picture.width);
+  return pixel * picture.channels + remainder(others, picture.channels);
+}
+
 /// A gate on wires of which some are -1, for the zeros of padding.
 HardGate withZeros(Wire wire, uint8_t operation) {
   if (wire.a < 0) operation = (operation & 0b1100) | operation >> 2;
@@ -84,7 +90,7 @@ GateLayer::GateLayer(const TreeShape& shape, bool passesGradient, Random& random
       passesGradient_(passesGradient),
       wires_(firstWires(shape, random)),
       logits_(shape.candidates > 1 ? normalArray({shape.gates(), gateOperations}, random)
-                                   : passThroughLogits(shape.gates(), knob("PASS", passLogit))),
+                                   : passThroughLogits(shape.gates(), passLogit)),
       readers_(passesGradient ? readersOf(wires_.node()->value, shape.channels) : Array::ofInts({1}, {0})) {
   if (shape.candidates > 1) wireLogits_.emplace(normalArray(wires_.shape(), random));
 }
@@ -92,11 +98,8 @@ GateLayer::GateLayer(const TreeShape& shape, bool passesGradient, Random& random
 Tensor GateLayer::soft(const Tensor& tiles, const Tensor& hardness, int groups) const {
   TreeShape shape = shape_;
   shape.groups = groups;
-  const double sharp = knob("SHARP", 0);
-  const auto sharpened = [&](const Tensor& x) { return sharp > 0 ? x * exp(hardness * std::log(sharp)) : x; };
-  const Tensor blend = sharp > 0 ? Tensor(0.0) : hardness;
-  const Tensor coefficients = blendedCoefficients(sharpened(logits_), blend);
-  const Tensor weights = wireLogits_ ? makeOp<BlendWires>({sharpened(*wireLogits_), blend}) : coefficients;
+  const Tensor coefficients = blendedCoefficients(logits_, hardness);
+  const Tensor weights = wireLogits_ ? makeOp<BlendWires>({*wireLogits_, hardness}) : coefficients;
   const Tensor wires = reshape(wires_, {shape.leaves(), shape.trees, shape.candidates});
   return makeOp<GateTrees>({tiles, coefficients, wires, weights, readers_}, shape, passesGradient_);
 }
@@ -130,10 +133,11 @@ void GateLayer::noteWires(Device& device, const std::string& source) const {
 }
 
 // A newcomer starts well below the best, with no momentum, and with the step size of the weakest that is kept.
-std::vector<Update> GateLayer::redraw(const supervised::MomentsOf& momentsOf, const RandomKey& key) const {
-  const double belowBest = knob("BELOW", 5);
+std::vector<Update> GateLayer::redraw(const Extent& input, const supervised::MomentsOf& momentsOf,
+                                      const RandomKey& key) const {
+  constexpr double belowBest = 3;
   const Variable& logits = wireLogits_.value();
-  const int kept = (int)(shape_.candidates * knob("KEEP", 0.5));
+  const int kept = shape_.candidates / 2;
   const Tensor own = expandDims(logits, -2);
   const Tensor other = expandDims(logits, -1);
   const Tensor order = arange(shape_.candidates);
@@ -142,19 +146,9 @@ std::vector<Update> GateLayer::redraw(const supervised::MomentsOf& momentsOf, co
   const supervised::Moments moments = momentsOf(logits);
   const Tensor weakestSquare = sum(where(equal(ranks, kept - 1), moments.square, 0), -1, true);
   Tensor drawn = randomIntegers(wires_.shape(), shape_.channels, key);
-  if (knob("LOCAL", 0) > 0 && !passesGradient_) {
-    int F = shape_.channels / 784;
-    int R = (int)knob("R", 2);
-    RandomKey k = key;
-    k.stream += 1000;
-    Tensor dy = randomIntegers(wires_.shape(), 2 * R + 1, k) - R;
-    k.stream += 1000;
-    Tensor dx = randomIntegers(wires_.shape(), 2 * R + 1, k) - R;
-    k.stream += 1000;
-    Tensor u = randomUniform(wires_.shape(), k);
-    Tensor best = sum(where(equal(ranks, 0), wires_, 0), -1, true);
-    Tensor near = remainder((floorDivide(best, F) + dy * 28 + dx) * F + remainder(drawn, F), shape_.channels);
-    drawn = where(u < knob("LOCAL", 0), near, drawn);
+  if (input.isPicture) {
+    const Tensor best = sum(where(equal(ranks, 0), wires_, 0), -1, true);
+    drawn = where(remainder(ranks, 2), inputsNear(best, drawn, input, key), drawn);
   }
   return {{wires_, where(isKept, wires_, drawn)},
           {logits, where(isKept, logits, max(logits, -1, true) - belowBest)},

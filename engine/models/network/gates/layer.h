@@ -2,6 +2,7 @@
 
 #include "engine/compile/device.h"
 #include "engine/models/network/gates/trees.h"
+#include "engine/models/network/plan.h"
 #include "engine/models/supervised/net.h"
 #include "engine/nn/gates.h"
 
@@ -31,8 +32,9 @@ class GateLayer {
   [[nodiscard]] const TreeShape& shape() const { return shape_; }
   [[nodiscard]] const Variable& logits() const { return logits_; }
   [[nodiscard]] bool learnsWires() const { return wireLogits_.has_value(); }
-  /// Puts new candidates in the place of each leaf's weaker half.
-  [[nodiscard]] std::vector<Update> redraw(const supervised::MomentsOf& momentsOf, const RandomKey& key) const;
+  /// Puts new candidates in the place of each leaf's weaker half. On a picture, half of those lie near its best.
+  [[nodiscard]] std::vector<Update> redraw(const Extent& input, const supervised::MomentsOf& momentsOf,
+                                           const RandomKey& key) const;
 
   /// [leaves, trees]: the wire that each leaf has chosen.
   [[nodiscard]] Array chosenWires(Device& device) const;
