@@ -66,41 +66,46 @@ class Stepper {
         gridSize_(cells_ * program_.channels),
         fire_(fire),
         given_(context.input(0)),
-        coefficients_(context.scratch(4 * int64_t{countOf(program_.gates)})),
         neighbourOf_(context.scratch<int>(neighbourhood * cells_)),
         firing_(context.scratch<int>(cells_)) {
     for (int j = 0; j < neighbourhood; ++j) {
       for (int cell = 0; cell < cells_; ++cell) neighbourOf_[j * cells_ + cell] = shape.grid.neighbour(cell, j);
     }
     std::iota(firing_, firing_ + cells_, 0);
-    const int64_t valueRows = backward ? program_.updateInputs + program_.updateRows : program_.widest;
+    const int64_t valueRows = backward ? program_.updateInputs + program_.updateRows : program_.valueRows;
     // A tile's activations should stay within the second-level cache.
     constexpr int64_t cacheBytes = 640 << 10;
     tileVectors_ = std::clamp<int64_t>(cacheBytes / (4 * valueRows * kernels_.lanes), 2, maxTileVectors);
     const auto rows = [&](int64_t count) { return context.scratch(count * tileVectors_ * kernels_.lanes); };
     for (int64_t part = std::min<int64_t>(pool_.threads(), ceilDiv(cells_, kernels_.lanes)); part > 0; --part) {
-      tiles_.push_back({.program = &program_,
-                        .coefficients = coefficients_,
-                        .neighbours = rows(int64_t{program_.channels} * neighbourhood),
-                        .kernelValues = rows(program_.kernelRows),
-                        .updateValues = rows(valueRows),
-                        .exchange = rows(3 * int64_t{program_.widest} + neighbourhood),
-                        .result = rows(program_.channels),
-                        .sums = backward ? context.scratch(sumCount()) : nullptr});
+      tiles_.push_back(
+          {.program = &program_,
+           .coefficients = context.scratch(coefficientCount()),
+           .neighbours = rows(int64_t{program_.channels} * neighbourhood),
+           .kernelValues = rows(program_.kernelRows),
+           .updateValues = rows(valueRows),
+           .exchange = backward ? rows(3 * int64_t{program_.widest} + neighbourhood + program_.gradientRows) : nullptr,
+           .result = rows(program_.channels),
+           .sums = backward ? context.scratch(sumCount()) : nullptr});
+      if (backward) totals_.push_back(context.scratch(coefficientCount()));
     }
   }
 
   void forward(const float* start, float* states) {
-    arrangeCoefficients();
     std::copy_n(start, gridSize_, states);
     for (int step = 0; step < shape_.steps; ++step) {
       const float* state = states + step * gridSize_;
       float* next = states + (step + 1) * gridSize_;
       if (fire_) std::copy_n(state, gridSize_, next);
-      forEachTile(step, state, [&](const Tile& tile, std::span<const int> cells, int vectors) {
+      const auto advance = [&](const Tile& tile, std::span<const int> cells, int vectors) {
         kernels_.forward.at(vectors - 1)(tile);
         for (int64_t channel = 0; channel < program_.channels; ++channel)
           writeRow(tile.result + channel * vectors * kernels_.lanes, cells, next + channel * cells_);
+      };
+      listFiring(step);
+      pool_.forEach(countOf(tiles_), [&](int64_t part, int /*worker*/) {
+        if (step == 0) arrangeCoefficients(part);
+        forEachTile(part, state, advance);
       });
     }
   }
@@ -113,13 +118,10 @@ class Stepper {
   };
 
   void backward(const float* states, const Gradients& gradients, bool magnitudes) {
-    arrangeCoefficients();
-    pool_.forEach(countOf(tiles_),
-                  [&](int64_t part, int /*worker*/) { std::fill_n(tiles_[part].sums, sumCount(), 0); });
     std::copy_n(gradients.direct + shape_.steps * gridSize_, gridSize_, gradients.states + shape_.steps * gridSize_);
     for (int step = shape_.steps - 1; step >= 0; --step) {
       const float* later = gradients.states + (step + 1) * gridSize_;
-      forEachTile(step, states + step * gridSize_, [&](const Tile& tile, std::span<const int> cells, int vectors) {
+      const auto retrace = [&](const Tile& tile, std::span<const int> cells, int vectors) {
         const int lanes = vectors * kernels_.lanes;
         const RowReader own(lanes, cells_, cells[0],
                             [&](int lane) { return lane < countOf(cells) ? cells[lane] : -1; });
@@ -128,14 +130,21 @@ class Stepper {
         (magnitudes ? kernels_.backwardMagnitudes : kernels_.backward).at(vectors - 1)(tile);
         for (int64_t row = 0; row < int64_t{program_.channels} * neighbourhood; ++row)
           writeRow(tile.neighbours + row * lanes, cells, gradients.neighbours + row * cells_);
+      };
+      listFiring(step);
+      pool_.forEach(countOf(tiles_), [&](int64_t part, int /*worker*/) {
+        if (step == shape_.steps - 1) arrangeCoefficients(part);
+        forEachTile(part, states + step * gridSize_, retrace);
+        if (step == 0) takeSums(part);
       });
       pool_.forEach(ceilDiv(cells_, maxTileCells),
                     [&](int64_t task, int /*worker*/) { gatherGradient(step, task * maxTileCells, gradients); });
     }
-    totalSums(gradients.coefficients);
+    addTotals(gradients.coefficients);
   }
 
  private:
+  [[nodiscard]] int64_t coefficientCount() const { return int64_t{4} * countOf(program_.gates); }
   [[nodiscard]] int64_t sumCount() const { return int64_t{countOf(program_.gates)} * kernels_.sumWidth; }
   [[nodiscard]] int shiftOf(int neighbour) const { return (neighbour / 3 - 1) * shape_.grid.width + neighbour % 3 - 1; }
   [[nodiscard]] bool fires(int step, int64_t cell) const { return !fire_ || fire_[step * cells_ + cell] != 0; }
@@ -148,42 +157,44 @@ class Stepper {
     to[3] = from[3];
   }
 
-  void arrangeCoefficients() {
-    float* to = coefficients_;
+  /// Each part makes a copy of its own, which is faster than fetching one from another core.
+  void arrangeCoefficients(int64_t part) const {
+    float* to = tiles_[part].coefficients;
     for (const TileProgram::Origin& origin : program_.origins) {
       copyArranged(given_ + int64_t{4} * origin.gate, origin.swapped, to);
       to += 4;
     }
   }
 
-  /// Calls `body(tile, cells, vectors)` with the tile's neighbourhoods read from `state`.
-  template <class Body>
-  void forEachTile(int step, const float* state, const Body& body) {
-    int64_t count = fire_ ? 0 : cells_;
+  void listFiring(int step) {
+    firingCount_ = fire_ ? 0 : cells_;
     for (int cell = 0; fire_ && cell < cells_; ++cell) {
-      if (fires(step, cell)) firing_[count++] = cell;
+      if (fires(step, cell)) firing_[firingCount_++] = cell;
     }
-    const int64_t total = ceilDiv(count, kernels_.lanes);
+  }
+
+  /// Calls `body(tile, cells, vectors)` for a part of the firing cells, with their neighbourhoods read from `state`.
+  template <class Body>
+  void forEachTile(int64_t part, const float* state, const Body& body) const {
+    const int64_t total = ceilDiv(firingCount_, kernels_.lanes);
     const int64_t parts = countOf(tiles_);
-    pool_.forEach(parts, [&](int64_t part, int /*worker*/) {
-      const Tile& tile = tiles_[part];
-      const int64_t end = total * (part + 1) / parts;
-      for (int64_t at = total * part / parts; at < end;) {
-        const auto vectors = static_cast<int>(ceilDiv(end - at, ceilDiv(end - at, tileVectors_)));
-        const int lanes = vectors * kernels_.lanes;
-        const std::span<const int> cells(firing_ + at * kernels_.lanes,
-                                         std::min<int64_t>(lanes, count - at * kernels_.lanes));
-        for (int j = 0; j < neighbourhood; ++j) {
-          const RowReader reader(lanes, cells_, cells[0] + shiftOf(j), [&](int lane) {
-            return lane < countOf(cells) ? neighbourOf_[j * cells_ + cells[lane]] : -1;
-          });
-          for (int64_t channel = 0; channel < program_.channels; ++channel)
-            reader.read(state + channel * cells_, tile.neighbours + (channel * neighbourhood + j) * lanes);
-        }
-        body(tile, cells, vectors);
-        at += vectors;
+    const Tile& tile = tiles_[part];
+    const int64_t end = total * (part + 1) / parts;
+    for (int64_t at = total * part / parts; at < end;) {
+      const auto vectors = static_cast<int>(ceilDiv(end - at, ceilDiv(end - at, tileVectors_)));
+      const int lanes = vectors * kernels_.lanes;
+      const std::span<const int> cells(firing_ + at * kernels_.lanes,
+                                       std::min<int64_t>(lanes, firingCount_ - at * kernels_.lanes));
+      for (int j = 0; j < neighbourhood; ++j) {
+        const RowReader reader(lanes, cells_, cells[0] + shiftOf(j), [&](int lane) {
+          return lane < countOf(cells) ? neighbourOf_[j * cells_ + cells[lane]] : -1;
+        });
+        for (int64_t channel = 0; channel < program_.channels; ++channel)
+          reader.read(state + channel * cells_, tile.neighbours + (channel * neighbourhood + j) * lanes);
       }
-    });
+      body(tile, cells, vectors);
+      at += vectors;
+    }
   }
 
   /// Each cell collects what its neighbours sent back, so no two threads add to one place.
@@ -209,19 +220,25 @@ class Stepper {
     }
   }
 
-  void totalSums(float* result) {
-    constexpr int64_t gatesPerTask = 256;
-    const int64_t gates = countOf(program_.gates);
-    pool_.forEach(ceilDiv(gates, gatesPerTask), [&](int64_t task, int /*worker*/) {
-      for (int64_t gate = task * gatesPerTask; gate < std::min(gates, (task + 1) * gatesPerTask); ++gate) {
-        Eigen::Array4f total = Eigen::Array4f::Zero();
-        for (const Tile& tile : tiles_) {
-          for (int quad = 0; quad < kernels_.sumWidth; quad += 4)
-            total += Eigen::Array4f::Map(tile.sums + gate * kernels_.sumWidth + quad);
-        }
-        const TileProgram::Origin& origin = program_.origins[gate];
-        copyArranged(total.data(), origin.swapped, result + int64_t{4} * origin.gate);
-      }
+  /// Turns a part's sums into its totals, and leaves them at 0 for the next run.
+  void takeSums(int64_t part) const {
+    float* sums = tiles_[part].sums;
+    for (const TileProgram::Origin& origin : program_.origins) {
+      Eigen::Array4f total = Eigen::Array4f::Zero();
+      for (int quad = 0; quad < kernels_.sumWidth; quad += 4, sums += 4) total += Eigen::Array4f::Map(sums);
+      copyArranged(total.data(), origin.swapped, totals_[part] + int64_t{4} * origin.gate);
+    }
+    std::fill_n(tiles_[part].sums, sumCount(), 0.F);
+  }
+
+  void addTotals(float* result) const {
+    constexpr int64_t stretch = 1024;
+    pool_.forEach(ceilDiv(coefficientCount(), stretch), [&](int64_t task, int /*worker*/) {
+      const int64_t first = task * stretch;
+      const int64_t count = std::min(stretch, coefficientCount() - first);
+      auto sum = Eigen::ArrayXf::Map(result + first, count);
+      sum.setZero();
+      for (const float* total : totals_) sum += Eigen::ArrayXf::Map(total + first, count);
     });
   }
 
@@ -233,11 +250,12 @@ class Stepper {
   int64_t gridSize_;
   const float* fire_;
   const float* given_;
-  float* coefficients_;  // In the program's order.
-  int* neighbourOf_;     // [neighbour, cell]
+  int* neighbourOf_;  // [neighbour, cell]
   int* firing_;
+  int64_t firingCount_ = 0;
   int64_t tileVectors_;
-  std::vector<Tile> tiles_;  // One for each part.
+  std::vector<Tile> tiles_;     // One for each part.
+  std::vector<float*> totals_;  // Each part's share of the coefficients' gradient.
 };
 
 }  // namespace

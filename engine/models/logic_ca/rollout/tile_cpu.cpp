@@ -33,6 +33,13 @@ HWY_INLINE void accumulate(float* sums, Vector s0, Vector s1, Vector s2, Vector 
 #endif
 }
 
+/// Has a value computed here. GCC would put off a chain of additions until its end, and spill all their terms.
+HWY_INLINE void settle([[maybe_unused]] Vector& value) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_SSSE3
+  asm volatile("" : "+v"(value.raw));
+#endif
+}
+
 /// The passes over rows of `Vectors` vectors.
 template <int Vectors>
 struct Passes {
@@ -60,8 +67,9 @@ struct Passes {
     return values;
   }
 
-  static HWY_INLINE void forwardLayer(const Tile& tile, const TileProgram::Layer& layer, const float* in, float* out) {
-    const TileProgram::Gate* gate = tile.program->gates.data() + layer.begin;
+  static HWY_INLINE void forwardLayer(const Tile& tile, const std::vector<TileProgram::Gate>& gates,
+                                      const TileProgram::Layer& layer, const float* in, float* out) {
+    const TileProgram::Gate* gate = gates.data() + layer.begin;
     const TileProgram::Gate* end = gate + layer.width;
     const float* c = tile.coefficients + 4 * ptrdiff_t{layer.begin};
     for (Row a = zeros(); gate != end; ++gate, c += 4) {
@@ -82,34 +90,37 @@ struct Passes {
   static HWY_INLINE void backwardLayer(const Tile& tile, const TileProgram::Layer& layer, const float* in,
                                        const float* outGradient, float* inGradient) {
     for (const int input : layer.unread) store(zeros(), inGradient + input * row, false);
-    const TileProgram::Gate* gate = tile.program->gates.data() + layer.begin;
+    const TileProgram::Gate* values = tile.program->gates.data() + layer.begin;
+    const TileProgram::Gate* gate = tile.program->gradientGates.data() + layer.begin;
     const TileProgram::Gate* end = gate + layer.width;
     const float* c = tile.coefficients + 4 * ptrdiff_t{layer.begin};
     float* sums = tile.sums + layer.begin * sumWidth;
-    for (Row a = zeros(), carried = zeros(); gate != end; ++gate, c += 4, sums += sumWidth) {
-      if (gate->startsTrail) {
-        a = load(in + gate->a * row);
-        carried = zeros();
-      }
-      const float* bRow = in + gate->b * row;
+    // With AVX2's 16 registers, there is room for the carried gradient but not for the shared input too.
+    for (Row carried = zeros(); gate != end; ++gate, ++values, c += 4, sums += sumWidth) {
+      const float* aRow = in + values->a * row;
+      const float* bRow = in + values->b * row;
       const float* gRow = outGradient + gate->out * row;
+      float* toA = inGradient + gate->a * row;
+      if (gate->startsTrail) carried = zeros();
+      if (gate->addsToA) {
+        for (int i = 0; i < Vectors; ++i) carried[i] = hn::Add(carried[i], hn::Load(Tag(), toA + i * lanes));
+      }
       const Vector c1 = hn::Set(Tag(), c[1]), c2 = hn::Set(Tag(), c[2]), c3 = hn::Set(Tag(), c[3]);
       Vector s0 = hn::Zero(Tag()), s1 = s0, s2 = s0, s3 = s0;
-      Row toA;
       for (int i = 0; i < Vectors; ++i) {
         const Vector b = hn::Load(Tag(), bRow + i * lanes);
         const Vector g = hn::Load(Tag(), gRow + i * lanes);
-        const Vector ga = hn::Mul(g, a[i]);
+        const Vector ga = hn::Mul(g, hn::Load(Tag(), aRow + i * lanes));
         const Vector gb = hn::Mul(g, b);
-        toA[i] = hn::MulAdd(c3, gb, hn::MulAdd(c1, g, carried[i]));
+        hn::Store(hn::MulAdd(c3, gb, hn::MulAdd(c1, g, carried[i])), Tag(), toA + i * lanes);
         carried[i] = hn::MulAdd(c3, ga, hn::Mul(c2, g));
-        a[i] = b;
         s0 = i == 0 ? term<Magnitudes>(g) : hn::Add(s0, term<Magnitudes>(g));
         s1 = i == 0 ? term<Magnitudes>(ga) : hn::Add(s1, term<Magnitudes>(ga));
         s2 = i == 0 ? term<Magnitudes>(gb) : hn::Add(s2, term<Magnitudes>(gb));
         s3 = hn::MulAdd(term<Magnitudes>(ga), term<Magnitudes>(b), s3);
+        settle(s1);
+        settle(s2);
       }
-      store(toA, inGradient + gate->a * row, gate->addsToA);
       if (gate->endsTrail) store(carried, inGradient + gate->b * row, gate->addsToB);
       accumulate(sums, s0, s1, s2, s3);
     }
@@ -124,7 +135,7 @@ struct Passes {
   static HWY_INLINE const float* hiddenLayers(const Tile& tile, const TileProgram::Layer* layers, const float* in) {
     float* out = tile.kernelValues;
     for (int depth = 0; depth + 1 < tile.program->perceiveDepth; ++depth) {
-      forwardLayer(tile, layers[depth], in, out);
+      forwardLayer(tile, tile.program->gates, layers[depth], in, out);
       in = out;
       out += layers[depth].width * row;
     }
@@ -140,7 +151,8 @@ struct Passes {
       float* out = tile.updateValues + (program.channels + channel * perChannel) * row;
       for (ptrdiff_t kernel = 0; kernel < program.kernels; ++kernel) {
         const TileProgram::Layer* layers = &program.perceive[kernel * program.perceiveDepth];
-        forwardLayer(tile, layers[program.perceiveDepth - 1], hiddenLayers(tile, layers, neighbours), out);
+        forwardLayer(tile, tile.program->gates, layers[program.perceiveDepth - 1],
+                     hiddenLayers(tile, layers, neighbours), out);
       }
     }
   }
@@ -148,12 +160,9 @@ struct Passes {
   static void forward(const Tile& tile) {
     perceive(tile);
     const TileProgram& program = *tile.program;
-    // Nothing is kept, so two stretches take turns and stay in the cache.
-    float* in = tile.updateValues;
-    float* out = tile.exchange;
     for (const TileProgram::Layer& layer : program.update) {
-      forwardLayer(tile, layer, in, &layer == &program.update.back() ? tile.result : out);
-      std::swap(in, out);
+      forwardLayer(tile, program.valueGates, layer, tile.updateValues,
+                   &layer == &program.update.back() ? tile.result : tile.updateValues);
     }
   }
 
@@ -192,19 +201,18 @@ struct Passes {
     };
     float* in = tile.updateValues;
     for (size_t index = 0; index + 1 < program.update.size(); ++index) {
-      forwardLayer(tile, program.update[index], in, in + inputsOf(index) * row);
+      forwardLayer(tile, program.gates, program.update[index], in, in + inputsOf(index) * row);
       in += inputsOf(index) * row;
     }
     const float* outGradient = tile.result;
-    float* inGradient = tile.exchange;
-    float* spare = tile.exchange + program.widest * row;
+    float* between = tile.exchange + (3 * program.widest + neighbourhood) * row;
     for (size_t index = program.update.size(); index-- > 0;) {
+      float* inGradient = index == 0 ? tile.exchange : between;
       backwardLayer<Magnitudes>(tile, program.update[index], in, outGradient, inGradient);
       outGradient = inGradient;
-      std::swap(inGradient, spare);
       if (index > 0) in -= inputsOf(index - 1) * row;
     }
-    perceiveBackward<Magnitudes>(tile, outGradient, inGradient);
+    perceiveBackward<Magnitudes>(tile, outGradient, tile.exchange + program.widest * row);
   }
 };
 

@@ -10,13 +10,13 @@ inline constexpr int maxTileCells = 16 * maxTileVectors;
 /// One thread's memory for a tile. A row holds one value for each of its cells: a whole number of vectors.
 struct Tile {
   const TileProgram* program;
-  const float* coefficients;  ///< Four for each of the program's gates.
-  float* neighbours;          ///< [channel, neighbour]. The backward pass replaces them by their gradient.
-  float* kernelValues;        ///< `kernelRows` rows.
-  float* updateValues;        ///< The update's inputs, then the rows of its layers.
-  float* exchange;            ///< Gradients between layers: three stretches of `widest` rows, and a neighbourhood.
-  float* result;              ///< A row for each channel: the next state, or for the backward pass its gradient.
-  float* sums;                ///< For each gate, `TileKernels::sumWidth` floats, whose quads add up to its gradient.
+  float* coefficients;  ///< Four for each of the program's gates.
+  float* neighbours;    ///< [channel, neighbour]. The backward pass replaces them by their gradient.
+  float* kernelValues;  ///< `kernelRows` rows.
+  float* updateValues;  ///< The update's inputs, then the rows of its layers.
+  float* exchange;      ///< Gradients: three stretches of `widest` rows and a neighbourhood, then `gradientRows`.
+  float* result;        ///< A row for each channel: the next state, or for the backward pass its gradient.
+  float* sums;          ///< For each gate, `TileKernels::sumWidth` floats, whose quads add up to its gradient.
 };
 
 /// The passes for this processor, by the number of vectors in a row less one.

@@ -1,11 +1,34 @@
 #include "engine/models/logic_ca/rollout/tile_program.h"
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 
 #include "engine/base/numbers.h"
 
 namespace kiln::logic_ca {
+namespace {
+
+/// Hands out the row that was given back last.
+class RowStack {
+ public:
+  explicit RowStack(int taken) : rows_(taken) {}
+
+  [[nodiscard]] int rows() const { return rows_; }
+  void giveBack(int row) { free_.push_back(row); }
+  int take() {
+    if (free_.empty()) return rows_++;
+    const int row = free_.back();
+    free_.pop_back();
+    return row;
+  }
+
+ private:
+  int rows_;
+  std::vector<int> free_;
+};
+
+}  // namespace
 
 TileProgram::Layer TileProgram::addLayer(std::span<const Wire> wires, int inputs, int firstGate) {
   // Inputs are the vertices of a graph and gates its edges. Going to the lowest neighbour keeps reads in order.
@@ -71,6 +94,66 @@ TileProgram::TileProgram(const Wiring& wiring)
     update.push_back(addLayer(from.wires, from.inputs, from.firstGate));
     updateRows += from.width;
   }
+  reuseValueRows();
+  reuseGradientRows();
+}
+
+// The last layer's outputs keep their rows.
+void TileProgram::reuseValueRows() {
+  valueGates = gates;
+  RowStack stack(updateInputs);
+  std::vector<int> inputRows(updateInputs);
+  std::iota(inputRows.begin(), inputRows.end(), 0);
+  for (const Layer& layer : update) {
+    const std::span own = std::span(valueGates).subspan(layer.begin, layer.width);
+    std::vector<int> readsLeft(inputRows.size());
+    for (const Gate& gate : own) {
+      ++readsLeft[gate.a];
+      ++readsLeft[gate.b];
+    }
+    for (const int input : layer.unread) stack.giveBack(inputRows[input]);
+    const auto read = [&](int input) {
+      if (--readsLeft[input] == 0) stack.giveBack(inputRows[input]);
+      return inputRows[input];
+    };
+    std::vector<int> outputRows(layer.width);
+    for (Gate& gate : own) {
+      gate.a = read(gate.a);
+      gate.b = read(gate.b);
+      if (&layer == &update.back()) continue;
+      outputRows[gate.out] = stack.take();
+      gate.out = outputRows[gate.out];
+    }
+    inputRows = std::move(outputRows);
+  }
+  valueRows = stack.rows();
+}
+
+// The last layer's outputs keep their rows, and so do the first layer's inputs.
+void TileProgram::reuseGradientRows() {
+  gradientGates = gates;
+  RowStack stack(0);
+  std::vector<int> outputRows;
+  for (int index = countOf(update) - 1; index >= 0; --index) {
+    Layer& layer = update[index];
+    std::vector<int> inputRows(index > 0 ? update[index - 1].width : 0);
+    const auto write = [&](int input, bool adds) {
+      if (index == 0) return input;
+      if (!adds) inputRows[input] = stack.take();
+      return inputRows[input];
+    };
+    for (int& input : layer.unread) input = write(input, false);
+    for (Gate& gate : std::span(gradientGates).subspan(layer.begin, layer.width)) {
+      if (&layer != &update.back()) {
+        gate.out = outputRows[gate.out];
+        stack.giveBack(gate.out);
+      }
+      gate.a = write(gate.a, gate.addsToA);
+      if (gate.endsTrail) gate.b = write(gate.b, gate.addsToB);
+    }
+    outputRows = std::move(inputRows);
+  }
+  gradientRows = stack.rows();
 }
 
 }  // namespace kiln::logic_ca
