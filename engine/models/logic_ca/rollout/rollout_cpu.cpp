@@ -86,8 +86,7 @@ class Stepper {
            .updateValues = rows(valueRows),
            .exchange = backward ? rows(3 * int64_t{program_.widest} + neighbourhood + program_.gradientRows) : nullptr,
            .result = rows(program_.channels),
-           .sums = backward ? context.scratch(sumCount()) : nullptr});
-      if (backward) totals_.push_back(context.scratch(coefficientCount()));
+           .sums = backward ? context.scratch(coefficientCount()) : nullptr});
     }
   }
 
@@ -133,19 +132,20 @@ class Stepper {
       };
       listFiring(step);
       pool_.forEach(countOf(tiles_), [&](int64_t part, int /*worker*/) {
-        if (step == shape_.steps - 1) arrangeCoefficients(part);
+        if (step == shape_.steps - 1) {
+          arrangeCoefficients(part);
+          std::fill_n(tiles_[part].sums, coefficientCount(), 0.F);
+        }
         forEachTile(part, states + step * gridSize_, retrace);
-        if (step == 0) takeSums(part);
       });
       pool_.forEach(ceilDiv(cells_, maxTileCells),
                     [&](int64_t task, int /*worker*/) { gatherGradient(step, task * maxTileCells, gradients); });
     }
-    addTotals(gradients.coefficients);
+    totalSums(gradients.coefficients);
   }
 
  private:
   [[nodiscard]] int64_t coefficientCount() const { return int64_t{4} * countOf(program_.gates); }
-  [[nodiscard]] int64_t sumCount() const { return int64_t{countOf(program_.gates)} * kernels_.sumWidth; }
   [[nodiscard]] int shiftOf(int neighbour) const { return (neighbour / 3 - 1) * shape_.grid.width + neighbour % 3 - 1; }
   [[nodiscard]] bool fires(int step, int64_t cell) const { return !fire_ || fire_[step * cells_ + cell] != 0; }
 
@@ -220,25 +220,16 @@ class Stepper {
     }
   }
 
-  /// Turns a part's sums into its totals, and leaves them at 0 for the next run.
-  void takeSums(int64_t part) const {
-    float* sums = tiles_[part].sums;
-    for (const TileProgram::Origin& origin : program_.origins) {
-      Eigen::Array4f total = Eigen::Array4f::Zero();
-      for (int quad = 0; quad < kernels_.sumWidth; quad += 4, sums += 4) total += Eigen::Array4f::Map(sums);
-      copyArranged(total.data(), origin.swapped, totals_[part] + int64_t{4} * origin.gate);
-    }
-    std::fill_n(tiles_[part].sums, sumCount(), 0.F);
-  }
-
-  void addTotals(float* result) const {
-    constexpr int64_t stretch = 1024;
-    pool_.forEach(ceilDiv(coefficientCount(), stretch), [&](int64_t task, int /*worker*/) {
-      const int64_t first = task * stretch;
-      const int64_t count = std::min(stretch, coefficientCount() - first);
-      auto sum = Eigen::ArrayXf::Map(result + first, count);
-      sum.setZero();
-      for (const float* total : totals_) sum += Eigen::ArrayXf::Map(total + first, count);
+  void totalSums(float* result) const {
+    constexpr int64_t gatesPerTask = 256;
+    const int64_t gates = countOf(program_.gates);
+    pool_.forEach(ceilDiv(gates, gatesPerTask), [&](int64_t task, int /*worker*/) {
+      for (int64_t gate = task * gatesPerTask; gate < std::min(gates, (task + 1) * gatesPerTask); ++gate) {
+        Eigen::Array4f total = Eigen::Array4f::Zero();
+        for (const Tile& tile : tiles_) total += Eigen::Array4f::Map(tile.sums + 4 * gate);
+        const TileProgram::Origin& origin = program_.origins[gate];
+        copyArranged(total.data(), origin.swapped, result + int64_t{4} * origin.gate);
+      }
     });
   }
 
@@ -254,8 +245,7 @@ class Stepper {
   int* firing_;
   int64_t firingCount_ = 0;
   int64_t tileVectors_;
-  std::vector<Tile> tiles_;     // One for each part.
-  std::vector<float*> totals_;  // Each part's share of the coefficients' gradient.
+  std::vector<Tile> tiles_;  // One for each part.
 };
 
 }  // namespace

@@ -16,9 +16,20 @@ namespace hn = hwy::HWY_NAMESPACE;
 using Tag = hn::CappedTag<float, maxTileCells / maxTileVectors>;
 using Vector = hn::Vec<Tag>;
 constexpr ptrdiff_t lanes = hn::MaxLanes(Tag());
-constexpr ptrdiff_t sumWidth = std::max<ptrdiff_t>(lanes, 4);
 
-/// Adds four vectors' totals to a gate's sums, leaving the last additions, across quads, for the end of the rollout.
+#if HWY_TARGET != HWY_SCALAR
+template <class Part>
+HWY_INLINE void addQuads(float* sums, Part part, hn::Vec<Part> quads) {
+  if constexpr (hn::MaxLanes(Part()) == 4) {
+    hn::Store(hn::Add(hn::Load(part, sums), quads), part, sums);
+  } else {
+    const hn::Half<Part> half;
+    addQuads(sums, half, hn::Add(hn::LowerHalf(half, quads), hn::UpperHalf(half, quads)));
+  }
+}
+#endif
+
+/// Adds four vectors' totals to a gate's sums.
 HWY_INLINE void accumulate(float* sums, Vector s0, Vector s1, Vector s2, Vector s3) {
 #if HWY_TARGET == HWY_SCALAR
   for (const Vector sum : {s0, s1, s2, s3}) *sums++ += hn::GetLane(sum);
@@ -29,7 +40,7 @@ HWY_INLINE void accumulate(float* sums, Vector s0, Vector s1, Vector s2, Vector 
   const auto high = hn::BitCast(pairs, hn::Add(hn::InterleaveLower(tag, s2, s3), hn::InterleaveUpper(tag, s2, s3)));
   const Vector quads = hn::Add(hn::BitCast(tag, hn::InterleaveLower(pairs, low, high)),
                                hn::BitCast(tag, hn::InterleaveUpper(pairs, low, high)));
-  hn::Store(hn::Add(hn::Load(tag, sums), quads), tag, sums);
+  addQuads(sums, tag, quads);
 #endif
 }
 
@@ -94,9 +105,9 @@ struct Passes {
     const TileProgram::Gate* gate = tile.program->gradientGates.data() + layer.begin;
     const TileProgram::Gate* end = gate + layer.width;
     const float* c = tile.coefficients + 4 * ptrdiff_t{layer.begin};
-    float* sums = tile.sums + layer.begin * sumWidth;
+    float* sums = tile.sums + 4 * ptrdiff_t{layer.begin};
     // With AVX2's 16 registers, there is room for the carried gradient but not for the shared input too.
-    for (Row carried = zeros(); gate != end; ++gate, ++values, c += 4, sums += sumWidth) {
+    for (Row carried = zeros(); gate != end; ++gate, ++values, c += 4, sums += 4) {
       const float* aRow = in + values->a * row;
       const float* bRow = in + values->b * row;
       const float* gRow = outGradient + gate->out * row;
@@ -220,7 +231,6 @@ TileKernels kernelsOfTarget() {
   return {
       hwy::TargetName(HWY_TARGET),
       lanes,
-      sumWidth,
       {Passes<1>::forward, Passes<2>::forward, Passes<3>::forward, Passes<4>::forward},
       {Passes<1>::backward<false>, Passes<2>::backward<false>, Passes<3>::backward<false>, Passes<4>::backward<false>},
       {Passes<1>::backward<true>, Passes<2>::backward<true>, Passes<3>::backward<true>, Passes<4>::backward<true>}};

@@ -16,7 +16,7 @@ struct Tile {
   float* updateValues;  ///< The update's inputs, then the rows of its layers.
   float* exchange;      ///< Gradients: three stretches of `widest` rows and a neighbourhood, then `gradientRows`.
   float* result;        ///< A row for each channel: the next state, or for the backward pass its gradient.
-  float* sums;          ///< For each gate, `TileKernels::sumWidth` floats, whose quads add up to its gradient.
+  float* sums;          ///< The gradient of `coefficients`, summed over the tiles so far.
 };
 
 /// The passes for this processor, by the number of vectors in a row less one.
@@ -25,7 +25,6 @@ struct TileKernels {
 
   const char* target;
   int lanes;
-  int sumWidth;
   std::array<Pass, maxTileVectors> forward;
   std::array<Pass, maxTileVectors> backward;
   std::array<Pass, maxTileVectors> backwardMagnitudes;
