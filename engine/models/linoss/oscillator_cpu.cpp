@@ -20,17 +20,36 @@ struct Sweep {
   int64_t lanes;
 };
 
-void advance(Sweep sweep, const float* __restrict retention, const float* __restrict stiffness,
-             const float* __restrict force, float* __restrict positions) {
-  Lanes v{};
-  Lanes y{};
-  for (int64_t step = 0; step < sweep.steps; ++step) {
-    const int64_t row = step * sweep.stride;
-    for (int64_t i = 0; i < sweep.lanes; ++i) {
-      v[i] = retention[i] * v[i] + (force[row + i] - stiffness[i] * y[i]);
-      positions[row + i] = y[i] += v[i];
+/// Takes the lanes through a few steps, during which their state stays in registers.
+template <int Steps>
+void advanceBy(Sweep sweep, const float* __restrict retention, const float* __restrict stiffness,
+               const float* __restrict force, float* __restrict positions, float* __restrict v, float* __restrict y) {
+#pragma GCC ivdep
+  for (int64_t i = 0; i < sweep.lanes; ++i) {
+    float velocity = v[i];
+    float position = y[i];
+#pragma GCC unroll 4
+    for (int step = 0; step < Steps; ++step) {
+      velocity = retention[i] * velocity + (force[step * sweep.stride + i] - stiffness[i] * position);
+      position += velocity;
+      positions[step * sweep.stride + i] = position;
     }
+    v[i] = velocity;
+    y[i] = position;
   }
+}
+
+void advance(Sweep sweep, const float* retention, const float* stiffness, const float* force, float* positions) {
+  constexpr int together = 4;
+  alignas(64) Lanes v{};
+  alignas(64) Lanes y{};
+  int64_t step = 0;
+  for (; step + together <= sweep.steps; step += together)
+    advanceBy<together>(sweep, retention, stiffness, force + step * sweep.stride, positions + step * sweep.stride,
+                        v.data(), y.data());
+  for (; step < sweep.steps; ++step)
+    advanceBy<1>(sweep, retention, stiffness, force + step * sweep.stride, positions + step * sweep.stride, v.data(),
+                 y.data());
 }
 
 void correlate(Sweep sweep, const float* __restrict positions, const float* __restrict atForce,
