@@ -7,6 +7,7 @@
 #include "engine/base/numbers.h"
 #include "engine/cpu/blas.h"
 #include "engine/cpu/cpu_backend.h"
+#include "engine/cpu/thin_matmul.h"
 
 namespace kiln::cpu {
 namespace {
@@ -66,6 +67,7 @@ CpuKernel lower(const Matmul& op, CpuContext& context) {
 
 void addMatmulKernels(CpuKernels& kernels) {
   kernels.add<Matmul>([](const Matmul& op, CpuContext& context) {
+    if (std::optional<CpuKernel> thin = lowerThinMatmul(op, context)) return std::move(*thin);
     reserveBlasBuffers(context.pool().threads());
     using Eigen::ColMajor, Eigen::RowMajor;
     if (op.transposeLeft())

@@ -65,6 +65,9 @@ void addMatmulCases(std::vector<OpCase>& cases) {
   plain({2, 5, 3}, {3, 7}, {2, 5, 7});
   plain({2, 1, 5, 3}, {3, 3, 7}, {2, 3, 5, 7});
   plain({3, 20001}, {20001, 5}, {3, 5});
+  // One long side, which the CPU multiplies without BLAS: these and their gradients have tiles of every shape.
+  plain({1001, 16}, {16, 112}, {1001, 112});
+  plain({404, 7}, {7, 32}, {404, 32});
   plain({5, 0}, {0, 3}, {5, 3});
   cases.push_back({"matmul of transposes",
                    {{{13, 9}}, {{11, 13}}},

@@ -7,7 +7,7 @@
 namespace kiln::neural_ca {
 namespace {
 
-using enum Product::Kind;
+using enum cpu::Product::Kind;
 
 /// The rows past the block's cells hold what earlier cells left. Their results are never read.
 int inFours(int cells) { return static_cast<int>(roundUp(cells, 4)); }

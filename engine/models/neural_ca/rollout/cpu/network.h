@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "engine/models/neural_ca/rollout/cpu/product.h"
+#include "engine/cpu/product.h"
 #include "engine/models/neural_ca/rollout/rollout.h"
 
 namespace kiln::neural_ca {
@@ -17,8 +17,8 @@ class Rows {
   void clear();
   [[nodiscard]] float* row(int index) { return lines_.front().values + index * stride_; }
   [[nodiscard]] const float* row(int index) const { return lines_.front().values + index * stride_; }
-  [[nodiscard]] Product::Matrix<float> written() { return {row(0), stride_}; }
-  [[nodiscard]] Product::Matrix<const float> read() const { return {row(0), stride_}; }
+  [[nodiscard]] cpu::Product::Matrix<float> written() { return {row(0), stride_}; }
+  [[nodiscard]] cpu::Product::Matrix<const float> read() const { return {row(0), stride_}; }
   /// Adds them to rows without gaps.
   void addTo(float* values) const;
 
@@ -79,7 +79,7 @@ class Network {
   Rows perceived_;
   Rows hidden_;
   Rows updates_;
-  Multiply multiply_ = multiplier();
+  cpu::Multiply multiply_ = cpu::multiplier();
 };
 
 }  // namespace kiln::neural_ca

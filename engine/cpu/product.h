@@ -1,10 +1,12 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <span>
 
-namespace kiln::neural_ca {
+namespace kiln::cpu {
 
-/// A product of small matrices in the cache, with what follows it. Rows come in fours and columns in sixteens.
+/// A product of small matrices in the cache, with what follows it. Columns come in sixteens.
 struct Product {
   enum class Kind : uint8_t {
     Plain,     ///< result = left × right, plus any biases
@@ -29,6 +31,8 @@ struct Product {
   int depth;
   int columns;
   const float* biases = nullptr;
+  /// Memory that the next product needs. A `Plain` or `Added` one fetches it bit by bit as it works.
+  std::array<std::span<const float>, 2> upcoming{};
 };
 
 using Multiply = void (*)(const Product&);
@@ -36,4 +40,4 @@ using Multiply = void (*)(const Product&);
 /// The build for this processor.
 Multiply multiplier();
 
-}  // namespace kiln::neural_ca
+}  // namespace kiln::cpu
