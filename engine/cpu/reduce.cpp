@@ -14,6 +14,7 @@ namespace {
 
 using Row = Interpreter::Row;
 constexpr int64_t block = Interpreter::blockSize;
+constexpr int strip = 32;
 
 // A fold has a State, the `identity` state, `lift` from an element and its index, `merge`, and `finish`.
 // Merging does not depend on order, except for rounding.
@@ -71,6 +72,7 @@ class Reduction {
     constexpr int64_t taskElements = 32768;
     const int64_t columns = std::min(split_.inner, block);
     spans_ = ceilDiv(split_.length, std::max<int64_t>(taskElements / columns, 64));
+    if (spans_ > 1) spans_ = roundUp(spans_, 2);  // Two threads, at least, then have equal shares.
     spanLength_ = ceilDiv(split_.length, spans_);
     outersPerTask_ = std::max<int64_t>(1, taskElements / 4 / (split_.length * columns));
     states_ = context.scratch<State>(split_.lines() * spans_);
@@ -103,9 +105,11 @@ class Reduction {
       for (int lane = 0; lane < Lanes; ++lane)
         lanes[lane] = Fold::merge(lanes[lane], Fold::lift(values[i + lane], index + i + lane));
     }
-    State state = Fold::identity;
+    for (int half = Lanes / 2; half > 0; half /= 2) {
+      for (int lane = 0; lane < half; ++lane) lanes[lane] = Fold::merge(lanes[lane], lanes[lane + half]);
+    }
+    State state = lanes[0];
     for (; i < count; ++i) state = Fold::merge(state, Fold::lift(values[i], index + i));
-    for (const State lane : lanes) state = Fold::merge(state, lane);
     return state;
   }
 
@@ -129,6 +133,18 @@ class Reduction {
     }
   }
 
+  /// A strip of neighbouring lines, whose states stay in registers.
+  static void foldStrip(const Row* __restrict values, int64_t rows, int64_t columns, int64_t index,
+                        State* __restrict states) {
+    std::array<State, strip> held;
+    for (int i = 0; i < strip; ++i) held[i] = states[i];
+    for (int64_t row = 0; row < rows; ++row, values += columns) {
+#pragma GCC unroll 1
+      for (int i = 0; i < strip; ++i) held[i] = Fold::merge(held[i], Fold::lift(values[i], index + row));
+    }
+    for (int i = 0; i < strip; ++i) states[i] = held[i];
+  }
+
   /// Lines that lie side by side, from `column` on.
   void foldColumns(int worker, int64_t outer, int64_t column, int64_t begin, int64_t end,
                    State* __restrict states) const {
@@ -138,8 +154,10 @@ class Reduction {
       const int64_t rows = std::min(together, end - at);
       const Row* values = source_.evaluate(worker, (outer * split_.length + at) * split_.inner + column,
                                            static_cast<int>(rows * columns));
-      for (int64_t row = 0; row < rows; ++row, values += columns) {
-        for (int64_t i = 0; i < columns; ++i) states[i] = Fold::merge(states[i], Fold::lift(values[i], at + row));
+      int64_t done = 0;
+      for (; done + strip <= columns; done += strip) foldStrip(values + done, rows, columns, at, states + done);
+      for (int64_t row = 0; done < columns && row < rows; ++row, values += columns) {
+        for (int64_t i = done; i < columns; ++i) states[i] = Fold::merge(states[i], Fold::lift(values[i], at + row));
       }
     }
   }
