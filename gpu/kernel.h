@@ -13,6 +13,7 @@ struct GpuLimits {
   int sharedBytes;      ///< Of one workgroup.
   int workgroupSize;    ///< A power of two: 256, or 128 on the smallest devices.
   int64_t bufferBytes;  ///< The largest buffer that a shader can bind.
+  int registers = 255;  ///< Of one thread. Beyond them, values are spilled to memory.
 };
 
 /// One launch of a compute shader. The back end writes the declarations and `main`, and derives the barriers.

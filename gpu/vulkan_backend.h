@@ -10,7 +10,7 @@ struct VulkanOptions {
   Path cacheFolder;
   /// When set, the Khronos validation layer checks every call and synchronisation, and reports here.
   std::function<void(std::string_view)> onValidationMessage;
-  /// Holds kernels to the limits that the standard guarantees, as the smallest GPUs do.
+  /// Holds kernels to the limits that the standard guarantees, and to few registers, as the smallest GPUs do.
   bool leastLimits = false;
 };
 

@@ -33,6 +33,12 @@ Adapter chooseAdapter(const Instance& instance, int index) {
   return std::move(adapters[index]);
 }
 
+/// Vulkan does not tell. Mesa 22 uses only half of RDNA 3's registers.
+int registersOf(const VkPhysicalDeviceProperties& device) {
+  const bool isRdna3 = std::string_view(device.deviceName).find("RADV GFX11") != std::string_view::npos;
+  return isRdna3 && VK_API_VERSION_MAJOR(device.driverVersion) < 23 ? 128 : 255;
+}
+
 }  // namespace
 
 Gpu::Gpu(int index, const VulkanOptions& options)
@@ -41,9 +47,11 @@ Gpu::Gpu(int index, const VulkanOptions& options)
   limits_ = {.sharedBytes = static_cast<int>(std::min(limits.maxComputeSharedMemorySize, 48U << 10)),
              .workgroupSize = static_cast<int>(std::bit_floor(
                  std::min({256U, limits.maxComputeWorkGroupInvocations, limits.maxComputeWorkGroupSize[0]}))),
-             .bufferBytes = limits.maxStorageBufferRange};
+             .bufferBytes = limits.maxStorageBufferRange,
+             .registers = registersOf(adapter_.properties)};
 
-  if (options.leastLimits) limits_ = {.sharedBytes = 16 << 10, .workgroupSize = 128, .bufferBytes = 1 << 27};
+  if (options.leastLimits)
+    limits_ = {.sharedBytes = 16 << 10, .workgroupSize = 128, .bufferBytes = 1 << 27, .registers = 128};
 
   const float priority = 1;
   auto queue = blank<VkDeviceQueueCreateInfo>(VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO);

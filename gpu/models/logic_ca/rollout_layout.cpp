@@ -49,17 +49,18 @@ void RolloutLayout::chooseSizes(int64_t cells, const GpuLimits& limits) {
   // A small grid is bound by latency, so it is spread over as many workgroups as a large GPU runs at once.
   constexpr int64_t concurrentGroups = 128;
   // The backward pass keeps every update gate's two inputs in registers.
-  constexpr int spareRegisters = 176;
+  const int spareRegisters = hasFewRegisters ? 36 : 176;
+  const int mostLanes = hasFewRegisters ? 2 : 4;
   placeLayers();
   const auto kept = [&](int cellsAtOnce) {
     return backward ? 2 * cellsAtOnce * (rows() - update[0].first / threads) : 0;
   };
   int most = 1;
-  while (most < 4 && ceilDiv(cells, most) > concurrentGroups && kept(2 * most) <= spareRegisters) most *= 2;
+  while (most < mostLanes && ceilDiv(cells, most) > concurrentGroups && kept(2 * most) <= spareRegisters) most *= 2;
 
   const int widestKernels = std::ranges::max(perceive, {}, &Layer::width).width;
   // Fewer turns take fewer registers, which lets two workgroups of a large grid's forward pass share a multiprocessor.
-  const int turns = !backward && ceilDiv(cells, most) > busyGroups ? 2 : 4;
+  const int turns = hasFewRegisters || (!backward && ceilDiv(cells, most) > busyGroups) ? 2 : 4;
   const auto fitChunk = [&] {
     for (chunk = std::clamp(turns * threads / widestKernels, 1, wiring->channels); chunk >= 1; --chunk) {
       if (wiring->channels % chunk != 0) continue;
@@ -132,7 +133,10 @@ void RolloutLayout::placeGates() {
 }
 
 RolloutLayout::RolloutLayout(const logic_ca::RolloutShape& shape, const GpuLimits& limits, Pass pass)
-    : wiring(shape.wiring.get()), threads(limits.workgroupSize), backward(pass == Pass::Backward) {
+    : wiring(shape.wiring.get()),
+      threads(limits.workgroupSize),
+      backward(pass == Pass::Backward),
+      hasFewRegisters(limits.registers <= 128) {
   chooseSizes(shape.grid.cells(), limits);
   placeGates();
 }

@@ -34,6 +34,7 @@ struct RolloutLayout {
   const logic_ca::Wiring* wiring;
   int threads;
   bool backward;
+  bool hasFewRegisters;  ///< A thread then takes fewer cells and turns at once, and reads the tables later.
   int lanes = 1;
   int chunk = 1;
   bool inSharedMemory = false;

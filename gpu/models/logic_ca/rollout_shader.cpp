@@ -317,7 +317,7 @@ class Writer {
       before += stage.fetch;
       stage.fetch.clear();
     }
-    const int ahead = layout_.visits > 1 ? 4 : 3;
+    const int ahead = layout_.hasFewRegisters ? 1 : layout_.visits > 1 ? 4 : 3;
     std::string body;
     for (int at = -ahead; at < countOf(stages_); ++at) {
       if (at + ahead < countOf(stages_)) body += stages_[at + ahead].fetch;

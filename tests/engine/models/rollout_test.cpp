@@ -250,6 +250,16 @@ class RolloutTest : public QObject {
     }
   }
 
+  void fewRegistersHoldFewerCells() {
+    const logic_ca::RolloutShape shape{
+        std::make_shared<Wiring>(makeWiring({}, 7)), {2, 16, 16, Boundary::Zero}, 1, false};
+    const auto lanesWith = [&](int registers) {
+      return gpu::RolloutLayout(shape, {48 << 10, 256, 1 << 27, registers}, gpu::RolloutLayout::Pass::Backward).lanes;
+    };
+    QCOMPARE(lanesWith(255), 4);
+    QCOMPARE(lanesWith(128), 1);
+  }
+
   void gatesAreOrderedToShareNoBanks() {
     const auto wiring = std::make_shared<Wiring>(makeWiring({}, 7));
     const gpu::RolloutLayout layout({wiring, {2, 16, 16, Boundary::Zero}, 1, false}, {48 << 10, 256, 1 << 27},
