@@ -117,7 +117,7 @@ Source readLogs(const Path& folder, const Reading& reading) {
 }
 
 Source readContent(const Path& path, const Reading& reading) {
-  if (hasSuffix(path, {".npy"})) return readArray(path, reading);
+  if (hasSuffix(path, {".npy"}) && !holdsNpyRecords(path)) return readArray(path, reading);
   if (hasSuffix(path, {".ts"})) return {path.string(), parseTs(readFile(path, 1 << 30), path.string())};
   Source source{path.string(), {}};
   if (std::error_code ignored; is_directory(path, ignored)) {

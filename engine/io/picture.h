@@ -6,8 +6,13 @@
 namespace kiln {
 
 /// A picture that GraphicsMagick reads, as [height, width, 4] straight RGBA from 0 to 1, turned as its EXIF says.
-/// Throws InputError for anything else, and past 64 million pixels.
+/// Throws InputError for anything else but a .npy file, and past 64 million pixels.
 Array readPicture(const Path& path);
+/// The same for a .npy file of [height, width], or with a last axis of grey, grey and alpha, RGB or RGBA. White is 1 if
+/// no value is larger, and otherwise 255 or, for 16-bit integers beyond that, 65,535.
+Array readArrayPicture(const Path& path);
+
+inline constexpr int64_t mostPixels = 64'000'000;
 
 /// Frames of one size, with a pixel's red, green, blue and alpha in the bytes of a word, red being the lowest.
 struct PixelFrames {

@@ -12,8 +12,6 @@
 namespace kiln {
 namespace {
 
-constexpr int64_t mostPixels = 64'000'000;
-
 using Images = std::unique_ptr<Image, decltype(&DestroyImageList)>;
 
 /// Empty if the file is no PNG, or has no such chunk.
@@ -112,6 +110,7 @@ class Decoder {
 }  // namespace
 
 Array readPicture(const Path& path) {
+  if (lowerCase(path.extension().string()) == ".npy") return readArrayPicture(path);
   Decoder decoder(path);
   const Images image = decoder.decode(false);
   Array picture({DType::F32, {static_cast<int64_t>(image->rows), static_cast<int64_t>(image->columns), 4}});

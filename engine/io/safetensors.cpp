@@ -91,9 +91,10 @@ Map withoutPrefix(const Map& entries, const std::string& prefix) {
 
 }  // namespace
 
-TensorFile TensorFile::read(const Path& path) {
-  const std::string content = readFile(path);
-  TensorFile file{.tensors = {}, .metadata = {}, .source = path.string()};
+TensorFile TensorFile::read(const Path& path) { return decode(readFile(path), path.string()); }
+
+TensorFile TensorFile::decode(std::string_view content, const std::string& source) {
+  TensorFile file{.tensors = {}, .metadata = {}, .source = source};
   if (content.size() <= lengthBytes || content[lengthBytes] != '{')
     throw InputError(file.source, "is not a safetensors file");
   uint64_t length = 0;
@@ -102,7 +103,7 @@ TensorFile TensorFile::read(const Path& path) {
     throw InputError(file.source, "is cut short: its header lies past its end");
   try {
     const Json header = Json::parse(content.substr(lengthBytes, length));
-    const std::string_view data = std::string_view(content).substr(lengthBytes + length);
+    const std::string_view data = content.substr(lengthBytes + length);
     checkLayout(header, data.size());
     for (const auto& [name, entry] : header.items()) {
       if (name == "__metadata__") {

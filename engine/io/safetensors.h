@@ -15,6 +15,7 @@ struct TensorFile {
 
   /// Refuses a file that does not match its checksum, if it has one.
   static TensorFile read(const Path& path);
+  static TensorFile decode(std::string_view content, const std::string& source);
   /// The file's content, with a checksum of each entry. Throws Error past the limit of a file's size.
   [[nodiscard]] std::string encode() const;
   void write(const Path& path) const;

@@ -39,6 +39,8 @@ class ColumnBuilder {
     numbers_.push(number);
   }
 
+  void add(double number) { numbers_.push(number); }
+
   /// Fills in the table's column with this index, and adds the gap marks that occur to the layout.
   void finish(Table& table, size_t index, const GapMarks& gaps, bool holdsWords) &&;
 

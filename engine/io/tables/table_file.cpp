@@ -6,6 +6,7 @@
 #include "engine/base/text.h"
 #include "engine/io/encoding.h"
 #include "engine/io/npy.h"
+#include "engine/io/tables/records.h"
 #include "engine/io/tables/survey.h"
 #include "engine/io/tables/table.h"
 
@@ -41,6 +42,7 @@ void requireFewEnoughCells(const Path& path, const Options& options) {
 }
 
 Table tableOfArray(const Path& path, const Options& options) {
+  if (holdsNpyRecords(path)) return tableOfRecords(path, options);
   const StoredTensor stored = readNpy(path);
   const Shape& shape = stored.shape;
   if (shape.empty() || shape.size() > 2 || elementCount(shape) == 0)
