@@ -8,10 +8,9 @@
 
 namespace kiln::cli {
 
-int bench(std::vector<std::string> shapes, const BenchmarkSizes& sizes, bool json, const DeviceArguments& device) {
+int bench(std::vector<std::string> shapes, const BenchmarkSizes& sizes, bool json, const Context& context) {
   if (shapes.empty()) shapes = benchmarkShapes();
-  const DeviceArguments chosen =
-      device.isAutomatic() ? DeviceArguments{device.open().info().id, device.threads} : device;
+  const Context chosen = context.settledFor([] { return Workload(); });
   for (const std::string& shape : shapes) {
     Device opened = chosen.open();
     const std::string name = opened.info().name;

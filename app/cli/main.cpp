@@ -5,6 +5,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/messages.h"
+#include "app/library/access.h"
 #include "engine/base/log.h"
 #include "engine/base/system.h"
 #include "engine/base/text.h"
@@ -21,6 +22,10 @@ using namespace kiln;
 constexpr int failedStatus = 1;
 constexpr int badInputStatus = 2;
 
+void remark(cli::Context::Remark kind, const std::string& text) {
+  cli::say("{}{}\n", kind == cli::Context::Remark::Note ? "note: " : "", text);
+}
+
 int run(int argc, char** argv) {
   CLI::App app("Trains, runs and times differentiable logic cellular automata, LinOSS models and networks.",
                "kiln-cli");
@@ -28,22 +33,24 @@ int run(int argc, char** argv) {
   app.require_subcommand(1);
   app.footer("Exit status: 0 done, 1 failed while running, 2 bad arguments or input.");
 
-  cli::DeviceArguments device;
+  // Without a name, a command would write nothing.
+  const CLI::Validator named([](const std::string& name) { return name.empty() ? "must name a file" : ""; }, "");
+  cli::Context context{.access = {}, .say = remark};
   const auto hostCommand = [&](const std::string& name, const std::string& description) {
     CLI::App* added = app.add_subcommand(name, description);
-    added->add_option("--threads", device.threads, "CPU threads; all cores by default")->check(CLI::Range(1, 1024));
+    added->add_option("--threads", context.threads, "CPU threads; all cores by default")->check(CLI::Range(1, 1024));
     added->add_flag_callback("--verbose", [] { logging::setVerbose(true); }, "Print diagnostics");
     return added;
   };
 
   const auto command = [&](const std::string& name, const std::string& description) {
     CLI::App* added = hostCommand(name, description);
-    added->add_option("--device", device.name, "auto (a real GPU, where it is faster), cpu, vulkan or vulkan:N");
+    added->add_option("--device", context.device, "auto (a real GPU, where it is faster), cpu, vulkan or vulkan:N");
     return added;
   };
 
   const std::string experimentHelp = "A TOML file, or a preset: " + joined(presetNames(), ", ");
-  cli::TrainArguments training;
+  commands::TrainRequest training;
   CLI::App* train = command("train", "Train an experiment into a run folder");
   train->add_option("experiment", training.source, experimentHelp)->required();
   train->add_option("--out", training.out, "The run folder, new or empty; by default a new one in runs/");
@@ -79,29 +86,30 @@ int run(int argc, char** argv) {
   job->add_option("folder", sweeping.out)->required();
   job->add_option("place", place)->required();
 
-  cli::SimulateArguments simulation;
+  commands::SimulateRequest simulation;
   CLI::App* simulate = command("simulate", "Run a trained automaton from a start state");
   simulate->add_option("model", simulation.model, "A model file, or a run folder")->required();
   simulate->add_option(
       "--start", simulation.start,
       "A picture, a Life pattern, or a .npy file of [height, width, channels]; by default, as in training");
   simulate->add_option("--out", simulation.out, "The last state as .npy, .png, .rle or .cells, or all as .gif")
-      ->required();
+      ->required()
+      ->check(named);
   simulate->add_option("--steps", simulation.steps, "The model's own number by default")
       ->check(CLI::Range(0, 1'000'000'000));
   simulate->add_flag("--soft", simulation.soft, "Run the soft gates instead of the hard circuit");
   simulate->add_option("--size", simulation.size, "Centre the start on a larger grid: WxH");
   simulate->add_option("--seed", simulation.seed, "For the updates of an asynchronous automaton");
 
-  cli::PredictArguments prediction;
+  commands::PredictRequest prediction;
   CLI::App* predict = command("predict", "Apply a trained LinOSS model or network to data");
   predict->add_option("model", prediction.model, "A model file, or a run folder")->required();
   predict->add_option("data", prediction.data, "A file or folder of the kind that it was trained on")->required();
-  predict->add_option("--out", prediction.out, "The CSV file to write")->required();
+  predict->add_option("--out", prediction.out, "The CSV file to write")->required()->check(named);
   const char* readingHelp = "Overrule how the file is read, as in data.decimal=comma";
   predict->add_option("--set", prediction.overrides, readingHelp)->allow_extra_args(false);
 
-  cli::ExportArguments exporting;
+  commands::ExportModelRequest exporting;
   std::vector<std::string> formats;
   formats.reserve(modelFormats.size());
   for (const ModelFormatInfo& format : modelFormats) formats.emplace_back(format.name);
@@ -110,15 +118,15 @@ int run(int argc, char** argv) {
   exportModel->add_option("--format", exporting.format, "What to write")
       ->required()
       ->transform(CLI::IsMember(formats, CLI::ignore_case));
-  exportModel->add_option("--out", exporting.out, "The file to write")->required();
+  exportModel->add_option("--out", exporting.out, "The file to write")->required()->check(named);
   exportModel->add_flag("--needed", exporting.neededOnly, "Leave out the channels that never affect the picture");
   exportModel->add_flag("--examples", exporting.withExamples, "Put a few cases of a run's data into a LinOSS page");
 
-  cli::SpectrumArguments analysis;
+  commands::SpectrumRequest analysis;
   CLI::App* spectrum = command("spectrum", "Write the amplitude spectrum of a sound or a table");
   spectrum->add_option("file", analysis.file, "A sound, a table or a .npy array")->required();
   spectrum->add_option("--set", analysis.overrides, readingHelp)->allow_extra_args(false);
-  spectrum->add_option("--out", analysis.out, "The CSV file to write")->required();
+  spectrum->add_option("--out", analysis.out, "The CSV file to write")->required()->check(named);
   spectrum->add_option("--window", analysis.window, "None by default")
       ->transform(CLI::IsMember(windowNames(), CLI::ignore_case));
   spectrum->add_option("--column", analysis.column, "A table's column by name, or a sound's channel from 1");
@@ -145,17 +153,18 @@ int run(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : badInputStatus;
   }
-  if (train->parsed()) return cli::train(training, device);
-  if (resume->parsed()) return cli::resume(training, device);
-  if (fork->parsed()) return cli::fork(training, device);
-  if (job->parsed()) return cli::sweepJob(sweeping.out, place, device);
-  if (sweep->parsed()) return cli::sweep(sweeping, device);
-  if (predict->parsed()) return cli::predict(prediction, device);
-  if (exportModel->parsed()) return cli::exportModel(exporting, device.threads);
-  if (simulate->parsed()) return cli::simulate(simulation, device);
-  if (spectrum->parsed()) return cli::spectrum(analysis, device);
-  if (bench->parsed()) return cli::bench(shapes, sizes, json, device);
-  if (devices->parsed()) return cli::devices(device.threads);
+  context.access = deviceAccess(context.threads);
+  if (train->parsed()) return cli::train(commands::planTraining(training, context));
+  if (resume->parsed()) return cli::train(commands::planResumption(training, context));
+  if (fork->parsed()) return cli::train(commands::planFork(training, context));
+  if (job->parsed()) return cli::sweepJob(sweeping.out, place, context);
+  if (sweep->parsed()) return cli::sweep(sweeping, context);
+  if (predict->parsed()) return cli::predict(prediction, context);
+  if (exportModel->parsed()) return cli::exportModel(exporting, context);
+  if (simulate->parsed()) return cli::simulate(simulation, context);
+  if (spectrum->parsed()) return cli::spectrum(analysis, context);
+  if (bench->parsed()) return cli::bench(shapes, sizes, json, context);
+  if (devices->parsed()) return cli::devices(context.threads);
   fmt::print("{}", referencePage());
   return 0;
 }

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "app/cli/messages.h"
-#include "engine/base/text.h"
+#include "engine/commands/train.h"
 
 namespace kiln::cli {
 
@@ -32,16 +32,7 @@ void ProgressBar::finish(const RunSummary& summary, double loss) {
 void ProgressBar::draw(const RunSummary& summary, double loss) {
   sinceDrawn_.restart();
   if (summary.iterations == 0) return;
-  constexpr int64_t width = 16;
-  const int64_t filled = std::min(width, width * summary.iterations / iterations_);
-  const double pace = summary.iterations / summary.seconds;
-  std::string line = fmt::format("[{}{}] {}/{}  loss {:.4g}", std::string(filled, '#'),
-                                 std::string(width - filled, '.'), summary.iterations, iterations_, loss);
-  if (summary.bestScore && !scoreName_.empty()) line += fmt::format("  best {} {:.3g}", scoreName_, *summary.bestScore);
-  if (summary.mending.gates > 0) line += " (mended)";
-  line += fmt::format("  {:.{}f}/s", pace, pace < 10 ? 1 : 0);
-  if (summary.status == RunStatus::Running)
-    line += fmt::format("  {} left", formatDuration((iterations_ - summary.iterations) / pace));
+  std::string line = commands::progressLine(summary, iterations_, loss, scoreName_);
   // A line that wraps could not be redrawn.
   if (winsize size{}; terminal_ && ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 1)
     line = line.substr(0, size.ws_col - 1);

@@ -88,7 +88,7 @@ void sbatch(std::vector<std::string> arguments) {
 
 }  // namespace
 
-void submitToSlurm(const Sweep& sweep, const std::vector<size_t>& places, const DeviceArguments& device,
+void submitToSlurm(const Sweep& sweep, const std::vector<size_t>& places, const Context& context,
                    std::vector<std::string> options) {
   const std::string throttle = takeThrottle(options);
   const size_t largest = largestArray();
@@ -101,14 +101,14 @@ void submitToSlurm(const Sweep& sweep, const std::vector<size_t>& places, const 
         script,
         fmt::format("#!/bin/sh\nset -- {}\nshift \"$SLURM_ARRAY_TASK_ID\"\nexec {} sweep-job {} \"$1\" --device {}{}\n",
                     fmt::join(own, " "), shellWord(std::filesystem::read_symlink("/proc/self/exe").string()),
-                    shellWord(folder.string()), shellWord(device.name),
-                    device.threads > 0 ? fmt::format(" --threads {}", device.threads) : ""));
+                    shellWord(folder.string()), shellWord(context.device),
+                    context.threads > 0 ? fmt::format(" --threads {}", context.threads) : ""));
     // The user's options come last, so that they win.
     std::vector<std::string> arguments{
         "--job-name=kiln",          "--requeue",
         "--open-mode=append",       "--chdir=" + folder.string(),
         "--output=slurm/%A_%a.log", fmt::format("--array=0-{}{}", own.size() - 1, throttle)};
-    if (device.threads > 0) arguments.push_back(fmt::format("--cpus-per-task={}", device.threads));
+    if (context.threads > 0) arguments.push_back(fmt::format("--cpus-per-task={}", context.threads));
     arguments.insert(arguments.end(), options.begin(), options.end());
     arguments.push_back(script.string());
     sbatch(std::move(arguments));

@@ -5,18 +5,15 @@
 #include "app/cli/progress_bar.h"
 #include "engine/base/stop_signals.h"
 #include "engine/base/text.h"
-#include "engine/experiment/presets.h"
-#include "engine/runs/inputs.h"
-#include "engine/runs/runs.h"
 #include "engine/train/worker.h"
 
 namespace kiln::cli {
-namespace {
 
-int supervise(const Worker::Opener& open, Path folder, int iterations) {
+int train(const commands::PlannedRun& run) {
   catchStopSignals();
-  Worker worker(open);
-  ProgressBar progress(iterations);
+  Worker worker(run.open);
+  ProgressBar progress(run.iterations);
+  Path folder = run.folder;
   Worker::News news;
   double loss = 0;
   while (news.summary.status == RunStatus::Running) {
@@ -40,38 +37,6 @@ int supervise(const Worker::Opener& open, Path folder, int iterations) {
   if (summary.status != RunStatus::Interrupted) return 0;
   say("Continue it with: kiln-cli resume {}\n", folder.string());
   return 1;
-}
-
-}  // namespace
-
-int train(const TrainArguments& arguments, const DeviceArguments& device) {
-  std::vector<std::string> overrides = arguments.overrides;
-  if (arguments.seed) overrides.push_back(fmt::format("train.seed={}", *arguments.seed));
-  const Experiment experiment = loadExperiment(fileOrPreset(arguments.source), overrides);
-  const Path folder = arguments.out.empty() ? freshRunFolder("runs", experiment) : arguments.out;
-  if (std::error_code ignored; equivalent(arguments.source, RunFolder(folder).experimentFile(), ignored))
-    throw InputError(folder.string(),
-                     "holds this experiment, and a run never overwrites anything; resume it, or choose another folder");
-  return supervise([&] { return startRun(experiment, device.openFor(experiment), folder); }, folder,
-                   experiment.train.iterations);
-}
-
-int fork(const TrainArguments& arguments, const DeviceArguments& device) {
-  const RunFolder from(arguments.source);
-  from.requireRun();
-  const Experiment experiment = loadStoredExperiment(from.path(), arguments.overrides);
-  const Path folder = arguments.out.empty() ? freshRunFolder("runs", experiment) : arguments.out;
-  return supervise([&] { return forkRun(from.path(), experiment, device.openFor(experiment), folder); }, folder,
-                   experiment.train.iterations);
-}
-
-int resume(const TrainArguments& arguments, const DeviceArguments& device) {
-  const RunFolder run(arguments.source);
-  run.requireRun();
-  const int iterations = loadStoredExperiment(run.path(), arguments.overrides).train.iterations;
-
-  return supervise([&] { return resumeRun(run.path(), arguments.overrides, device.openFor(run)); }, run.path(),
-                   iterations);
 }
 
 }  // namespace kiln::cli

@@ -47,6 +47,7 @@ Array Automaton::run(Device& device, const Array& start, const Simulation& simul
   const std::unique_ptr<Stepper> stepping = stepper(grid, channels(), {device});
   State state = isDiscrete() ? State(BitPlanes(start)) : State(start);
   for (int step = 0; step < simulation.steps; ++step) {
+    simulation.requireGoing();
     stepping->step(state, fireMask(grid, fireRate, simulation.seed, step).plane(0));
     if (simulation.watch) simulation.watch(state.toArray(channels(), grid));
   }

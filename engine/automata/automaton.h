@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -49,6 +50,12 @@ struct Simulation {
   uint32_t seed = 1;
   /// If set, it sees the state after every step.
   std::function<void(const Array&)> watch{};
+  std::stop_token stop{};
+
+  /// Throws Error once a stop has been asked for.
+  void requireGoing() const {
+    if (stop.stop_requested()) throw Error("the simulation was stopped");
+  }
 };
 
 /// A trained rule, in host memory. Play, trials, films and `simulate` know no more of a model than this.

@@ -12,6 +12,11 @@ Path userFolder(const char* variable, const char* belowHome) {
   return {};
 }
 
+Path& givenDataFolder() {
+  static Path folder;
+  return folder;
+}
+
 }  // namespace
 
 std::string version() { return KILN_VERSION; }
@@ -24,6 +29,11 @@ std::string environmentVariable(const char* name) {
 Path cacheFolder() { return userFolder("XDG_CACHE_HOME", ".cache"); }
 Path stateFolder() { return userFolder("XDG_STATE_HOME", ".local/state"); }
 
-Path dataFolder() { return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "share/kiln"; }
+Path dataFolder() {
+  if (!givenDataFolder().empty()) return givenDataFolder();
+  return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "share/kiln";
+}
+
+void setDataFolder(const Path& folder) { givenDataFolder() = folder; }
 
 }  // namespace kiln

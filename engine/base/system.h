@@ -18,5 +18,7 @@ Path cacheFolder();
 Path stateFolder();
 /// Where the presets are: share/kiln beside the running program's bin folder.
 Path dataFolder();
+/// For a program that is not Kiln's own, such as an interpreter. Call it before other threads use Kiln.
+void setDataFolder(const Path& folder);
 
 }  // namespace kiln

@@ -2,14 +2,15 @@
 
 #include <algorithm>
 
-#include "app/cli/commands.h"
+#include "engine/base/text.h"
+#include "engine/commands/apply.h"
 #include "engine/export/formats.h"
 #include "engine/models/model_file.h"
 #include "engine/runs/destination.h"
 #include "engine/runs/inputs.h"
 #include "engine/train/run_folder.h"
 
-namespace kiln::cli {
+namespace kiln::commands {
 namespace {
 
 /// The data of the run that the model is, or lies in.
@@ -21,25 +22,33 @@ std::shared_ptr<const data::Dataset> dataOfRun(const Path& model) {
   return experiment.family->read(experiment).data;
 }
 
-}  // namespace
-
-int exportModel(const ExportArguments& arguments, int threads) {
-  const auto* format = std::ranges::find(modelFormats, arguments.format, &ModelFormatInfo::name);
-  const Destination out(arguments.out, {arguments.model});
-  Device cpu = DeviceArguments{"cpu", threads}.open();
-  const TensorFile model = readModel(arguments.model);
-  ExportRequest request{.format = static_cast<ModelFormat>(format - modelFormats.begin()),
-                        .name = out.path().stem().string(),
-                        .neededOnly = arguments.neededOnly};
-  if (arguments.withExamples) {
-    if (request.format != ModelFormat::Html || familyOf(model).about().isAutomaton)
-      throw InputError("", "--examples is only for the web page of a model that learned from data");
-    request.examples = dataOfRun(arguments.model);
-  }
-  const Exported exported = kiln::exportModel(model, cpu, request);
-  out.write(exported.content);
-  fmt::print("{}\n", exported.about);
-  return 0;
+ModelFormat formatNamed(const std::string& name) {
+  std::vector<std::string> names;
+  std::ranges::transform(modelFormats, std::back_inserter(names), &ModelFormatInfo::name);
+  const auto found = std::ranges::find(names, lowerCase(name));
+  if (found == names.end())
+    throw InputError("--format", fmt::format("must be one of {}, not '{}'", joined(names, ", "), name));
+  return static_cast<ModelFormat>(found - names.begin());
 }
 
-}  // namespace kiln::cli
+}  // namespace
+
+Exported exportModel(const TensorFile& model, const ExportModelRequest& request, const Context& context) {
+  ExportRequest asked{.format = formatNamed(request.format),
+                      .name = request.out.empty() ? request.name : request.out.stem().string(),
+                      .neededOnly = request.neededOnly,
+                      .effort = {.stop = context.stop}};
+  const std::optional<Destination> out = Destination::ifNamed(request.out, {request.model});
+  if (request.withExamples) {
+    if (asked.format != ModelFormat::Html || familyOf(model).about().isAutomaton)
+      throw InputError("", "--examples is only for the web page of a model that learned from data");
+    asked.examples = dataOfRun(request.model);
+  }
+  Device cpu = context.access.open("cpu", context.threads);
+  Exported exported = kiln::exportModel(model, cpu, asked);
+  context.requireGoing();
+  if (out) out->write(exported.content);
+  return exported;
+}
+
+}  // namespace kiln::commands

@@ -1,23 +1,19 @@
-#include "engine/models/supervised/predict.h"
-
-#include "app/cli/commands.h"
-#include "app/cli/messages.h"
-#include "engine/models/model_file.h"
+#include "engine/commands/apply.h"
 #include "engine/runs/destination.h"
 
-namespace kiln::cli {
+namespace kiln::commands {
 
-int predict(const PredictArguments& arguments, const DeviceArguments& device) {
-  const Destination out(arguments.out, {arguments.model, arguments.data});
-  const TensorFile file = readModel(arguments.model);
+supervised::Predictions predict(const TensorFile& model, const PredictRequest& request, const Context& context) {
+  const std::optional<Destination> out = Destination::ifNamed(request.out, {request.model, request.data});
   constexpr uintmax_t smallBytes = 64 << 20;
-  const bool small = !is_regular_file(arguments.data) || file_size(arguments.data) < smallBytes;
-  Device opened = device.openFor([&] { return small ? Workload::small() : Workload(); });
-  const auto model = supervised::Model::fromFile(file, opened);
-  const supervised::Predictions predictions = supervised::predict(model, opened, arguments.data, arguments.overrides);
-  for (const std::string& note : predictions.notes) say("note: {}\n", note);
-  out.write(predictions.table());
-  return 0;
+  const bool small = !is_regular_file(request.data) || file_size(request.data) < smallBytes;
+  Device device = context.openFor([&] { return small ? Workload::small() : Workload(); });
+  supervised::Predictions predictions =
+      supervised::predict(supervised::Model::fromFile(model, device), device, request.data, request.overrides);
+  for (const std::string& note : predictions.notes) context.note(note);
+  context.requireGoing();
+  if (out) out->write(predictions.table());
+  return predictions;
 }
 
-}  // namespace kiln::cli
+}  // namespace kiln::commands

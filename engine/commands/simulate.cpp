@@ -1,19 +1,17 @@
-
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "app/cli/commands.h"
-#include "app/cli/messages.h"
 #include "engine/base/text.h"
 #include "engine/circuit/life_rule.h"
+#include "engine/commands/apply.h"
 #include "engine/io/cell_pictures.h"
 #include "engine/io/npy.h"
 #include "engine/io/pattern.h"
 #include "engine/models/model_file.h"
 #include "engine/runs/destination.h"
 
-namespace kiln::cli {
+namespace kiln::commands {
 namespace {
 
 using automata::Automaton;
@@ -26,11 +24,11 @@ struct Start {
 
 std::string suffixOf(const Path& file) { return lowerCase(file.extension().string()); }
 
-Array transposed(const Array& values, const Axes& order) {
-  return DeviceArguments{"cpu", 1}.open().eval(transpose(constant(values), order));
+Array transposed(const Array& values, const Axes& order, const Context& context) {
+  return context.access.open("cpu", 1).eval(transpose(constant(values), order));
 }
 
-Start readArray(const Path& file, const Automaton& rule) {
+Start readArray(const Path& file, const Automaton& rule, const Context& context) {
   const int channels = rule.channels();
   StoredTensor stored = readNpy(file);
   Shape& shape = stored.shape;
@@ -54,7 +52,7 @@ Start readArray(const Path& file, const Automaton& rule) {
           file.string(),
           fmt::format("holds the value {}, but the hard circuit takes only 0 and 1; round it, or use --soft", value));
   }
-  return {transposed(start, {3, 0, 1, 2}), given.size()};
+  return {transposed(start, {3, 0, 1, 2}, context), given.size()};
 }
 
 void requireRoom(const Shape& shape, int64_t height, int64_t width, const std::string& source) {
@@ -62,19 +60,19 @@ void requireRoom(const Shape& shape, int64_t height, int64_t width, const std::s
     throw InputError(source, "gives a state of more than a billion values");
 }
 
-void noteOtherRule(const Path& file, const Automaton& rule) {
+void noteOtherRule(const Path& file, const Automaton& rule, const Context& context) {
   if (suffixOf(file) != ".rle") return;
   const std::string stated = parsePattern(readFile(file), file.string()).rule;
   const std::optional<LifeRule> life = LifeRule::parse(stated);
   const std::string own = lifeRuleText(rule);
   if (stated.empty() || (life && life->text() == own)) return;
-  say("note: the file's rule, {}, is not the model's{}\n", stated, own.empty() ? "" : ", " + own);
+  context.note(fmt::format("the file's rule, {}, is not the model's{}", stated, own.empty() ? "" : ", " + own));
 }
 
-Start readStart(const Path& file, const Automaton& rule) {
-  if (suffixOf(file) == ".npy") return readArray(file, rule);
+Start readStart(const Path& file, const Automaton& rule, const Context& context) {
+  if (suffixOf(file) == ".npy") return readArray(file, rule, context);
   const Array cells = readStartCells(rule, file);
-  noteOtherRule(file, rule);
+  noteOtherRule(file, rule, context);
   const Grid grid{1, static_cast<int>(cells.shape()[1]), static_cast<int>(cells.shape()[2])};
   requireRoom({rule.channels(), 1}, grid.height, grid.width, file.string());
   const automata::State shown(cells);
@@ -108,12 +106,12 @@ Array enlarged(const Array& state, const std::string& size) {
   return centredOn(state, height, width);
 }
 
-std::shared_ptr<const Automaton> readAutomaton(const SimulateArguments& arguments) {
-  const std::shared_ptr<const Automaton> stored = automatonIn(readModel(arguments.model));
-  if (stored->mending.gates > 0) say("note: this model is {}\n", stored->mending.text());
-  if (arguments.soft && stored->isDiscrete() && !stored->hasSoftForm())
+std::shared_ptr<const Automaton> automatonToRun(const TensorFile& model, bool wantsSoft, const Context& context) {
+  const std::shared_ptr<const Automaton> stored = automatonIn(model);
+  if (stored->mending.gates > 0) context.note("this model is " + stored->mending.text());
+  if (wantsSoft && stored->isDiscrete() && !stored->hasSoftForm())
     throw InputError("--soft", "cannot be used, since this model is stored as its hard circuit");
-  const std::shared_ptr<const Automaton> soft = arguments.soft ? stored->softForm() : nullptr;
+  const std::shared_ptr<const Automaton> soft = wantsSoft ? stored->softForm() : nullptr;
   return soft ? soft : stored;
 }
 
@@ -122,43 +120,66 @@ Array firstChannels(const Array& state, int64_t count) {
   return {shape, {state.floats().begin(), state.floats().begin() + elementCount(shape)}};
 }
 
+/// With the channels last, and as many axes as the start had.
+StoredTensor storedState(const Array& state, size_t rank, const Automaton& rule, const Context& context) {
+  const Array byCell = transposed(state, {1, 2, 3, 0}, context);
+  StoredTensor stored = rule.isDiscrete() ? StoredTensor::ofBytes(byCell) : StoredTensor::of(byCell);
+  if (rank < 4) stored.shape.erase(stored.shape.begin());
+  stored.shape.resize(rank);
+  return stored;
+}
+
 }  // namespace
 
-int simulate(const SimulateArguments& arguments, const DeviceArguments& device) {
-  const std::string format = suffixOf(arguments.out);
+StoredTensor simulate(const TensorFile& model, const SimulateRequest& request, const Context& context) {
+  const std::string format = request.out.empty() ? ".npy" : suffixOf(request.out);
   if (std::ranges::count(std::array{".npy", ".png", ".gif", ".rle", ".cells"}, format) == 0)
     throw InputError("--out", "must name a .npy, .png, .gif, .rle or .cells file");
-  const Destination out(arguments.out, {arguments.model, arguments.start});
-  const std::shared_ptr<const Automaton> automaton = readAutomaton(arguments);
+  const std::optional<Destination> out = Destination::ifNamed(request.out, {request.model, request.start});
+  const std::shared_ptr<const Automaton> automaton = automatonToRun(model, request.soft, context);
   const Automaton& rule = *automaton;
-  Start start = arguments.start.empty() ? trainedStart(rule, arguments.seed) : readStart(arguments.start, rule);
-  if (!arguments.size.empty()) start.state = enlarged(start.state, arguments.size);
+  Start start = request.start.empty() ? trainedStart(rule, request.seed) : readStart(request.start, rule, context);
+  if (!request.size.empty()) start.state = enlarged(start.state, request.size);
   if (format != ".npy" && start.state.shape()[1] > 1) throw InputError("--out", "only a .npy file can hold a batch");
 
   const Grid grid = automata::gridOf(start.state.shape(), rule.boundary);
   const auto picture = [&](const Array& state) { return pictureOf(rule, automata::State(state), grid); };
-  automata::Simulation simulation{arguments.steps.value_or(rule.steps), arguments.seed};
+  automata::Simulation simulation{
+      .steps = request.steps.value_or(rule.steps), .seed = request.seed, .stop = context.stop};
   std::optional<GifEncoder> film;
   if (format == ".gif") {
     film.emplace(picture(start.state).shape());
     simulation.watch = [&](const Array& state) { film->add(picture(state)); };
     simulation.watch(start.state);
   }
-  Device opened = device.openFor([&] { return rule.cost(grid, simulation.steps); });
-  const Array last = rule.run(opened, start.state, simulation);
+  Device device = context.openFor([&] { return rule.cost(grid, simulation.steps); });
+  const Array last = rule.run(device, start.state, simulation);
 
-  if (format == ".npy") {
-    const Array byCell = transposed(last, {1, 2, 3, 0});
-    StoredTensor result = rule.isDiscrete() ? StoredTensor::ofBytes(byCell) : StoredTensor::of(byCell);
-    if (start.rank < 4) result.shape.erase(result.shape.begin());
-    result.shape.resize(start.rank);
-    writeNpy(out.path(), result);
-  } else if (format == ".rle" || format == ".cells") {
-    writePattern(out.path(), {firstChannels(last, 1), lifeRuleText(rule), rule.boundary});
-  } else {
-    out.write(film ? film->finish() : encodePng(cutOutOf(rule, automata::State(last), grid)));
-  }
-  return 0;
+  StoredTensor result = storedState(last, start.rank, rule, context);
+  if (!out) return result;
+  if (format == ".npy")
+    writeNpy(out->path(), result);
+  else if (format == ".rle" || format == ".cells")
+    writePattern(out->path(), {firstChannels(last, 1), lifeRuleText(rule), rule.boundary});
+  else
+    out->write(film ? film->finish() : encodePng(cutOutOf(rule, automata::State(last), grid)));
+  return result;
 }
 
-}  // namespace kiln::cli
+StoredTensor pictureOfStates(const TensorFile& model, const Path& states, const Context& context) {
+  const std::shared_ptr<const Automaton> stored = automatonIn(model);
+  const std::shared_ptr<const Automaton> soft = stored->softForm();
+  const Start given = readArray(states, soft ? *soft : *stored, context);
+  const Shape& shape = given.state.shape();
+  // The grids of a batch lie one below the other, as one tall grid's rows would.
+  const Grid tall{1, static_cast<int>(shape[1] * shape[2]), static_cast<int>(shape[3])};
+  Array colours = cutOutOf(*stored, automata::State(given.state), tall);
+  for (float& part : colours.floats()) part = std::clamp(part, 0.F, 1.F);
+  StoredTensor picture = StoredTensor::of(transposed(colours, {1, 2, 0}, context));
+  picture.shape = {shape[2], shape[3]};
+  if (given.rank == 4) picture.shape.insert(picture.shape.begin(), shape[1]);
+  if (colours.shape()[0] > 1) picture.shape.push_back(colours.shape()[0]);
+  return picture;
+}
+
+}  // namespace kiln::commands

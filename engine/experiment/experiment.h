@@ -14,6 +14,8 @@ struct Experiment : Setup {
 
   std::string name = "Untitled";
   std::string description;
+  /// Inputs in this folder will not last, so a run or a sweep copies them whatever their size.
+  Path scratch;
 
   /// The model begins with its defaults, and so do training settings that still had those of the earlier family.
   void setFamily(const ModelFamily& next);

@@ -51,6 +51,7 @@ Array GateAutomaton::run(Device& device, const Array& start, const automata::Sim
     if (simulation.steps - done < stride) continue;
     Program program = device.compile({}, {{state, makeOp<HardSteps>(inputs, circuit, grid, stride)}});
     for (; done + stride <= simulation.steps; done += stride) {
+      simulation.requireGoing();
       if (asynchronous) program.set(fire, automata::fireMask(grid, fireRate, simulation.seed, done).packed());
       program.run();
       if (simulation.watch) simulation.watch(current());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "engine/base/files.h"
@@ -12,6 +13,10 @@ class Destination {
  public:
   /// Throws InputError if it may not. An input that is a folder stands for the sounds and pictures in it.
   Destination(Path file, const std::vector<Path>& inputs);
+  /// Nothing for an empty name.
+  static std::optional<Destination> ifNamed(const Path& file, const std::vector<Path>& inputs) {
+    return file.empty() ? std::nullopt : std::optional(Destination(file, inputs));
+  }
 
   [[nodiscard]] const Path& path() const { return file_; }
   /// Atomically. Throws Error on failure.

@@ -94,7 +94,8 @@ void storeExperiment(const Experiment& experiment, const Folder& folder) {
   for (const auto& [key, input] : inputsOf(experiment)) {
     records[key]["crc32"] = inputChecksum(input);
     std::error_code hasNoSize;  // As a folder has none.
-    if (std::filesystem::file_size(input, hasNoSize) > largestCopy || hasNoSize) {
+    const bool isLarge = std::filesystem::file_size(input, hasNoSize) > largestCopy;
+    if (hasNoSize || (isLarge && input.parent_path() != experiment.scratch)) {
       records[key]["path"] = input.string();
       continue;
     }

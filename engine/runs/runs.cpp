@@ -155,16 +155,19 @@ std::unique_ptr<Trainer> startRun(const Experiment& experiment, Device device, R
   return beginTraining(experiment, makeTaskToTrain(experiment, std::move(device)), std::move(writer));
 }
 
-std::unique_ptr<Trainer> resumeRun(const Path& folder, const std::vector<std::string>& overrides, Device device) {
+std::unique_ptr<Trainer> resumeRun(const Path& folder, const std::vector<std::string>& overrides, Device device,
+                                   const Path& scratch) {
   RunFolder(folder).requireRun();
-  return resumeRun(RunWriter::open(folder), overrides, std::move(device));
+  return resumeRun(RunWriter::open(folder), overrides, std::move(device), scratch);
 }
 
-std::unique_ptr<Trainer> resumeRun(RunWriter writer, const std::vector<std::string>& overrides, Device device) {
+std::unique_ptr<Trainer> resumeRun(RunWriter writer, const std::vector<std::string>& overrides, Device device,
+                                   const Path& scratch) {
   const RunFolder run = writer.files();
   run.requireRun();
   Experiment stored = loadStoredExperiment(run.path(), {}, false);
-  const Experiment wanted = loadStoredExperiment(run.path(), overrides);
+  Experiment wanted = loadStoredExperiment(run.path(), overrides);
+  wanted.scratch = scratch;
   const bool inputsMoved = checkResumption(run.path(), stored, wanted);
   if (!isThere(run.checkpointFile())) return beginAgain(wanted, std::move(device), std::move(writer));
 

@@ -26,8 +26,11 @@ std::unique_ptr<Trainer> startRun(const Experiment& experiment, Device device, c
 /// The same in a folder that is open already.
 std::unique_ptr<Trainer> startRun(const Experiment& experiment, Device device, RunWriter writer);
 /// Continues from the folder's checkpoint. The overrides may change live settings, and say where an input has moved to.
-std::unique_ptr<Trainer> resumeRun(RunWriter writer, const std::vector<std::string>& overrides, Device device);
-std::unique_ptr<Trainer> resumeRun(const Path& folder, const std::vector<std::string>& overrides, Device device);
+/// `scratch` is as in an Experiment.
+std::unique_ptr<Trainer> resumeRun(RunWriter writer, const std::vector<std::string>& overrides, Device device,
+                                   const Path& scratch = {});
+std::unique_ptr<Trainer> resumeRun(const Path& folder, const std::vector<std::string>& overrides, Device device,
+                                   const Path& scratch = {});
 /// Starts a run in a new folder with another's checkpoint and history. Any setting may differ but those that decide
 /// what the parameters are. The best model is chosen anew.
 std::unique_ptr<Trainer> forkRun(const Path& from, const Experiment& experiment, Device device, const Path& folder);

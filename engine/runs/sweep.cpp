@@ -61,18 +61,28 @@ std::vector<int> parseSeeds(std::string_view text) {
   return {seeds.begin(), seeds.end()};
 }
 
+Variation Variation::parse(const std::string& text) {
+  const size_t equals = text.find('=');
+  if (equals == std::string::npos) throw InputError("--vary", fmt::format("\"{}\" is not key=a,b,c", text));
+  return {std::string(trimmed(text.substr(0, equals))), splitOutsideBrackets(text.substr(equals + 1))};
+}
+
 std::vector<SweepVariant> variantsOf(const Experiment& base, const std::vector<std::string>& variations) {
+  std::vector<Variation> parsed;
+  std::ranges::transform(variations, std::back_inserter(parsed), Variation::parse);
+  return combinationsOf(base, parsed);
+}
+
+std::vector<SweepVariant> combinationsOf(const Experiment& base, const std::vector<Variation>& variations) {
   std::vector<std::vector<std::string>> combinations(1);
   std::set<std::string> keys;
-  for (const std::string& variation : variations) {
-    const size_t equals = variation.find('=');
-    if (equals == std::string::npos) throw InputError("--vary", fmt::format("\"{}\" is not key=a,b,c", variation));
-    const std::string key(trimmed(variation.substr(0, equals)));
+  for (const auto& [key, values] : variations) {
+    if (values.empty()) throw InputError("--vary", key + " has no values");
     if (key == "train.seed") throw InputError("--vary", "give the seeds with --seeds");
     if (!keys.insert(key).second) throw InputError("--vary", key + " is varied twice");
     std::vector<std::vector<std::string>> longer;
     for (const std::vector<std::string>& combination : combinations) {
-      for (const std::string& value : splitOutsideBrackets(variation.substr(equals + 1)))
+      for (const std::string& value : values)
         longer.emplace_back(combination).push_back(fmt::format("{}={}", key, value));
     }
     if (std::ssize(longer) > mostRuns) throw InputError("--vary", fmt::format("a sweep has at most {} runs", mostRuns));

@@ -18,8 +18,18 @@ struct SweepVariant {
   Experiment experiment;
 };
 
-/// Every combination of variations such as "train.rate=0.05,0.1", where a list is in brackets.
-/// Throws InputError unless all of them can be trained.
+/// The values that one key takes in a sweep.
+struct Variation {
+  std::string key;
+  std::vector<std::string> values;
+
+  /// From text such as "train.rate=0.05,0.1", where a list is in brackets. Throws InputError.
+  static Variation parse(const std::string& text);
+};
+
+/// Every combination of the variations. Throws InputError unless all of them can be trained.
+std::vector<SweepVariant> combinationsOf(const Experiment& base, const std::vector<Variation>& variations);
+/// The same from their texts.
 std::vector<SweepVariant> variantsOf(const Experiment& base, const std::vector<std::string>& variations);
 
 /// A folder of runs, one for each variant and seed; docs/files.md describes it.

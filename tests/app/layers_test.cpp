@@ -39,12 +39,12 @@ class LayersTest : public QObject {
   void includesPointOneWay() {
     // A layer may include itself and those of a lower rank.
     const QMap<QString, int> ranks{
-        {"engine/base", 0},  {"engine/tensor", 1}, {"engine/compile", 2}, {"engine/cpu", 3},
-        {"engine/nn", 4},    {"engine/io", 4},     {"engine/signal", 4},  {"engine/circuit", 4},
-        {"resources", 0},    {"engine/train", 5},  {"engine/data", 5},    {"engine/automata", 6},
-        {"engine/gates", 7}, {"engine/export", 8}, {"engine/models", 9},  {"engine/experiment", 10},
-        {"engine/runs", 11}, {"engine/bench", 12}, {"gpu", 13},           {"ui", 13},
-        {"app", 14}};
+        {"engine/base", 0},  {"engine/tensor", 1}, {"engine/compile", 2},   {"engine/cpu", 3},
+        {"engine/nn", 4},    {"engine/io", 4},     {"engine/signal", 4},    {"engine/circuit", 4},
+        {"resources", 0},    {"engine/train", 5},  {"engine/data", 5},      {"engine/automata", 6},
+        {"engine/gates", 7}, {"engine/export", 8}, {"engine/models", 9},    {"engine/experiment", 10},
+        {"engine/runs", 11}, {"engine/bench", 12}, {"engine/commands", 12}, {"gpu", 13},
+        {"ui", 13},          {"app", 14}};
     const auto layerOf = [](const QString& path) { return path.section('/', 0, path.startsWith("engine/") ? 1 : 0); };
     const QRegularExpression include("#include ([\"<])([^\">]+)");
     int checked = 0;

@@ -106,6 +106,7 @@ Array Rule::run(Device& device, const Array& start, const automata::Simulation& 
   Program read = device.compile({transpose(state, {3, 0, 1, 2})});
   Array masks(fire.type());
   for (int done = 0; done < simulation.steps; done += stride) {
+    simulation.requireGoing();
     const int now = std::min(stride, simulation.steps - done);
     for (int step = 0; step < now; ++step) {
       std::ranges::copy(automata::fireMask(grid, fireRate, simulation.seed, done + step).toFloats(1),
