@@ -35,6 +35,14 @@ target_link_libraries(kiln-engine-tests PRIVATE hwy::hwy)
 add_test(NAME guide COMMAND ${CMAKE_COMMAND} -D KILN_BUILD=${PROJECT_BINARY_DIR}
   -D WORK=${CMAKE_CURRENT_BINARY_DIR}/guide -D WITH_VULKAN=${KILN_VULKAN} -P ${CMAKE_CURRENT_SOURCE_DIR}/guide/run.cmake)
 
+# Python cannot load a library that is built with sanitizers.
+if(NOT KILN_SANITIZE)
+  set(KILN_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python with NumPy, pandas, pip, pytest and scikit-learn")
+  add_test(NAME python COMMAND ${KILN_PYTHON} -m pytest -q WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(python PROPERTIES TIMEOUT 900 ENVIRONMENT
+    "KILN_BUILD=${PROJECT_BINARY_DIR};PYTHONPATH=${PROJECT_BINARY_DIR}/python;PYTHONDONTWRITEBYTECODE=1")
+endif()
+
 if(KILN_SANITIZE)
   add_executable(kiln-fuzz fuzz/main.cpp support/parsers.cpp)
   target_link_libraries(kiln-fuzz PRIVATE Kiln::Kiln)
@@ -46,7 +54,7 @@ endif()
 if(KILN_GUI)
   add_suites(kiln-ui-tests ui)
   target_link_libraries(kiln-ui-tests PRIVATE kiln_ui)
-  add_dependencies(kiln-ui-tests kiln-cli)
+  add_dependencies(kiln-ui-tests kiln-cli kiln_c)
   add_executable(kiln-ui-bench bench/ui_bench.cpp)
   target_link_libraries(kiln-ui-bench PRIVATE kiln_ui)
 endif()

@@ -12,15 +12,17 @@ struct KilnJob {
 
 void kilnSetDataFolder(const char* folder) { kiln::setDataFolder(folder); }
 
-KilnJob* kilnBegin(const char* command, const KilnValue* arguments, size_t count) {
+void kilnBegin(KilnJob** job, const char* command, const KilnValue* arguments, size_t count) {
   using namespace kiln::c_api;
   try {
     Values copies;
     for (const KilnValue& value : std::span(arguments, count)) copies.add(value.name, {value.bytes, value.size});
-    return new KilnJob{Job(
-        [name = std::string(command), copies = std::move(copies)](Job& job) { return runCommand(name, copies, job); })};
+    auto work = [name = std::string(command), copies = std::move(copies)](Job& own) {
+      return runCommand(name, copies, own);
+    };
+    *job = new KilnJob{Job(std::move(work))};
   } catch (const std::exception&) {
-    return nullptr;
+    *job = nullptr;
   }
 }
 

@@ -30,8 +30,9 @@ typedef struct KilnJob KilnJob;
 /// Says where the presets are. Call it once, before any job.
 void kilnSetDataFolder(const char* folder);
 
-/// Copies the arguments. Null if there is no memory or no thread for the job.
-KilnJob* kilnBegin(const char* command, const KilnValue* arguments, size_t count);
+/// Copies the arguments. The job is null if there is no memory or no thread for it. It is stored and not returned, so
+/// that a caller who is interrupted on return still has it.
+void kilnBegin(KilnJob** job, const char* command, const KilnValue* arguments, size_t count);
 
 /// Waits up to so many seconds for a message, and is null without one. It lasts until the next call.
 const KilnMessage* kilnNext(KilnJob* job, double seconds);

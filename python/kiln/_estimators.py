@@ -171,8 +171,10 @@ def _data_settings(cases: Columns | Array, targets: Array) -> Settings:
     while target in (name.strip() for name in cases):
         target += "_"
     first = next(iter(cases))
-    if len(cases[first]) != len(targets):
-        raise InputError(f"y: has {len(targets)} values for the {len(cases[first])} cases of x")
+    with reading("x"):
+        count = len(cases[first])
+    if count != len(targets):
+        raise InputError(f"y: has {len(targets)} values for the {count} cases of x")
     kept = "1" if ";" in first else first
     return {**rows, "data.train": {**cases, target: targets}, "data.target": target, "data.keep": kept}
 

@@ -6,7 +6,7 @@ import io
 import logging
 import os
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ import numpy.typing as npt
 from kiln._errors import Error, InputError
 
 Array = npt.NDArray[Any]
+Arguments = list[tuple[bytes, bytes]]
 logger = logging.getLogger("kiln")
 
 _HOME = Path(__file__).absolute().parent
@@ -37,7 +38,7 @@ def _open_library() -> ctypes.CDLL:
         raise ImportError(f"Kiln's library does not load: {error}. docs/python.md lists what it needs.") from error
     signatures: dict[str, tuple[Any, list[Any]]] = {
         "kilnSetDataFolder": (None, [ctypes.c_char_p]),
-        "kilnBegin": (ctypes.c_void_p, [ctypes.c_char_p, ctypes.POINTER(_Value), ctypes.c_size_t]),
+        "kilnBegin": (None, [ctypes.c_void_p, ctypes.c_char_p, ctypes.POINTER(_Value), ctypes.c_size_t]),
         "kilnNext": (ctypes.POINTER(_Message), [ctypes.c_void_p, ctypes.c_double]),
         "kilnStop": (None, [ctypes.c_void_p]),
         "kilnEnd": (None, [ctypes.c_void_p]),
@@ -90,38 +91,36 @@ class _Jobs:
         self.forget()
 
     def forget(self) -> None:
-        self._lock = threading.Lock()
-        self._handles: set[int] = set()
+        self._lock = threading.RLock()
+        self._jobs: dict[int, ctypes.c_void_p] = {}
         self._exiting = False
 
-    def begin(self, command: str, arguments: Iterable[tuple[bytes, bytes]]) -> int:
-        held = list(arguments)
-        values = (_Value * len(held))()
-        for value, (name, content) in zip(values, held):
+    def begin(self, job: ctypes.c_void_p, command: str, arguments: Arguments) -> None:
+        values = (_Value * len(arguments))()
+        for value, (name, content) in zip(values, arguments):
             value.name = name
             value.bytes = ctypes.cast(ctypes.c_char_p(content), ctypes.c_void_p)
             value.size = len(content)
         with self._lock:
             self.leave_if_exiting()
-            handle: int | None = _library.kilnBegin(command.encode(), values, len(held))
-            if handle is None:
+            _library.kilnBegin(ctypes.byref(job), command.encode(), values, len(values))
+            if not job:
                 raise Error("the system's limits on memory or processes allow no more threads")
-            self._handles.add(handle)
-        return handle
+            self._jobs[id(job)] = job
 
-    def end(self, handle: int) -> None:
+    def end(self, job: ctypes.c_void_p) -> None:
         try:
-            _library.kilnStop(handle)
+            _library.kilnStop(job)
         finally:
             with self._lock:
-                self._handles.remove(handle)
-            _library.kilnEnd(handle)
+                self._jobs.pop(id(job), None)
+            _library.kilnEnd(job)
 
     def stop_all(self) -> None:
         with self._lock:
             self._exiting = True
-            for handle in self._handles:
-                _library.kilnStop(handle)
+            for job in self._jobs.values():
+                _library.kilnStop(job)
 
     def leave_if_exiting(self) -> None:
         """Ends a daemon thread quietly."""
@@ -141,12 +140,13 @@ def log(message: Message, level: int = logging.WARNING) -> bool:
     return False
 
 
-def call(command: str, arguments: Iterable[tuple[bytes, bytes]], listen: Callable[[Message], bool] = log) -> Message:
+def call(command: str, arguments: Arguments, listen: Callable[[Message], bool] = log) -> Message:
     """Returns the command's results. It is stopped if `listen` returns true, and by any exception, such as Ctrl-C's."""
-    handle = _jobs.begin(command, arguments)
+    job = ctypes.c_void_p()
     try:
+        _jobs.begin(job, command, arguments)
         while True:
-            raw = _library.kilnNext(handle, _SECONDS_BETWEEN_SIGNAL_CHECKS)
+            raw = _library.kilnNext(job, _SECONDS_BETWEEN_SIGNAL_CHECKS)
             _jobs.leave_if_exiting()
             if not raw:
                 continue
@@ -156,6 +156,7 @@ def call(command: str, arguments: Iterable[tuple[bytes, bytes]], listen: Callabl
             if message.kind in ("refused", "failed"):
                 raise (InputError if message.kind == "refused" else Error)(message.text())
             if listen(message):
-                _library.kilnStop(handle)
+                _library.kilnStop(job)
     finally:
-        _jobs.end(handle)
+        if job:
+            _jobs.end(job)

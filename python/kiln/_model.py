@@ -60,8 +60,7 @@ class Model:
         with self._request(device, threads) as request:
             if start is not None:
                 request.add_input("start", start, plain_array)
-            request.add(steps=steps, seed=seed)
-            request.add(size="x".join(map(str, size)) if isinstance(size, (tuple, list)) else size)
+            request.add(steps=steps, seed=seed, size=None if size is None else _size_text(size))
             request.add_flags(soft=soft)
             request.add_out(out)
             return request.send("simulate").array("state")
@@ -166,6 +165,12 @@ class Model:
             request.add_out(out)
             request.add_flags(table=with_table)
             return request.send("predict")
+
+
+def _size_text(size: object) -> str:
+    if not isinstance(size, (tuple, list)) or len(size) != 2:
+        raise InputError(f"size: must be (width, height), not {size!r}")
+    return f"{size[0]}x{size[1]}"
 
 
 def _predictions_in(answers: Message) -> Array:

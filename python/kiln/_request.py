@@ -12,7 +12,7 @@ import numpy as np
 
 from kiln import _arrays
 from kiln._errors import Error, InputError
-from kiln._library import Array, Message, call, log
+from kiln._library import Arguments, Array, Message, call, log
 from kiln._machine import file_keys
 
 PathLike = str | os.PathLike[str]
@@ -84,7 +84,7 @@ class Request:
     """The arguments of one command. Those that are None are left out."""
 
     def __init__(self, device: str | None = None, threads: int | None = None) -> None:
-        self._arguments: list[tuple[bytes, bytes]] = []
+        self._arguments: Arguments = []
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
         self._names_of_files: dict[str, str] = {}
         self.add(device=device, threads=threads)

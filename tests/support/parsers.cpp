@@ -115,6 +115,15 @@ std::string npy(const std::string& type, const std::string& rest) {
   return content;
 }
 
+std::string npyRecords() {
+  const std::string header =
+      "{'descr': [('a\\xe9', '>i2'), (\"it's\", '|u1'), ('label', '|S1')], 'fortran_order': False, 'shape': (24,), }";
+  std::string content = "\x93NUMPY\1\0"s + static_cast<char>(header.size()) + '\0' + header;
+  for (int row = 0; row < 24; ++row)
+    content += {0, static_cast<char>(row * row % 7), static_cast<char>(row % 5), "xy"[row % 2]};
+  return content;
+}
+
 std::string turnedPicture() {
   return readFile(KILN_SOURCE_DIR "/resources/targets/boat_16.png")
       .insert(33,
@@ -150,7 +159,11 @@ std::vector<Parser> parsers() {
        "a.npy",
        readData,
        {npy(">i2", "True, 'shape': (12, 4)"), npy("<f4", "False, 'shape': (1, 12, 2)"),
-        npy("|b1", "False, 'shape': (96,)")}},
+        npy("|b1", "False, 'shape': (96,)"), npyRecords()}},
+      {"picture_array",
+       "a.npy",
+       [](const Path& file) { fitPicture(readPicture(file), 5, 7); },
+       {npy("|u1", "True, 'shape': (4, 6, 4)")}},
       {"picture", "a.png", [](const Path& file) { fitPicture(readPicture(file), 5, 7); }, {turnedPicture()}},
       {"model",
        "a.safetensors",

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "engine/base/text.h"
 #include "engine/io/npy.h"
@@ -27,19 +28,25 @@ ColumnBuilder builderOfNumbers(const std::vector<double>& numbers, Column& colum
   return builder;
 }
 
+void addNamedColumns(Table& table, const std::vector<NpyField>& fields) {
+  std::set<std::string> taken;
+  for (const NpyField& field : fields) {
+    const std::string number = std::to_string(table.columns.size() + 1);
+    const std::string heading(trimmed(field.name));
+    const std::string name = heading.empty() ? number : heading;
+    if (!taken.insert(name).second) table.refuse("", "has two columns called " + name);
+    if (name != number) table.layout.headingRow = 1;
+    table.layout.names.push_back(name);
+    table.columns.push_back({name, name != number});
+  }
+}
+
 }  // namespace
 
 Table tableOfRecords(const Path& path, const Options& options) {
   std::vector<NpyField> fields = readNpyRecords(path);
   Table table{path.string(), options};
-  table.layout.headingRow = 1;
-  for (const NpyField& field : fields) {
-    const std::string heading(trimmed(field.name));
-    const std::string name = heading.empty() ? std::to_string(table.columns.size() + 1) : heading;
-    if (std::ranges::count(table.layout.names, name) > 0) table.refuse("", "has two columns called " + name);
-    table.layout.names.push_back(name);
-    table.columns.push_back({name, !heading.empty()});
-  }
+  addNamedColumns(table, fields);
   const std::vector<const Column*> listed = table.listed("data.words", options.words);
   const GapMarks gaps(options);
   for (size_t index = 0; index < fields.size(); ++index) {
