@@ -10,7 +10,7 @@ from kiln._library import Array
 _COLOURS = ("#2f7ed8", "#e07b20", "#2e9e5b", "#c44fa0", "#8a6fd1", "#b0952b")
 _WIDTH = 330
 _HEIGHT = 150
-_LEFT = 52
+_LEFT = 62
 _TOP = 8
 _LINE = 16
 
@@ -66,10 +66,11 @@ def _chart(iterations: Array, curves: dict[str, Array]) -> str:
 
 
 def _charts(metrics: dict[str, Array]) -> str:
-    """Columns that end in the same word share a chart, as train_accuracy and test_accuracy do."""
+    """Columns that end in the same word share a chart, as loss and test_loss do. Constants have none."""
     groups: dict[str, dict[str, Array]] = {}
     for name, curve in metrics.items():
-        if name not in ("iteration", "seconds") and not name.endswith("_baseline") and np.isfinite(curve).any():
+        measured = curve[np.isfinite(curve)]
+        if name not in ("iteration", "seconds") and measured.size and (name == "loss" or np.ptp(measured) > 0):
             groups.setdefault(name.split("_")[-1], {})[name] = curve
     return "".join(_chart(metrics["iteration"], curves) for curves in groups.values())
 
@@ -95,5 +96,5 @@ def page_html(page: str) -> str:
     """The page is kept apart from the notebook, whose data it cannot reach."""
     return (
         f'<iframe srcdoc="{escape(page)}" sandbox="allow-scripts" title="The model" '
-        'style="width:100%;height:720px;border:0"></iframe>'
+        'style="width:100%;height:800px;border:0"></iframe>'
     )

@@ -3,7 +3,6 @@
 #include "tests/support/process.h"
 #include "tests/support/suite.h"
 #include "tests/ui/driver.h"
-#include "ui/plots/chart.h"
 
 namespace kiln::test {
 
@@ -33,7 +32,7 @@ class PythonRunTest : public QObject {
     AWAIT(driver.hasEnded() && driver.reviewed());
     QCOMPARE(driver.run().summary().iterations, python.out.trimmed().toInt());
     QVERIFY(check(driver.experiment()).empty());
-    AWAIT(driver.figure<ui::Chart>("loss") && !driver.figure<ui::Chart>("loss")->data().series.empty());
+    QCOMPARE(std::ssize(driver.run().metrics().column("loss")), driver.run().summary().iterations);
   }
 };
 
