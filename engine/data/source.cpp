@@ -126,7 +126,7 @@ Source readContent(const Path& path, const Reading& reading) {
     source.content = readPictures(path, reading, source.notes);
     return source;
   }
-  if (hasSuffix(path, {".npy"})) return readArray(path, reading);
+  if (hasSuffix(path, {".npy"}) && !holdsNpyRecords(path)) return readArray(path, reading);
   if (hasSuffix(path, {".ts"})) return {path.string(), parseTs(readFile(path, 1 << 30), path.string())};
   Source source{path.string(), {}};
   if (std::error_code ignored; is_directory(path, ignored)) {
