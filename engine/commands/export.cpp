@@ -13,9 +13,22 @@
 namespace kiln::commands {
 namespace {
 
+RunFolder runAround(const Path& model) {
+  return RunFolder(is_directory(model) ? model : absolute(model).parent_path());
+}
+
+/// Whether the model is, or lies in, a run that still has the pictures that it learned from.
+bool hasItsPictures(const Path& model) {
+  if (model.empty() || !runAround(model).wasBegun()) return false;
+  const Path folder = runAround(model).path();
+  const Experiment experiment = loadStoredExperiment(folder, {}, false);
+  return experiment.learnsFromData() && experiment.data.isForPictures() && check(experiment).empty() &&
+         changedInputs(folder, experiment).empty();
+}
+
 /// The data of the run that the model is, or lies in.
 std::shared_ptr<const data::Dataset> dataOfRun(const Path& model) {
-  const RunFolder run(is_directory(model) ? model : absolute(model).parent_path());
+  const RunFolder run = runAround(model);
   if (!run.wasBegun()) throw InputError(model.string(), "--examples needs a run folder, which says where the data is");
   const Experiment experiment = loadStoredExperiment(run.path());
   requireStoredInputs(run.path(), experiment);
@@ -44,6 +57,7 @@ Exported exportModel(const TensorFile& model, const ExportModelRequest& request,
       throw InputError("", "--examples is only for the web page of a model that learned from data");
     asked.examples = dataOfRun(request.model);
   }
+  if (asked.format == ModelFormat::Verilog && hasItsPictures(request.model)) asked.examples = dataOfRun(request.model);
   Device cpu = context.access.open("cpu", context.threads);
   Exported exported = kiln::exportModel(model, cpu, asked);
   context.requireGoing();

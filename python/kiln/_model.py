@@ -112,7 +112,7 @@ class Model:
         """Writes the model in one of its `formats`.
 
         `needed` leaves out the channels that never affect the picture. `examples` puts a few cases of the run's data
-        into a LinOSS page.
+        into the page of LinOSS or of a classifier.
         """
         with self._request() as request:
             request.add(format=format)

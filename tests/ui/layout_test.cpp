@@ -3,6 +3,7 @@
 
 #include "engine/experiment/presets.h"
 #include "tests/support/devices.h"
+#include "tests/support/pictures.h"
 #include "tests/support/suite.h"
 #include "tests/ui/driver.h"
 #include "ui/widgets/widgets.h"
@@ -84,13 +85,15 @@ class LayoutTest : public QObject {
  private Q_SLOTS:
   void nothingIsClippedOrOverlaps_data() {
     QTest::addColumn<QString>("preset");
-    for (const char* preset : {"logic_picture", "life", "neural_picture", "linoss"}) QTest::newRow(preset) << preset;
+    for (const char* preset : {"logic_picture", "life", "neural_picture", "linoss", "mnist"})
+      QTest::newRow(preset) << preset;
   }
 
   void nothingIsClippedOrOverlaps() {
     QFETCH(const QString, preset);
     Driver driver;
     driver.drop(presetFile(preset.toStdString()));
+    if (preset == "mnist") driver.drop(writeIdxPictures(scratchFolder(), "train", linePictures(300)));
     driver.type("train.iterations", preset == "neural_picture" ? "4" : "200");
     driver.trigger("train");
     AWAIT(driver.hasEnded());

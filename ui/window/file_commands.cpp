@@ -157,7 +157,7 @@ bool FileCommands::open(const QString& path) {
     const bool isData = is(FileKind::Series) && document_.experiment().learnsFromData();
     const bool isRunFolder = QDir(path).exists("summary.json");
     const bool isRun = isRunFolder || QDir(info.absolutePath()).exists("summary.json");
-    if (!isRun && holdsClassesOfPictures(info)) return importPictures(path);
+    if (!isRun && holdsClassesOfPictures(info)) return useAsData();
     if (!isData && !isRun && holdsExamples(path)) return useExamples(path);
     if (info.isDir() && !isRunFolder && holdsData(info)) return useAsData();
     if (info.isDir()) return openRun(info.absoluteFilePath());

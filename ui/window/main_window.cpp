@@ -176,6 +176,8 @@ void MainWindow::routeFiles(SpectrumWorkspace& spectrum) {
   connect(&files_, &FileCommands::pictureOpened, this, [this](const QString& file) {
     if (isOn(PlayTab) && play_.world() && !play_.world()->rule->drawsPattern())
       play_.loadStart(file.toStdString());
+    else if (showsAnswers() && casesPage_->takesPictures())
+      casesPage_->applyTo(file);
     else
       files_.usePictureAsTarget(file);
   });

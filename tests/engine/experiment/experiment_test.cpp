@@ -4,6 +4,7 @@
 #include "engine/io/painting.h"
 #include "tests/support/devices.h"
 #include "tests/support/experiments.h"
+#include "tests/support/pictures.h"
 #include "tests/support/suite.h"
 
 namespace kiln::test {
@@ -20,9 +21,14 @@ class ExperimentTest : public QObject {
 
  private Q_SLOTS:
   void everyPresetTrainsAndSavesWhole() {
-    QCOMPARE(presetFiles().size(), 20);
+    QCOMPARE(presetFiles().size(), 24);
     for (const Path& file : presetFiles()) {
-      Experiment experiment = loadExperiment(file);
+      std::vector<std::string> overrides;
+      if (loadExperiment(file, {}, false).data.isForPictures()) {
+        VERIFY_CONTAINS(messageOf<InputError>([&] { loadExperiment(file); }), "Set data.train to a folder");
+        overrides = {trainingLines(60), "data.width=28", "data.height=28"};
+      }
+      Experiment experiment = loadExperiment(file, overrides);
       QVERIFY(advise(experiment.automaton, *makeGoal(experiment.automaton)).empty());
       const Path copy = scratchFolder() / "copy.toml";
       saveExperiment(experiment, copy);

@@ -92,6 +92,8 @@ void CasesWorkspace::applyTo(const QString& file) {
   refresh();
 }
 
+bool CasesWorkspace::takesPictures() const { return !pad_->isHidden(); }
+
 CasesWorkspace::Sheet CasesWorkspace::sheetOf(AnswersPtr answers,
                                               std::shared_ptr<const supervised::Predictions> predictions) {
   Sheet sheet{std::move(answers), std::move(predictions)};
@@ -118,7 +120,7 @@ void CasesWorkspace::refresh() {
   const QString source = source_->currentData().toString();
   const std::shared_ptr<const TensorFile> model = run().snapshot().model;
   pad_->setModel(model);
-  overview_->setVisible(pad_->isHidden());
+  overview_->setVisible(!takesPictures());
   // A file is read once in a while, and not for each model of a run that trains.
   const QString wanted = source + (run().isLive() && source == file_ ? "" : run().modelName());
   if (source.isEmpty() || !model || std::exchange(asked_, wanted) == wanted) return;

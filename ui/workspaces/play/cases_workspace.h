@@ -23,6 +23,7 @@ class CasesWorkspace final : public RunWorkspace {
 
   void showConfusion(const std::string& part, supervised::Answers::Confusion confusion);
   void applyTo(const QString& file);
+  [[nodiscard]] bool takesPictures() const;
 
  private:
   using Confusion = supervised::Answers::Confusion;

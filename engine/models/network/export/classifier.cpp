@@ -5,6 +5,7 @@
 #include <bit>
 #include <cmath>
 
+#include "engine/base/error.h"
 #include "engine/models/network/export/circuit.h"
 #include "engine/models/network/net.h"
 
@@ -50,7 +51,9 @@ std::vector<Signal> Classifier::table() const {
   return signals;
 }
 
-data::Cases exampleCases(const data::Dataset& dataset, int most) {
+data::Cases exampleCases(const data::Dataset& dataset, const data::Schema& schema, int most) {
+  if (dataset.schema.picture != schema.picture || dataset.schema.channels.size() != schema.channels.size())
+    throw InputError("", "the model lies in a run that learned from other pictures than it takes; move it out");
   if (dataset.test.count() > 0) return dataset.test.raw.sample(most);
   return (dataset.validation.count() > 0 ? dataset.validation : dataset.train).raw.sample(most);
 }

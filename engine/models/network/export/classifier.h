@@ -31,8 +31,9 @@ struct Classifier {
   double temperature;
 };
 
-/// Up to so many cases that were held out, if any were, with the classes taking turns.
-data::Cases exampleCases(const data::Dataset& dataset, int most);
+/// Up to so many cases that were held out, if any were, with the classes taking turns. Throws InputError if they are
+/// not what a model of this schema takes.
+data::Cases exampleCases(const data::Dataset& dataset, const data::Schema& schema, int most);
 
 Exported classifierInC(const Classifier& classifier);
 /// The test bench holds some of the examples or, without those, random pictures.

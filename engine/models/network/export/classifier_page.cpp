@@ -27,7 +27,7 @@ Exported classifierPage(const Classifier& classifier, const ExportRequest& reque
                        {"examples", nlohmann::json::array()}};
   for (const auto& [low, high] : classifier.ranges) model["ranges"].push_back({low, high});
   if (schema.drawing) model["drawing"] = {{"ground", schema.drawing->ground}, {"extent", schema.drawing->extent}};
-  const data::Cases examples = request.examples ? exampleCases(*request.examples, mostExamples) : data::Cases();
+  const data::Cases examples = request.examples ? exampleCases(*request.examples, schema, mostExamples) : data::Cases();
   for (int index = 0; index < examples.count(); ++index)
     model["examples"].push_back({{"label", examples.labels[index]}, {"pixels", base64Of(examples.pixelsOf(index))}});
   return {webPage(web::classifierHtml, {web::padJs, web::classifierJs}, std::move(model)), classifier.about()};

@@ -104,7 +104,7 @@ Exported classifierInVerilog(const Classifier& classifier, const supervised::Mod
                              const data::Dataset* examples) {
   const data::Schema& schema = classifier.schema;
   const Pipeline pipeline = pipelineOf(classifier);
-  const data::Cases cases = examples ? exampleCases(*examples, benchCases) : noisePictures(schema);
+  const data::Cases cases = examples ? exampleCases(*examples, schema, benchCases) : noisePictures(schema);
   const data::Cases encoded = encode(cases, schema);
   const Array logits = supervised::Predictor(device, model, encoded)();
   const std::string caseWords =
