@@ -10,8 +10,8 @@ from pathlib import Path
 import kiln
 
 CLI = Path(__file__).resolve().parents[2] / "build/bin/kiln-cli"
-ITERATIONS = {"checkerboard": 200, "life": 6000, "linoss": 800}
-ROUNDS = 5
+ITERATIONS = {"checkerboard": 25, "life": 1500, "linoss": 150}
+ROUNDS = 15
 
 
 def seconds_of(train):
@@ -24,27 +24,32 @@ def seconds_of(train):
 def compare(preset):
     settings = {"train.iterations": ITERATIONS[preset], "train.stop_when_solved": False}
     sets = [word for key, value in settings.items() for word in ("--set", f"{key}={value}")]
-    script = f"import kiln, sys; kiln.train({preset!r}, {settings}, device='cpu', out=sys.argv[1])"
-
-    def program(*words):
-        return lambda folder: subprocess.run([*words, folder], check=True, capture_output=True)
+    command = [CLI, "train", preset, *sets, "--device", "cpu", "--out"]
 
     def call(**options):
         return lambda folder: kiln.train(preset, settings, device="cpu", out=folder, **options)
 
     ways = {
-        "kiln-cli": program(CLI, "train", preset, *sets, "--device", "cpu", "--out"),
-        "call": call(),
+        "kiln-cli": lambda folder: subprocess.run([*command, folder], check=True, capture_output=True),
+        "kiln.train": call(),
         "with a callback": call(callback=lambda now: False),
-        "whole program": program(sys.executable, "-c", script),
     }
     rounds = [{name: seconds_of(train) for name, train in ways.items()} for _ in range(ROUNDS)]
-    print(f"{preset}: kiln-cli {statistics.median(times['kiln-cli'] for times in rounds):.2f} s")
+    fastest = {name: min(times[name] for times in rounds) for name in ways}
+    print(f"{preset}: kiln-cli takes {fastest['kiln-cli']:.2f} s at best")
     for name in list(ways)[1:]:
-        ratios = [times[name] / times["kiln-cli"] for times in rounds]
-        print(f"  {name}: {statistics.median(ratios):.3f}x, from {min(ratios):.3f} to {max(ratios):.3f}")
+        ratio = statistics.median(times[name] / times["kiln-cli"] for times in rounds)
+        print(f"  {name}: {ratio:.3f}x in the median, {fastest[name] / fastest['kiln-cli']:.3f}x at best")
+
+
+def time_starting():
+    def start(_):
+        subprocess.run([sys.executable, "-c", "import kiln"], check=True)
+
+    print(f"starting Python and importing kiln: {min(seconds_of(start) for _ in range(5)):.2f} s")
 
 
 if __name__ == "__main__":
     for chosen in sys.argv[1:] or ITERATIONS:
         compare(chosen)
+    time_starting()
