@@ -39,7 +39,12 @@ class NeuralTrainingTest : public QObject {
 
  private Q_SLOTS:
   void aPictureGrowsStaysAndHeals() {
-    const Experiment experiment = badge({"train.damage=3", "train.rollout=16"});
+    // One start of the eight that grows astray would fail this. So the recipe sees many starts, in many short
+    // iterations, and neither plays down nor drops the rare bad ends.
+    const Experiment experiment =
+        badge({"task.fire_rate=0.75", "task.steps=12", "train.damage=3", "train.rollout=8", "train.extra_steps=6",
+               "train.loss_power=1", "train.pool_limit=1", "train.iterations=1200", "train.decay_from=400",
+               "train.decay_until=1200", "train.check_every=1200"});
     Trainer trainer(makeTask(experiment, newDevice("cpu")), experiment.train);
     trainToEnd(trainer);
     const Rule rule = Rule::fromFile(readModel(writeScratchFile("badge.safetensors", trainer.task().model().encode())));
