@@ -57,11 +57,14 @@ void MatrixFigure::paintCounts(const Canvas& canvas, const QRectF& plot) const {
     canvas.text(
         {cell(0, column).center().x() - stride * size.width() / 2, plot.bottom() + 2, stride * size.width(), 14},
         Qt::AlignCenter, data_.columnNames[column], canvas.colours.muted, 10);
+  // A digit is about two thirds as wide as the font is high, and the longest count must fit in its cell.
+  const auto digits = static_cast<double>(QString::number(std::llround(largest_)).size());
+  const int pixels = std::min(size.height() < 18 ? 10 : 12, static_cast<int>(1.5 * size.width() / digits));
   for (int at = 0; stride == 1 && at < rows_ * columns_; ++at) {
     const double count = data_.values.at(at);
     if (count > 0)
-      canvas.text(cell(at / columns_, at % columns_), Qt::AlignCenter, shortNumber(count),
-                  count > 0.6 * largest_ ? canvas.colours.panel : canvas.colours.text, size.height() < 18 ? 10 : 12);
+      canvas.text(cell(at / columns_, at % columns_), Qt::AlignCenter, QString::number(std::llround(count)),
+                  count > 0.6 * largest_ ? canvas.colours.panel : canvas.colours.text, std::max(pixels, 6));
   }
 }
 

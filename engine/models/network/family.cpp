@@ -63,10 +63,10 @@ class NetworkFamily final : public supervised::Family {
         .label = "Network",
         .presets = {{"network", Preset::Group::Data, 0.2},
                     {"logic_network", Preset::Group::Data, 5},
-                    {"picture_classifier", Preset::Group::Classifiers, 60},
+                    {"picture_classifier", Preset::Group::Classifiers, 90},
                     {"picture_network", Preset::Group::Classifiers, 60},
                     {"mnist", Preset::Group::Classifiers, 40},
-                    {"mnist_trees", Preset::Group::Classifiers, 600}},
+                    {"mnist_trees", Preset::Group::Classifiers, 1200}},
         .offers = {{"Network"}, {.label = "Logic network", .preset = "logic_network", .hasGates = true}},
         .sheetsTitle = "Pixels"};
     return facts;

@@ -49,7 +49,7 @@ std::shared_ptr<const SheetProbe> pixelsRead(const Net& net, Device& device, con
   const std::vector<HardLayer> layers = net.hardLayers(device);
   const size_t each = layers.back().size() / schema.outputs();
   auto probe = std::make_shared<SheetProbe>();
-  probe->sheets = {{"The pixels that each class reads"}, {"What a bright pixel adds to each class"}};
+  probe->sheets = {{"The pixels that each class reads"}, {"Where brightness counts for (blue) and against"}};
   for (int group = 0; group < std::min(schema.outputs(), mostClasses); ++group) {
     std::vector<Influence> influences(layers.back().size());
     std::ranges::fill(std::span(influences).subspan(group * each, each), Influence{1, 1});
