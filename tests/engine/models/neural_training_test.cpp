@@ -1,4 +1,5 @@
 #include "engine/automata/goal.h"
+#include "engine/experiment/presets.h"
 #include "engine/io/cell_pictures.h"
 #include "engine/models/model_file.h"
 #include "engine/models/neural_ca/model/rule.h"
