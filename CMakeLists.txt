@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Kiln VERSION 1.0.0 DESCRIPTION "A workbench for learned circuits and signals" LANGUAGES C CXX)
+project(Kiln VERSION 1.1.0 DESCRIPTION "A workbench for learned circuits and signals" LANGUAGES C CXX)
 
 option(KILN_VULKAN "Build the Vulkan back end" ON)
 option(KILN_GUI "Build the workbench, which needs Qt" ON)
@@ -51,9 +51,6 @@ set(CMAKE_INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(fmt REQUIRED)
-if(fmt_VERSION VERSION_GREATER_EQUAL 12)
-  add_compile_definitions(FMT_DEPRECATED_HEAVY_CORE) # Keeps fmt::format in <fmt/core.h>.
-endif()
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/generated)
 
 add_subdirectory(engine)
@@ -68,4 +65,4 @@ if(KILN_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
-include(resources/desktop/package.cmake)
+include(packaging/package.cmake)

@@ -1,6 +1,6 @@
 #include "gpu/kernel.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace kiln {
 

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/cli/commands.h"
 #include "engine/models/model_file.h"

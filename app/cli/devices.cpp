@@ -1,6 +1,6 @@
 #include "app/library/devices.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/cli/commands.h"
 #include "engine/base/text.h"

@@ -1,6 +1,6 @@
 #include "app/cli/progress_bar.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 

@@ -1,6 +1,6 @@
 #include "app/library/devices.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/library/families.h"
 #include "engine/base/log.h"

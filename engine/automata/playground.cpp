@@ -1,6 +1,6 @@
 #include "engine/automata/playground.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "engine/automata/trials.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engine/automata/damage.h"
 #include "engine/base/numbers.h"

@@ -1,6 +1,6 @@
 #include "engine/base/checksum.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zlib.h>
 
 namespace kiln {

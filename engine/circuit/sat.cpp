@@ -7,6 +7,7 @@ namespace kiln {
 struct Sat::Solver final : CaDiCaL::Terminator {
   explicit Solver(std::function<bool()> check) : stopped(std::move(check)) {
     cadical.set("quiet", 1);
+    cadical.set("factor", 0);  // With it, version 3 aborts on a variable that was not declared.
     cadical.connect_terminator(this);
   }
   bool terminate() override { return stopped && stopped(); }

@@ -1,6 +1,6 @@
 #include "engine/cpu/cpu_backend.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 
 #include <algorithm>

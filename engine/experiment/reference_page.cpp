@@ -1,6 +1,6 @@
 #include "engine/experiment/reference_page.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "engine/export/formats.h"
 #include "engine/export/source_text.h"

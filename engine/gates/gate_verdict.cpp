@@ -1,6 +1,6 @@
 #include "engine/gates/gate_verdict.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "engine/nn/gates.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engine/base/error.h"
 #include "engine/base/numbers.h"

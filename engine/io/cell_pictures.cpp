@@ -4,7 +4,10 @@
 extern "C" {
 #include <cgif.h>
 }
-#include <stb/stb_image_write.h>
+// Some distributions have stb only as a header.
+#define STB_IMAGE_WRITE_IMPLEMENTATION
+#define STB_IMAGE_WRITE_STATIC
+#include <stb_image_write.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "engine/io/pattern.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

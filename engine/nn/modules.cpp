@@ -1,6 +1,6 @@
 #include "engine/nn/modules.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <numeric>

@@ -1,6 +1,6 @@
 #include "engine/nn/optimizers.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "engine/tensor/elementwise.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "engine/tensor/fft.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engine/tensor/graph.h"
 #include "engine/tensor/ops.h"

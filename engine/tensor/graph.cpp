@@ -1,6 +1,6 @@
 #include "engine/tensor/graph.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <unordered_set>
 

@@ -1,6 +1,6 @@
 #include "engine/train/mending.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 

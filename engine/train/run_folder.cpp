@@ -1,6 +1,6 @@
 #include "engine/train/run_folder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "engine/base/folder.h"

@@ -1,6 +1,6 @@
 #include "engine/train/stall_watch.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

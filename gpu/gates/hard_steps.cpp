@@ -1,6 +1,6 @@
 #include "engine/circuit/hard_steps.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engine/base/numbers.h"
 #include "engine/circuit/simulator.h"

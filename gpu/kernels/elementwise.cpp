@@ -1,6 +1,6 @@
 #include "engine/tensor/elementwise.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engine/base/numbers.h"
 #include "gpu/kernels/elementwise.glsl.h"

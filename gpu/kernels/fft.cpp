@@ -1,6 +1,6 @@
 #include "engine/tensor/fft.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <clocale>
 

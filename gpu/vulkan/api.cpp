@@ -2,7 +2,7 @@
 #include "gpu/vulkan/api.h"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engine/base/error.h"
 

@@ -1,6 +1,6 @@
 #include "gpu/vulkan/disk_cache.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <vector>

@@ -1,6 +1,6 @@
 #include "gpu/vulkan/gpu.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "gpu/vulkan/instance.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>

@@ -1,6 +1,6 @@
 #include "engine/models/linoss/settings.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engine/base/files.h"
 

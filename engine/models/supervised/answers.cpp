@@ -1,6 +1,6 @@
 #include "engine/models/supervised/answers.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,7 @@
 #include "engine/models/supervised/predict.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

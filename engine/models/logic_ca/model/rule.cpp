@@ -1,6 +1,6 @@
 #include "engine/models/logic_ca/model/rule.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "engine/models/neural_ca/training/sheets.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engine/automata/preview.h"
 
