@@ -1,4 +1,4 @@
-find_package(Eigen3 3.4...<6 REQUIRED NO_MODULE)
+find_package(Eigen3 REQUIRED NO_MODULE) # 3.4 and 5 both work, and 3.4 refuses a range of versions that holds both.
 find_package(hwy CONFIG REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(spdlog REQUIRED)

@@ -1,5 +1,11 @@
-# The desktop's files, and the Debian package that `cpack` makes.
+# The manual pages, shell completion and the desktop's files, and the Debian package that `cpack` makes.
+install(FILES ${PROJECT_BINARY_DIR}/kiln-cli.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+set(completion ${CMAKE_CURRENT_LIST_DIR}/completion/kiln-cli)
+install(FILES ${completion}.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME kiln-cli)
+install(FILES ${completion}.zsh DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions RENAME _kiln-cli)
+install(FILES ${completion}.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
 if(KILN_GUI)
+  install(FILES ${CMAKE_CURRENT_LIST_DIR}/kiln.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
   install(FILES ${CMAKE_CURRENT_LIST_DIR}/kiln.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
   install(FILES ${CMAKE_CURRENT_LIST_DIR}/kiln.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
   install(FILES ${CMAKE_CURRENT_LIST_DIR}/kiln.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/mime/packages)

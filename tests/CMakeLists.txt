@@ -44,7 +44,7 @@ if(NOT KILN_SANITIZE)
 endif()
 
 if(KILN_SANITIZE)
-  add_executable(kiln-fuzz fuzz/main.cpp support/parsers.cpp)
+  add_executable(kiln-fuzz fuzz/main.cpp support/parsers.cpp support/sounds.cpp)
   target_link_libraries(kiln-fuzz PRIVATE Kiln::Kiln)
   target_link_options(kiln-fuzz PRIVATE -fsanitize=fuzzer)
 else()

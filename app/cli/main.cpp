@@ -4,6 +4,8 @@
 #include <csignal>
 
 #include "app/cli/commands.h"
+#include "app/cli/completion.h"
+#include "app/cli/manual.h"
 #include "app/cli/messages.h"
 #include "app/library/access.h"
 #include "engine/base/log.h"
@@ -110,14 +112,11 @@ int run(int argc, char** argv) {
   predict->add_option("--set", prediction.overrides, readingHelp)->allow_extra_args(false);
 
   commands::ExportModelRequest exporting;
-  std::vector<std::string> formats;
-  formats.reserve(modelFormats.size());
-  for (const ModelFormatInfo& format : modelFormats) formats.emplace_back(format.name);
   CLI::App* exportModel = hostCommand("export", "Write a model as source code, a netlist, a Golly rule or a web page");
   exportModel->add_option("model", exporting.model, "A model file, a run folder, or a Logicars circuit")->required();
   exportModel->add_option("--format", exporting.format, "What to write")
       ->required()
-      ->transform(CLI::IsMember(formats, CLI::ignore_case));
+      ->transform(CLI::IsMember(modelFormatNames(), CLI::ignore_case));
   exportModel->add_option("--out", exporting.out, "The file to write")->required()->check(named);
   exportModel->add_flag("--needed", exporting.neededOnly, "Leave out the channels that never affect the picture");
   exportModel->add_flag("--examples", exporting.withExamples, "Put a few cases of a run's data into a LinOSS page");
@@ -146,7 +145,14 @@ int run(int argc, char** argv) {
   bench->add_option("--steps", sizes.steps, "Another length of the rollout")->check(CLI::Range(1, 1'000'000));
   bench->add_flag("--json", json, "Print a line of JSON for each shape");
   const CLI::App* devices = hostCommand("devices", "List the devices, and what auto takes");
-  app.add_subcommand("keys", "Print the reference of experiment settings");
+  const CLI::App* keys = app.add_subcommand("keys", "Print the reference of experiment settings");
+  const CLI::App* manual = app.add_subcommand("manual", "Print the manual page")->group("");
+
+  // The words that a shell wants completed are no command line yet, so they are not parsed.
+  if (argc > 1 && std::string_view(argv[1]) == "complete") {
+    for (const std::string& choice : cli::completions(app, {argv + 2, argv + argc})) fmt::print("{}\n", choice);
+    return 0;
+  }
 
   try {
     app.parse(argc, argv);
@@ -165,7 +171,8 @@ int run(int argc, char** argv) {
   if (spectrum->parsed()) return cli::spectrum(analysis, context);
   if (bench->parsed()) return cli::bench(shapes, sizes, json, context);
   if (devices->parsed()) return cli::devices(context.threads);
-  fmt::print("{}", referencePage());
+  if (keys->parsed()) fmt::print("{}", referencePage());
+  if (manual->parsed()) fmt::print("{}", cli::manualPage(app));
   return 0;
 }
 

@@ -1,5 +1,7 @@
 #include <QApplication>
 #include <QCommandLineParser>
+#include <QDir>
+#include <QFontDatabase>
 #include <QTimer>
 
 #include <csignal>
@@ -9,6 +11,16 @@
 #include "engine/base/stop_signals.h"
 #include "engine/base/system.h"
 #include "ui/window/main_window.h"
+
+namespace {
+
+/// The archive brings a font, for machines that have none.
+void addBundledFonts() {
+  for (const QFileInfo& font : QDir(kiln::dataFolder() / "fonts").entryInfoList({"*.ttf"}))
+    QFontDatabase::addApplicationFont(font.filePath());
+}
+
+}  // namespace
 
 int main(int argc, char** argv) {
   // Help and the version need no display.
@@ -28,6 +40,7 @@ int main(int argc, char** argv) {
       "file", "An experiment, run, sweep, model, picture, Life pattern, sound or table to open.", "[file]");
   parser.process(*application);
   QApplication::setDesktopFileName("kiln");
+  addBundledFonts();
   if (const kiln::Path folder = kiln::stateFolder(); !folder.empty()) kiln::logging::keepIn(folder / "kiln.log");
 
   kiln::ui::MainWindow window(

@@ -93,6 +93,10 @@ std::string slug(std::string_view text, std::string_view otherwise) {
   return name.empty() ? std::string(otherwise) : name;
 }
 
+std::string counted(size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 std::string formatBytes(int64_t bytes) {
   const auto size = static_cast<double>(bytes);
   if (size < 1e3) return fmt::format("{} bytes", bytes);

@@ -24,6 +24,8 @@ std::optional<std::string> nearestWord(std::string_view word, const std::vector<
 /// A short name for a file: the text's letters and digits with dashes between, or `otherwise` if it has none.
 std::string slug(std::string_view text, std::string_view otherwise);
 
+/// Such as "1 row" and "2 rows".
+std::string counted(size_t count, std::string_view noun);
 std::string formatBytes(int64_t bytes);
 std::string formatDuration(double seconds);
 

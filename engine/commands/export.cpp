@@ -36,8 +36,7 @@ std::shared_ptr<const data::Dataset> dataOfRun(const Path& model) {
 }
 
 ModelFormat formatNamed(const std::string& name) {
-  std::vector<std::string> names;
-  std::ranges::transform(modelFormats, std::back_inserter(names), &ModelFormatInfo::name);
+  const std::vector<std::string> names = modelFormatNames();
   const auto found = std::ranges::find(names, lowerCase(name));
   if (found == names.end())
     throw InputError("--format", fmt::format("must be one of {}, not '{}'", joined(names, ", "), name));

@@ -68,4 +68,12 @@ void reserveBlasBuffers(int threads) {
   claim.buffers = threads;
 }
 
+void keepBlasOnThisThread() {
+  thread_local bool limited = false;
+  if (limited) return;
+  const std::scoped_lock lock(buffersMutex);
+  openblas_set_num_threads(1);
+  limited = true;
+}
+
 }  // namespace kiln::cpu

@@ -6,4 +6,7 @@ namespace kiln::cpu {
 /// tries for ever if it cannot, so they are mapped here. Throws Error if there is no room for them.
 void reserveBlasBuffers(int threads);
 
+/// Keeps the calling thread's products on that thread. OpenBLAS's OpenMP build takes its limit from each caller.
+void keepBlasOnThisThread();
+
 }  // namespace kiln::cpu

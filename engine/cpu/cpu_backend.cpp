@@ -107,7 +107,7 @@ void* CpuContext::allocateScratch(int64_t bytes) {
 
 DeviceInfo describeCpu(int threads) {
   return {.id = "cpu",
-          .name = fmt::format("CPU, {} thread{}, {}", threads, threads == 1 ? "" : "s", cpu::vectorTargetName()),
+          .name = fmt::format("CPU, {}, {}", counted(threads, "thread"), cpu::vectorTargetName()),
           .kind = DeviceInfo::Kind::Cpu,
           .memoryBytes = physicalMemoryBytes(),
           .maxKernelBuffers = 30};

@@ -38,6 +38,7 @@ CpuKernel lower(const Matmul& op, CpuContext& context) {
 
   return [=, &pool, lefts = context.input(0), rights = context.input(1), results = context.output()] {
     pool.forEach(size.batch * pieces, [&](int64_t task, int /*worker*/) {
+      keepBlasOnThisThread();
       const int64_t item = task / pieces;
       const int64_t piece = task % pieces;
       const int64_t from = piece * stretch;

@@ -34,8 +34,7 @@ std::vector<int> labelled(const Cases& cases, const Schema& schema, const std::s
     notes.push_back(fmt::format("{} cases without a label are left out", cases.count() - countOf(indices)));
   const auto unusable = static_cast<int64_t>(cases.count() - countOf(indices) - schema.horizon * countOf(cases.parts));
   if (schema.goal == Goal::Forecast && unusable > 0)
-    notes.push_back(
-        fmt::format("left out {} with a gap among the values to forecast", tables::counted(unusable, "window")));
+    notes.push_back(fmt::format("left out {} with a gap among the values to forecast", counted(unusable, "window")));
   return indices;
 }
 
@@ -44,7 +43,7 @@ Cases readTestPart(const Settings& settings, const Schema& schema, Notes& notes)
   Account account;
   const Cases cases = casesOf(source, schema, Purpose::Training, account);
   const std::vector<int> indices = labelled(cases, schema, source.name, account.notes);
-  if (account.gaps > 0) account.notes.push_back("filled in " + tables::counted(account.gaps, "missing value"));
+  if (account.gaps > 0) account.notes.push_back("filled in " + counted(account.gaps, "missing value"));
   for (const std::string& note : account.notes) notes.push_back("in the test data, " + note);
   return cases.subset(indices);
 }
@@ -154,17 +153,16 @@ std::string Dataset::description() const {
                                 ? std::to_string(cases.longest())
                                 : fmt::format("{} to {}", cases.shortest(), cases.longest());
   const std::string channels = cases.channels == 1 ? "" : fmt::format(" in {} channels", cases.channels);
-  std::string inputs = cases.longest() == 1 ? fmt::format("{} column{}", cases.channels, cases.channels == 1 ? "" : "s")
-                                            : fmt::format("{} steps{}", steps, channels);
+  std::string inputs =
+      cases.longest() == 1 ? counted(cases.channels, "column") : fmt::format("{} steps{}", steps, channels);
   if (cases.arePictures())
     inputs = fmt::format("{}×{} {} pictures", cases.picture.width, cases.picture.height,
                          cases.channels == 1 ? "grey" : "colour");
   const std::string target = parseInteger(schema.target) ? "column " + schema.target : schema.target;
   const std::string goal =
-      schema.goal == Goal::Classify ? fmt::format("predict {} ({} classes)", target, schema.classes.size())
-      : schema.goal == Goal::Regress
-          ? "estimate " + target
-          : fmt::format("forecast {} by {} step{}", target, schema.horizon, schema.horizon == 1 ? "" : "s");
+      schema.goal == Goal::Classify  ? fmt::format("predict {} ({} classes)", target, schema.classes.size())
+      : schema.goal == Goal::Regress ? "estimate " + target
+                                     : fmt::format("forecast {} by {}", target, counted(schema.horizon, "step"));
   return fmt::format("{} from {}, with {} cases to train, {} to validate and {} to test{}", goal, inputs, train.count(),
                      validation.count(), test.count(),
                      gaps == 0 ? "" : fmt::format("; {} missing value{} filled in", gaps, gaps == 1 ? " is" : "s are"));

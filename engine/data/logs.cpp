@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/base/numbers.h"
+#include "engine/base/text.h"
 #include "engine/io/tables/cells.h"
 #include "engine/io/tables/spacing.h"
 #include "engine/io/tables/timeline.h"
@@ -126,7 +127,7 @@ void chooseWindows(Schema& schema, const Source& source, const Settings& setting
   const std::string duration = schema.rate > 0 ? fmt::format(" ({:.4g} s)", schema.length / schema.rate) : "";
   notes.push_back(
       fmt::format("the rows are cut into windows of {} steps{}, one every {} (data.cases, data.length, data.stride)",
-                  schema.length, duration, tables::counted(schema.stride, "step")));
+                  schema.length, duration, counted(schema.stride, "step")));
 }
 
 }  // namespace kiln::data

@@ -72,7 +72,7 @@ tables::Numbers recode(const Column& column, const std::vector<std::string>& wor
   }
   if (unknown > 0) {
     notes.push_back(fmt::format("column {} has {} that training never saw, such as \"{}\", which count as gaps",
-                                column.name, tables::counted(unknown, "word"), example));
+                                column.name, counted(unknown, "word"), example));
   }
   return recoded;
 }

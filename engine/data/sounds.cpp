@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "engine/base/error.h"
+#include "engine/base/text.h"
 #include "engine/data/source.h"
 #include "engine/io/folder_files.h"
 #include "engine/io/recording.h"
@@ -56,11 +57,9 @@ Cases readSounds(const Path& path, double rate, Notes& notes) {
     rates.push_back(sound.rate);
   }
   Cases cases{.rate = rate > 0 ? rate : std::ranges::min(rates), .parts = own.parts, .places = own.places};
-  if (mixedDown > 0)
-    notes.push_back(fmt::format("mixed the channels of {} to one", tables::counted(mixedDown, "sound")));
+  if (mixedDown > 0) notes.push_back(fmt::format("mixed the channels of {} to one", counted(mixedDown, "sound")));
   if (const size_t others = rates.size() - std::ranges::count(rates, cases.rate); others > 0)
-    notes.push_back(
-        fmt::format("resampled {} to {} Hz (data.sample_rate)", tables::counted(others, "sound"), cases.rate));
+    notes.push_back(fmt::format("resampled {} to {} Hz (data.sample_rate)", counted(others, "sound"), cases.rate));
   for (int index = 0; index < own.count(); ++index)
     cases.add(resampled({own.series(index).begin(), own.series(index).end()}, cases.rate / rates[index]),
               own.labels[index]);

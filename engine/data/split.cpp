@@ -6,6 +6,7 @@
 
 #include "engine/base/numbers.h"
 #include "engine/base/random.h"
+#include "engine/base/text.h"
 
 namespace kiln::data {
 
@@ -107,7 +108,7 @@ void Splitter::addNotes(Notes& notes) const {
   if (heldAny_ && split_ != Split::Random && schema_.goal != Goal::Forecast)
     notes.push_back(fmt::format("{} (data.split)", how));
   if (dropped_ > 0)
-    notes.push_back(fmt::format("left out {} that would overlap those held out", tables::counted(dropped_, "window")));
+    notes.push_back(fmt::format("left out {} that would overlap those held out", counted(dropped_, "window")));
 }
 
 }  // namespace kiln::data

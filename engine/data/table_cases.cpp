@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "engine/base/numbers.h"
+#include "engine/base/text.h"
 #include "engine/data/windows.h"
 
 namespace kiln::data {
@@ -80,7 +81,7 @@ void gatherNotes(const std::vector<Notes>& byFile, const Source& source, Notes& 
   }
   for (const auto& [note, files] : std::span(gathered).first(std::min(gathered.size(), mostNotes))) {
     const std::string where =
-        files.size() == 1 ? source.shortName(source.tables()[files[0]].source) : tables::counted(files.size(), "file");
+        files.size() == 1 ? source.shortName(source.tables()[files[0]].source) : counted(files.size(), "file");
     notes.push_back(byFile.size() == 1 ? note : fmt::format("in {}: {}", where, note));
   }
   if (gathered.size() > mostNotes)

@@ -1,6 +1,14 @@
 #include "engine/export/formats.h"
 
+#include <algorithm>
+
 namespace kiln {
+
+std::vector<std::string> modelFormatNames() {
+  std::vector<std::string> names;
+  std::ranges::transform(modelFormats, std::back_inserter(names), &ModelFormatInfo::name);
+  return names;
+}
 
 std::string formatCircuit(const Circuit& circuit, Device& device, ModelFormat format, const std::string& name) {
   switch (format) {

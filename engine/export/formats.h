@@ -21,6 +21,7 @@ inline constexpr std::array<ModelFormatInfo, 6> modelFormats{
      {"dot", "dot", "Graphviz drawing", "holds gates alone"},
      {"golly", "rule", "Golly rule", "holds only an automaton of gates"},
      {"html", "html", "Web page", "runs only automata, LinOSS and gates that classify pictures"}}};
+std::vector<std::string> modelFormatNames();
 
 struct Exported {
   std::string content;

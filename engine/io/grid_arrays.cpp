@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "engine/base/error.h"
+#include "engine/base/text.h"
 #include "engine/io/grid_files.h"
 #include "engine/io/npy.h"
 
@@ -47,7 +48,7 @@ std::string Grids::placeOf(int grid, int64_t cell) const {
 }
 
 std::string Grids::description() const {
-  return fmt::format("{} grid{} of {}×{}{}", count(), count() == 1 ? "" : "s", width, height,
+  return fmt::format("{} of {}×{}{}", counted(count(), "grid"), width, height,
                      channels == 1 ? "" : fmt::format(" with {} channels", channels));
 }
 

@@ -4,6 +4,8 @@
 
 #include <limits>
 
+#include "engine/base/text.h"
+
 namespace kiln {
 
 bool Mending::isStatedIn(const TensorFile& model) { return model.metadata.contains("mended_gates"); }
@@ -21,7 +23,7 @@ void Mending::storeIn(TensorFile& model) const {
 
 std::string Mending::text() const {
   if (gates == 0) return {};
-  return fmt::format("mended with {} gate{}; as trained, {:.3g} wrong", gates, gates == 1 ? "" : "s", unmendedScore);
+  return fmt::format("mended with {}; as trained, {:.3g} wrong", counted(gates, "gate"), unmendedScore);
 }
 
 }  // namespace kiln

@@ -75,13 +75,15 @@ class Transform {
   }
 
   ~Transform() {
-    // deleteVkFFT forgets the later passes of a long Bluestein plan.
+#if KILN_VKFFT_VERSION < 10300
+    // Its deleteVkFFT forgets the later passes of a long Bluestein plan.
     VkFFTPlan* plan = inverse_ ? application_.localFFTPlan_inverse : application_.localFFTPlan;
     for (uint64_t axis = 0; axis < application_.configuration.FFTdim; ++axis) {
       for (uint64_t pass = 1; application_.useBluesteinFFT[axis] != 0 && pass < plan->numAxisUploads[axis]; ++pass) {
         deleteAxis(&application_, &plan->inverseBluesteinAxes[axis][pass]);
       }
     }
+#endif
     deleteVkFFT(&application_);
   }
   Transform(const Transform&) = delete;

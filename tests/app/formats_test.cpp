@@ -13,12 +13,15 @@ class FormatsTest : public QObject {
  private Q_SLOTS:
   void aStoredRunOpensWholeAndResumes_data() {
     QTest::addColumn<QString>("kind");
-    for (const char* kind : {"automaton", "linoss", "network"}) QTest::newRow(kind) << kind;
+    QTest::addColumn<int>("format");
+    for (const char* kind : {"automaton", "linoss", "network"}) QTest::newRow(kind) << kind << 1;
+    for (const char* kind : {"living", "neural", "log", "classifier"}) QTest::newRow(kind) << kind << 2;
   }
 
   void aStoredRunOpensWholeAndResumes() {
     QFETCH(QString, kind);
-    const RunFolder run(copyOfFixture(kind.toStdString()));
+    QFETCH(int, format);
+    const RunFolder run(copyOfFixture(kind.toStdString(), format));
     const RunSummary stored = run.readSummary();
     const std::string metrics = readFile(run.metricsFile());
     const TensorFile model = TensorFile::read(run.modelFile());

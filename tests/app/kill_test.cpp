@@ -35,13 +35,19 @@ class KillTest : public QObject {
     const QString automaton = toToml(overridden(smallCheckerboard(), restless, ""), ".").c_str();
     for (const QString& device : deviceNames())
       QTest::addRow("automaton on %s", qPrintable(device)) << device << automaton;
-    QTest::newRow("linoss") << "cpu" << toToml(loadExperiment(presetFile("forecast")), ".").c_str();
-    QTest::newRow("network") << "cpu"
-                             << toToml(loadExperiment(
-                                           presetFile("network"),
-                                           {"model.layers=linear 32, batchnorm, dropout, sigmoid, logic 90, groupsum"}),
-                                       ".")
-                                    .c_str();
+    const auto addPreset = [](const char* row, const char* preset, const std::vector<std::string>& overrides) {
+      QTest::newRow(row) << "cpu" << toToml(loadExperiment(presetFile(preset), overrides), "/").c_str();
+    };
+    addPreset("living picture", "logic_picture",
+              {"task.target=", "task.pixels=.RR.\nRYYR\n.BB.", "task.width=4", "task.height=3"});
+    addPreset("neural picture", "neural_picture",
+              {"task.target=", "task.pixels=.RR.\nRYYR\n.BB.", "task.width=12", "task.height=12", "task.steps=4",
+               "train.rollout=3", "train.extra_steps=2", "model.channels=8", "model.hidden=16"});
+    addPreset("linoss", "forecast", {});
+    addPreset("network", "network", {"model.layers=linear 32, batchnorm, dropout, sigmoid, logic 90, groupsum"});
+    addPreset("picture classifier", "mnist",
+              {trainingLines(), "model.layers=trees 4 3x3, wired 60, groupsum", "model.redraw_every=5",
+               "model.hardening=0", "train.cool_down=0", "train.batch=32"});
   }
 
   void fiftyKillsChangeNothing() {
@@ -95,3 +101,4 @@ KILN_SUITE(KillTest);
 }  // namespace kiln::test
 
 #include "kill_test.moc"
+#include "tests/support/pictures.h"

@@ -35,9 +35,9 @@ QString smallFile(const std::vector<std::string>& overrides) {
   return writeScratchFile("small.toml", toToml(overridden(smallCheckerboard(), overrides, ""), ".")).c_str();
 }
 
-Path copyOfFixture(const std::string& name) {
+Path copyOfFixture(const std::string& name, int format) {
   Path folder = scratchFolder() / "moved";
-  std::filesystem::copy(Path(KILN_SOURCE_DIR "/tests/fixtures/format-1") / name, folder,
+  std::filesystem::copy(Path(KILN_SOURCE_DIR "/tests/fixtures/format-" + std::to_string(format)) / name, folder,
                         std::filesystem::copy_options::recursive);
   return folder;
 }

@@ -21,8 +21,8 @@ Array patternOf(const Experiment& experiment);
 /// The goal of the default experiment with some settings changed.
 std::shared_ptr<const automata::Goal> goalWith(const std::vector<std::string>& overrides);
 
-/// A copy of a folder of tests/fixtures/format-1. Those are what a release wrote, and never change.
-Path copyOfFixture(const std::string& name);
+/// A copy of a folder of tests/fixtures/format-N. Those are what a release wrote, and never change.
+Path copyOfFixture(const std::string& name, int format = 1);
 
 /// Trains to the end, and returns the history.
 Metrics trainToEnd(Run& run);

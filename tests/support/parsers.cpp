@@ -5,17 +5,18 @@
 #include <tuple>
 
 #include "app/library/devices.h"
+#include "engine/automata/automaton.h"
 #include "engine/base/text.h"
 #include "engine/data/dataset.h"
 #include "engine/io/grid_files.h"
 #include "engine/io/pattern.h"
 #include "engine/io/picture.h"
 #include "engine/io/recording.h"
-#include "engine/models/logic_ca/model/rule.h"
 #include "engine/models/model_file.h"
 #include "engine/models/supervised/model.h"
 #include "engine/runs/run_records.h"
 #include "engine/runs/sweep.h"
+#include "tests/support/sounds.h"
 
 namespace kiln::test {
 namespace {
@@ -23,6 +24,20 @@ namespace {
 using namespace std::string_literals;
 
 std::string fixture(const std::string& name) { return readFile(KILN_SOURCE_DIR "/tests/fixtures/format-1/" + name); }
+
+/// Its checksum is renamed, which would otherwise refuse every mutation.
+std::string uncheckedModel(const std::string& run) {
+  std::string content = readFile(KILN_SOURCE_DIR "/tests/fixtures/format-2/" + run + "/model.safetensors");
+  return content.replace(content.find("\"checksum\""), 2, "\"_");
+}
+
+/// Two labels, with one of several kinds of time.
+std::string logOf(const std::string& headings, const std::string& before, const std::string& after) {
+  std::string text = headings + "\n";
+  for (int row = 10; row < 58; ++row)
+    text += before + std::to_string(row) + after + std::to_string(row * row % 7) + (row / 12 % 2 ? ",sit\n" : ",run\n");
+  return text;
+}
 
 /// For one of several readers of the same bytes.
 bool succeeds(const std::function<void()>& action) {
@@ -64,12 +79,13 @@ void readTable(const Path& file) {
 
 void readAnyModel(const Path& file) {
   const TensorFile stored = readModel(file);
-  if (familyOf(stored).about().isAutomaton) {
-    std::ignore = logic_ca::Rule::fromFile(stored).netlist(1);
+  Device cpu = openDevice("cpu", {.threads = 1});
+  if (!familyOf(stored).about().isAutomaton) {
+    supervised::Model::fromFile(stored, cpu);
     return;
   }
-  Device cpu = openDevice("cpu", {.threads = 1});
-  supervised::Model::fromFile(stored, cpu);
+  const std::shared_ptr<const automata::Automaton> automaton = automatonIn(stored);
+  std::ignore = automaton->run(cpu, Array({DType::F32, {automaton->channels(), 1, 3, 3}}), {.steps = 1});
 }
 
 void readExperiment(const Path& file) {
@@ -150,6 +166,12 @@ std::vector<Parser> parsers() {
         "2\0\n\0"
         "3\0\t\0"
         "5\0\n\0"s}},
+      {"log",
+       "a.csv",
+       readTable,
+       {logOf("time (ms),x,activity", "1", "0,"), logOf("stamp,x,label", "2024-02-29T23:59:", ".5+01:00,"),
+        logOf("# Sample rate: 50 Hz\nDate,Time,subject,x,label", "13/02/2024,11:", ":00 PM,a,")}},
+      {"sound", "a.wav", [](const Path& file) { readRecording(file); }, {toneFile(64, 8)}},
       {"series",
        "a.ts",
        readData,
@@ -175,6 +197,11 @@ std::vector<Parser> parsers() {
        readAnyModel,
        {fixture("automaton/model.safetensors"), fixture("linoss/model.safetensors"),
         fixture("network/model.safetensors")}},
+      {"picture_model",
+       "a.safetensors",
+       readAnyModel,
+       {uncheckedModel("living"), uncheckedModel("neural"), uncheckedModel("classifier")}},
+      {"log_model", "a.safetensors", readAnyModel, {uncheckedModel("log")}},
       {"logicars",
        "a.json",
        readAnyModel,

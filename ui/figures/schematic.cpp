@@ -18,8 +18,8 @@ QString titleOf(const SchematicLayout& layout) {
   const QString name =
       layout.cone ? QObject::tr("The cone of %1").arg(QString::fromStdString(layout.circuit->outputLabel(*layout.cone)))
                   : QObject::tr("The circuit");
-  return QObject::tr("%1: %2 gates, %3 deep")
-      .arg(name, shortNumber(static_cast<double>(layout.gateCount)))
+  return QObject::tr("%1: %2, %3 deep")
+      .arg(name, gateCount(static_cast<double>(layout.gateCount)))
       .arg(layout.columns.size() - 2);
 }
 

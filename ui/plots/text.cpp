@@ -2,6 +2,7 @@
 
 #include <QGuiApplication>
 #include <QLocale>
+#include <QObject>
 
 #include <cmath>
 
@@ -18,6 +19,10 @@ QString shortNumber(double value) {
   if (std::abs(value) >= 100 && std::abs(value) < 1e7)
     return QLocale(QLocale::English).toString(std::round(value), 'f', 0);
   return QString::number(value, 'g', 3).replace("e-0", "e-").replace("e+0", "e").replace("e+", "e");
+}
+
+QString gateCount(double gates) {
+  return (gates == 1 ? QObject::tr("%1 gate") : QObject::tr("%1 gates")).arg(shortNumber(gates));
 }
 
 QString sentence(const std::string& message) {

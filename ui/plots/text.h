@@ -13,6 +13,9 @@ QFont figureFont(int pixels, bool bold = false);
 /// Three significant digits, or more if it is a whole number.
 QString shortNumber(double value);
 
+/// Such as "1 gate" and "1,200 gates".
+QString gateCount(double gates);
+
 /// One of the engine's messages, with a capital and a full stop.
 QString sentence(const std::string& message);
 

@@ -12,6 +12,7 @@
 #include "engine/io/folder_files.h"
 #include "engine/io/idx.h"
 #include "engine/runs/inputs.h"
+#include "engine/train/run_folder.h"
 #include "ui/document/file_kinds.h"
 #include "ui/plots/text.h"
 #include "ui/widgets/save_dialog.h"
@@ -52,11 +53,13 @@ bool holdsClassesOfPictures(const QFileInfo& place) {
          QDir(place.filePath()).entryList(QDir::Dirs | QDir::NoDotAndDotDot).size() > 1;
 }
 
+bool holdsRun(const QDir& folder) { return folder.exists(run_files::summary); }
+
 bool holdsRuns(const QDir& folder) {
   const QStringList inner = folder.entryList(QDir::Dirs | QDir::NoDotAndDotDot).mid(0, 8);
-  return folder.exists("sweep.json") ||
-         (!folder.exists("summary.json") &&
-          std::ranges::any_of(inner, [&](const QString& name) { return folder.exists(name + "/summary.json"); }));
+  return folder.exists("sweep.json") || (!holdsRun(folder) && std::ranges::any_of(inner, [&](const QString& name) {
+           return holdsRun(folder.filePath(name));
+         }));
 }
 
 /// Logs or sounds, in the folder itself or in a folder for each class.
@@ -155,8 +158,8 @@ bool FileCommands::open(const QString& path) {
     };
     // Where the model learns from data, an array is data.
     const bool isData = is(FileKind::Series) && document_.experiment().learnsFromData();
-    const bool isRunFolder = QDir(path).exists("summary.json");
-    const bool isRun = isRunFolder || QDir(info.absolutePath()).exists("summary.json");
+    const bool isRunFolder = holdsRun(path);
+    const bool isRun = isRunFolder || holdsRun(info.absolutePath());
     if (!isRun && holdsClassesOfPictures(info)) return useAsData();
     if (!isData && !isRun && holdsExamples(path)) return useExamples(path);
     if (info.isDir() && !isRunFolder && holdsData(info)) return useAsData();

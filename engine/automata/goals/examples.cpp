@@ -9,6 +9,7 @@
 #include "engine/automata/goals/example_pairs.h"
 #include "engine/automata/goals/neighbourhoods.h"
 #include "engine/base/numbers.h"
+#include "engine/base/text.h"
 
 namespace kiln::automata {
 namespace {
@@ -148,9 +149,9 @@ class Examples final : public Goal {
     const bool boundaryHelps = otherwise && otherwise->contradicted < found.contradicted;
     if (boundaryHelps) likelyBoundary_ = other;
     std::string text = fmt::format(
-        "the examples contradict each other in {} neighbourhood{}: {} and {} have the same neighbours but different "
+        "the examples contradict each other in {}: {} and {} have the same neighbours but different "
         "targets, so no rule can get all of them right",
-        found.contradicted, found.contradicted == 1 ? "" : "s", pairs.placeOf(found.contradiction.first),
+        counted(found.contradicted, "neighbourhood"), pairs.placeOf(found.contradiction.first),
         pairs.placeOf(found.contradiction.second));
     if (boundaryHelps) text += fmt::format("; with the other boundary there would be {}", otherwise->contradicted);
     advice_.push_back({boundaryHelps ? "task.boundary" : "task.starts", text});

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "engine/base/error.h"
+#include "engine/base/text.h"
 #include "engine/io/picture.h"
 
 namespace kiln::data {
@@ -150,7 +151,7 @@ void PictureFitter::addFitted(std::span<const uint8_t> pixels) {
 
 Cases PictureFitter::finish(Notes& notes) && {
   const auto note = [&](int64_t count, const char* verb, const std::string& rest) {
-    if (count > 0) notes.push_back(fmt::format("{} {} {}", verb, tables::counted(count, "picture"), rest));
+    if (count > 0) notes.push_back(fmt::format("{} {} {}", verb, counted(count, "picture"), rest));
   };
   note(resized_, "fitted",
        fmt::format("of another size to {}×{} (data.width, data.height)", size_.width, size_.height));

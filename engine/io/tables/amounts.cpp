@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/base/text.h"
 #include "engine/io/tables/column_builder.h"
 
 namespace kiln::tables {

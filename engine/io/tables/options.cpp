@@ -102,10 +102,6 @@ std::vector<std::string> entriesOf(std::string_view list) {
   return entries;
 }
 
-std::string counted(size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 std::string rateText(double rate, const std::string& unit) {
   return unit == "s" ? fmt::format("{:.7g} Hz", rate) : fmt::format("{:.7g} per {}", rate, unit);
 }

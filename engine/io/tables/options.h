@@ -67,8 +67,6 @@ void assignAll(const Fields& fields, const std::vector<std::string>& overrides);
 
 /// The entries of a setting that lists them between semicolons.
 std::vector<std::string> entriesOf(std::string_view list);
-/// Such as "1 row" and "2 rows".
-std::string counted(size_t count, std::string_view noun);
 /// Such as "100 Hz" and "12 per year".
 std::string rateText(double rate, const std::string& unit);
 

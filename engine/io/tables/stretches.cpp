@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "engine/base/text.h"
 #include "engine/io/tables/cells.h"
 #include "engine/io/tables/spacing.h"
 #include "engine/io/tables/timeline.h"

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "engine/base/text.h"
 #include "engine/io/tables/spacing.h"
 
 namespace kiln::tables {

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "engine/base/text.h"
 #include "engine/gates/gate_verdict.h"
 #include "engine/models/logic_lanes/model/rule.h"
 #include "engine/models/logic_lanes/training/task.h"
@@ -122,7 +123,7 @@ class LaneFamily final : public ModelFamily {
                         number("model.lanes", "lanes")},
                        {"Majority", fmt::format("of {} votes", model.votes), int64_t{shown} * model.votes, Role::Sum,
                         number("model.votes", "votes")},
-                       {"Colour", fmt::format("{} bit{}", shown, shown == 1 ? "" : "s"), shown}}};
+                       {"Colour", counted(shown, "bit"), shown}}};
   }
 
   int editStack(Setup& setup, const StackEdit& edit) const override {

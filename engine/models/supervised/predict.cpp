@@ -95,7 +95,7 @@ Predictions predictFrom(const Model& model, Device& device, const data::Source& 
   data::Account account;
   if (source.tables().size() == 1) account.notes.push_back("the table has " + source.table()->layout.description());
   data::Cases cases = casesOf(source, schema, data::Purpose::Prediction, account);
-  if (account.gaps > 0) account.notes.push_back("filled in " + tables::counted(account.gaps, "gap"));
+  if (account.gaps > 0) account.notes.push_back("filled in " + counted(account.gaps, "gap"));
   const data::Cases encoded = encode(cases, schema);
   Predictions predictions{schema, std::move(cases), Predictor(device, model, encoded)(), std::move(account.notes)};
   const bool forecasts = schema.goal == data::Goal::Forecast;

@@ -154,8 +154,8 @@ class ExportTest : public QObject {
     const Path folder = exported(rule.toFile(), ModelFormat::Blif);
     replaceFile(folder / "same.blif", plainBlif(rule));
     replaceFile(folder / "other.blif", plainBlif(randomRule(5, Boundary::Zero, 10)));
-    VERIFY_CONTAINS(shell(folder, "berkeley-abc -c 'cec model.blif same.blif'"), "Networks are equivalent");
-    VERIFY_CONTAINS(shell(folder, "berkeley-abc -c 'cec model.blif other.blif'"), "NOT EQUIVALENT");
+    VERIFY_CONTAINS(shell(folder, "yosys-abc -c 'cec model.blif same.blif'"), "Networks are equivalent");
+    VERIFY_CONTAINS(shell(folder, "yosys-abc -c 'cec model.blif other.blif'"), "NOT EQUIVALENT");
   }
 
   void dotHasEveryGateAndWire() {
@@ -216,7 +216,7 @@ class ExportTest : public QObject {
               "iverilog -o bench model.v && vvp bench && yosys -q -p 'read_verilog model.v; synth -top kiln_network'"),
         "PASS\n");
     VERIFY_CONTAINS(
-        shell(exported(file, ModelFormat::Blif), "berkeley-abc -c 'read model.blif; print_stats'").simplified(),
+        shell(exported(file, ModelFormat::Blif), "yosys-abc -c 'read model.blif; print_stats'").simplified(),
         "i/o = 9/ 30");
     QCOMPARE(shell(exported(file, ModelFormat::Dot), "dot -Tsvg -o model.svg model.dot"), "");
     VERIFY_CONTAINS(messageOf<InputError>([&] { exported(file, ModelFormat::Golly); }), "only an automaton");

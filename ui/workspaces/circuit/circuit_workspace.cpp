@@ -134,7 +134,7 @@ void CircuitWorkspace::showCounts(const Drawn& drawn) {
   facts << (circuit.isShrunk ? tr("The needed ones can affect the result, and are proved to do the same.")
                              : tr("Shrinking was cut short, so fewer may be needed."));
   if (circuit.rule && circuit.rule->mending.gates > 0) facts << sentence("it is " + circuit.rule->mending.text());
-  counts_->set(tr("%1 gates needed").arg(shortNumber(circuit.neededGates)), facts.join(' '));
+  counts_->set(tr("%1 needed").arg(gateCount(circuit.neededGates)), facts.join(' '));
 }
 
 void CircuitWorkspace::take(const Drawn& drawn) {

@@ -33,7 +33,7 @@ void ConeList::list(const Circuit* circuit, const std::vector<Cone>& cones) {
   const std::optional<int> before = chosen();
   clear();
   if (cones.empty()) return;
-  addItem(tr("All: %1 gates").arg(shortNumber(static_cast<double>(circuit->netlist.gates.size()))));
+  addItem(tr("All: %1").arg(gateCount(static_cast<double>(circuit->netlist.gates.size()))));
   for (const Cone& cone : cones) {
     addItem(QString("%1: %2").arg(QString::fromStdString(circuit->outputLabel(cone.output)),
                                   shortNumber(static_cast<double>(cone.gates))));
