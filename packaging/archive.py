@@ -3,6 +3,7 @@
 usage: archive.py BUILD_FOLDER
 """
 
+import functools
 import os
 import re
 import shutil
@@ -21,7 +22,8 @@ BUILT_IN_PACKAGES = {
 }
 SYSTEM_LIBRARIES = Path("/usr/lib/x86_64-linux-gnu")
 QT_PLUGINS = [
-    "platforms/libqxcb.so", "platforms/libqoffscreen.so", "platforminputcontexts/libcomposeplatforminputcontextplugin.so",
+    "platforms/libqxcb.so", "platforms/libqoffscreen.so",
+    "platforminputcontexts/libcomposeplatforminputcontextplugin.so",
     "iconengines/libqsvgicon.so", "imageformats/libqgif.so", "imageformats/libqjpeg.so", "imageformats/libqsvg.so",
 ]
 FONTS = [Path("/usr/share/fonts/truetype/dejavu", name) for name in ("DejaVuSans.ttf", "DejaVuSans-Bold.ttf")]
@@ -31,6 +33,7 @@ def output_of(*command: str | Path) -> str:
     return subprocess.run(command, check=True, text=True, stdout=subprocess.PIPE).stdout
 
 
+@functools.cache
 def package_of(file: Path) -> str:
     """dpkg knows a file under /lib or under /usr/lib, which are one folder."""
     pattern = "*" + str(file.resolve()).removeprefix("/usr")
@@ -93,9 +96,9 @@ class Archive:
         notices = self.folder / "share" / "doc" / "kiln" / "notices"
         shutil.copytree("/usr/share/common-licenses", notices / "common-licenses")
         lines = [
-            "This archive holds files of these Debian packages, or code compiled from them. The notice of each is beside",
-            "this file, and the licences that the notices refer to are in common-licenses. The source code of each",
-            "version is at https://snapshot.debian.org/package/SOURCE/VERSION/.",
+            "This archive holds files of these Debian packages, or code compiled from them. The notice of each is",
+            "beside this file, and the licences that the notices refer to are in common-licenses. The source code of",
+            "each version is at https://snapshot.debian.org/package/SOURCE/VERSION/.",
             "",
             "PACKAGE SOURCE VERSION",
         ]

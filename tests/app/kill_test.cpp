@@ -4,6 +4,7 @@
 #include "engine/experiment/presets.h"
 #include "tests/support/devices.h"
 #include "tests/support/experiments.h"
+#include "tests/support/pictures.h"
 #include "tests/support/process.h"
 #include "tests/support/suite.h"
 
@@ -36,7 +37,7 @@ class KillTest : public QObject {
     for (const QString& device : deviceNames())
       QTest::addRow("automaton on %s", qPrintable(device)) << device << automaton;
     const auto addPreset = [](const char* row, const char* preset, const std::vector<std::string>& overrides) {
-      QTest::newRow(row) << "cpu" << toToml(loadExperiment(presetFile(preset), overrides), "/").c_str();
+      QTest::newRow(row) << "cpu" << toToml(loadExperiment(presetFile(preset), overrides), ".").c_str();
     };
     addPreset("living picture", "logic_picture",
               {"task.target=", "task.pixels=.RR.\nRYYR\n.BB.", "task.width=4", "task.height=3"});
@@ -78,7 +79,8 @@ class KillTest : public QObject {
     QVERIFY(checkpointed(killed) >= 38);  // 39 kills waited for a new checkpoint, and the first is of iteration 0.
     QCOMPARE(killed.readSummary().status, RunStatus::Interrupted);
     // More than the patience, since a run does not start again so close to its end, and the killed one had no end.
-    const QString iterations = QString("train.iterations=%1").arg(checkpointed(killed) + 49);
+    // Likewise, wires are not redrawn in the last fifth.
+    const QString iterations = QString("train.iterations=%1").arg(checkpointed(killed) * 5 / 4 + 49);
     QCOMPARE(Cli(QStringList{"resume", killed.path().c_str(), "--set", iterations} + where).status(), 0);
 
     const RunFolder whole(scratchFolder());
@@ -101,4 +103,3 @@ KILN_SUITE(KillTest);
 }  // namespace kiln::test
 
 #include "kill_test.moc"
-#include "tests/support/pictures.h"

@@ -11,10 +11,10 @@ Path machineWith(const std::string& release) {
   Path folder = scratchFolder();
   replaceFile(folder / "os-release", release);
   for (const char* program : {"dpkg-query", "pacman", "rpm", "apt-get", "dnf", "sudo"}) {
-    replaceFile(folder / program, R"(#!/bin/sh
-case "$1" in -W | -T | -q) ;; *) echo "$*" >> "${0%/*}/calls"; exit ;; esac
-case "$*" in *cmake | *ninja*) exit 1 ;; *) echo installed ;; esac
-)");
+    replaceFile(folder / program,
+                "#!/bin/sh\n"
+                "case $1 in -W | -T | -q) ;; *) echo \"$@\" >> \"$(dirname \"$0\")/calls\"; exit ;; esac\n"
+                "case $@ in *cmake | *ninja*) exit 1 ;; *) echo installed ;; esac\n");
     std::filesystem::permissions(folder / program, std::filesystem::perms::owner_all);
   }
   return folder;
@@ -75,8 +75,9 @@ class ShellTest : public QObject {
   void bashCompletesAWord() {
     QFETCH(const QStringList, words);
     QFETCH(const QString, choices);
-    const QString script = R"(source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
-      _kiln_cli "$1" "${@: -1}"; printf '%s|' "${COMPREPLY[@]}")";
+    const QString script =
+        "source \"$0\"; COMP_WORDS=(\"$@\"); COMP_CWORD=$(($# - 1));"
+        "_kiln_cli \"$1\" \"${@: -1}\"; printf '%s|' \"${COMPREPLY[@]}\"";
     const QStringList start{"-c", script, KILN_SOURCE_DIR "/packaging/completion/kiln-cli.bash",
                             QCoreApplication::applicationDirPath() + "/kiln-cli"};
     Process bash("bash", start + words, {}, writeScratchFile("mn e.toml", "").parent_path());

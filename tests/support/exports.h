@@ -13,6 +13,11 @@ Path exportedFile(const TensorFile& model, ModelFormat format, const std::string
 /// What a shell command prints in a folder, errors included.
 QString shell(const Path& folder, const QString& command);
 
+/// Compiles and links for a Cortex-M4 with no C library but the three functions that GCC itself may call.
+inline constexpr const char* armCompiler =
+    "arm-none-eabi-gcc -mcpu=cortex-m4 -mthumb -std=c99 -ffreestanding -nostdlib "
+    "-Wl,--defsym=memset=0,--defsym=memcpy=0,--defsym=memmove=0";
+
 /// The model file of a short run of a preset.
 TensorFile brieflyTrained(const std::string& preset, std::vector<std::string> overrides);
 

@@ -7,6 +7,7 @@
 #include <QTest>
 
 #include "engine/experiment/presets.h"
+#include "tests/support/exports.h"
 #include "tests/support/logs.h"
 #include "tests/support/process.h"
 #include "tests/support/suite.h"
@@ -124,10 +125,7 @@ class DataWorkbenchTest : public QObject {
         Cli({"export", driver.run().folder().c_str(), "--format", "c", "--out", (folder / "cli.c").c_str()}).status(),
         0);
     QCOMPARE(readFile(folder / "model.c"), readFile(folder / "cli.c"));
-    QCOMPARE(Process("arm-none-eabi-gcc",
-                     {"-std=c99", "-mcpu=cortex-m4", "-mthumb", "-Wall", "-Werror", "-c", "model.c"}, {}, folder)
-                 .status(),
-             0);
+    QCOMPARE(shell(folder, QString(armCompiler) + " -Wall -Werror -c model.c && ls model.o").trimmed(), "model.o");
   }
 
   void aLongSeriesGetsSettingsOfItsOwn() {

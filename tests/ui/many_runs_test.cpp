@@ -112,7 +112,7 @@ class ManyRunsTest : public QObject {
     driver.trigger("fork");
     AWAIT(driver.find<QLabel>("noticeText")->isVisible() && driver.run().state() == State::Ended);
     VERIFY_CONTAINS(driver.find<QLabel>("noticeText")->text(), "must be above the 3");
-    QVERIFY(driver.run().folder() == folder && driver.run().metrics().size() == 3);
+    AWAIT(driver.run().folder() == folder && driver.run().metrics().size() == 3);
   }
 
   void aLiveRunIsNotChangedOrEndedByAccident() {

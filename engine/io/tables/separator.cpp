@@ -39,6 +39,19 @@ int64_t meritOf(Separator separator, const Sample& sample) {
   return separator == Separator::Spaces && numbers == 0 ? -1 : numbers;
 }
 
+/// Whether some rows have several cells, and each of their commas lies within a number. Cut at the commas, such rows
+/// give as many numbers, or with a gap more.
+bool hasCommasOnlyInNumbers(const Sample& sample) {
+  const auto isWhole = [](const Cell& cell) {
+    return cell.text.find(',') == std::string_view::npos || Amount::in(cell.text).has_value();
+  };
+  const auto isExplained = [&](const Row& row) {
+    return row.cells.size() < 2 || std::ranges::all_of(row.cells, isWhole);
+  };
+  return std::ranges::all_of(sample.body, isExplained) &&
+         std::ranges::any_of(sample.rows, [](const Row& row) { return row.filled() > 1; });
+}
+
 /// "1,5" on every line is two columns, or one with decimal commas. A heading tells which, or else a first column that
 /// counts up.
 bool isOneColumn(std::string_view text, const Options& options, const std::string& source) {
@@ -75,6 +88,8 @@ Separator findSeparator(std::string_view text, const Options& options, const std
   for (const Separator separator :
        {Separator::Tab, Separator::Semicolon, Separator::Bar, Separator::Spaces, Separator::Comma}) {
     if (separator == Separator::Spaces && best == Separator::Tab) continue;
+    const bool isMarked = best != Separator::None && best != Separator::Spaces;
+    if (separator == Separator::Comma && isMarked && hasCommasOnlyInNumbers(Sample(text, best, options))) continue;
     const int64_t merit = meritOf(separator, Sample(text, separator, options));
     if (merit <= most) continue;
     best = separator;

@@ -143,10 +143,10 @@ class ClassifierExportTest : public QObject {
   void theCFitsAMicrocontrollerAsItStates() {
     const Path file = exportedFile(trainedOnLines("wired 600, groupsum 4"), ModelFormat::C);
     const QStringList sizes =
-        shell(file.parent_path(),
-              "arm-none-eabi-gcc -mcpu=cortex-m4 -mthumb -std=c99 -Os -DKILN_PREDICT_ONLY -Werror "
-              "-Wstack-usage=128 -nostartfiles -specs=nano.specs -Wl,--entry=kiln_classify model.c && "
-              "arm-none-eabi-size a.out | tail -1")
+        shell(file.parent_path(), QString(armCompiler) +
+                                      " -Os -DKILN_PREDICT_ONLY -Werror "
+                                      "-Wstack-usage=128 -Wl,--entry=kiln_classify model.c -lgcc && "
+                                      "arm-none-eabi-size a.out | tail -1")
             .simplified()
             .split(' ');
     const QRegularExpressionMatch stated =

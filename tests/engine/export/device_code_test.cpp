@@ -95,11 +95,10 @@ void checkOnCortexM4(const TensorFile& model) {
   const Path file = exportedFile(model, ModelFormat::C);
   const QString source = QString::fromStdString(readFile(file));
   const QString compiler =
-      "arm-none-eabi-gcc -mcpu=cortex-m4 -mthumb -mfloat-abi=hard -mfpu=fpv4-sp-d16 -std=c99 -Os -DKILN_PREDICT_ONLY" +
-      strictly;
+      QString(armCompiler) + " -mfloat-abi=hard -mfpu=fpv4-sp-d16 -Os -DKILN_PREDICT_ONLY" + strictly;
   const auto run = [&](const QString& command) { return shell(file.parent_path(), command).simplified(); };
   QCOMPARE(run(compiler + "-fstack-usage -c model.c"), "");
-  QCOMPARE(run(compiler + "-nostartfiles -specs=nano.specs -Wl,--entry=kiln_predict model.o -o model.elf"), "");
+  QCOMPARE(run(compiler + "-Wl,--entry=kiln_predict model.o -lgcc -o model.elf"), "");
   if (source.contains("KILN_VALUE float"))
     QCOMPARE(run("arm-none-eabi-nm --undefined-only model.o | sed -E '/ mem(set|cpy|move)$/d'"), "");
 

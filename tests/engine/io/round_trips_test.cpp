@@ -81,7 +81,9 @@ class RoundTripsTest : public QObject {
     for (uint32_t seed = 0; seed < 1000; ++seed) {
       Random random(seed);
       const SavedTable saved(random);
-      const auto failure = [&](const QString& why) { return (why + " in\n" + saved.text).replace('\r', "<CR>\n"); };
+      const auto failure = [&](const QString& why) {
+        return why + " in\n" + QString(saved.text).replace('\r', "<CR>\n");
+      };
       tables::Table table;
       const QString refusal = messageOf([&] { table = tables::Table::parse(saved.text.toStdString(), "a.csv"); });
       QVERIFY2(refusal.isEmpty(), qPrintable(failure(refusal)));
@@ -94,6 +96,12 @@ class RoundTripsTest : public QObject {
                  qPrintable(failure("other numbers")));
       }
     }
+  }
+
+  void aGapDoesNotMakeADecimalCommaTheSeparator() {
+    const auto columnsOf = [](const std::string& text) { return tables::Table::parse(text, "a.csv").columns; };
+    QCOMPARE(columnsOf("x\ty\n1,5\t2,5\n3,5\t\n4,5\t\n5,5\t\n")[0].numbers.all(), (std::vector{1.5, 3.5, 4.5, 5.5}));
+    QCOMPARE(columnsOf("id,tags,y\n7,1;2,0.5\n9,3;4,1.5\n")[2].numbers.all(), (std::vector{0.5, 1.5}));
   }
 
   void tensorsComeBackFromEveryFormat() {
