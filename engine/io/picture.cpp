@@ -5,6 +5,27 @@
 #include <cmath>
 
 namespace kiln {
+namespace {
+
+float medianAtEdge(const Array& rgba, int channel) {
+  const int64_t height = rgba.shape()[0];
+  const int64_t width = rgba.shape()[1];
+  std::vector<float> edge;
+  const auto add = [&](int64_t y, int64_t x) { edge.push_back(rgba.floats()[4 * (y * width + x) + channel]); };
+  for (int64_t x = 0; x < width; ++x) {
+    add(0, x);
+    add(height - 1, x);
+  }
+  for (int64_t y = 0; y < height; ++y) {
+    add(y, 0);
+    add(y, width - 1);
+  }
+  const auto middle = edge.begin() + std::ssize(edge) / 2;
+  std::ranges::nth_element(edge, middle);
+  return *middle;
+}
+
+}  // namespace
 bool isDarkInkOnNothing(const Array& rgba, bool colour) {
   const std::span<const float> pixels = rgba.floats();
   int64_t clear = 0;
@@ -59,6 +80,24 @@ Array fitPicture(const Array& rgba, int height, int width, bool colour) {
   for (int64_t channel = 0; channel < 3; ++channel) {
     std::ranges::copy(fitted.floats().subspan((inkIsShape ? 3 : channel) * cells, cells),
                       colours.floats().begin() + channel * cells);
+  }
+  return colours;
+}
+
+Array fitOnOwnGround(const Array& rgba, int height, int width, bool colour) {
+  const std::span<const float> pixels = rgba.floats();
+  for (size_t alpha = 3; alpha < pixels.size(); alpha += 4) {
+    if (pixels[alpha] < 1) return fitPicture(rgba, height, width, colour);
+  }
+  const Array fitted = fitWithAlpha(rgba, height, width);
+  const int64_t cells = int64_t{height} * width;
+  Array colours({DType::F32, {3, height, width}});
+  for (int channel = 0; channel < 3; ++channel) {
+    const float ground = medianAtEdge(rgba, channel);
+    for (int64_t cell = 0; cell < cells; ++cell) {
+      const bool isCovered = fitted.floats()[3 * cells + cell] > 0;
+      colours.floats()[channel * cells + cell] = isCovered ? fitted.floats()[channel * cells + cell] : ground;
+    }
   }
   return colours;
 }

@@ -33,7 +33,10 @@ bool isDarkInkOnNothing(const Array& rgba, bool colour);
 /// ground. Dark ink on a transparent ground would vanish there, so it becomes white.
 Array fitPicture(const Array& rgba, int height, int width, bool colour = true);
 
-/// The same, but [4, height, width]: the colours, multiplied by alpha, and alpha. Dark ink stays dark.
+/// The same, but around an opaque picture the ground has the median colour of its edge.
+Array fitOnOwnGround(const Array& rgba, int height, int width, bool colour);
+
+/// As `fitPicture`, but [4, height, width]: the colours, multiplied by alpha, and alpha. Dark ink stays dark.
 Array fitWithAlpha(const Array& rgba, int height, int width);
 
 /// Such colours as zeros and ones: each by itself, or without `colour` one channel by their brightness.

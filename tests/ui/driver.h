@@ -16,9 +16,11 @@ class Driver {
 
   template <class Object>
   [[nodiscard]] Object* find(const QString& name) const {
-    auto* found = window.findChild<Object*>(name);
-    if (!found) qFatal("the window has no %s", qPrintable(name));
-    return found;
+    // Qt can tell only classes with Q_OBJECT apart.
+    for (QObject* named : window.findChildren<QObject*>(name)) {
+      if (auto* found = dynamic_cast<Object*>(named)) return found;
+    }
+    qFatal("the window has no %s", qPrintable(name));
   }
 
   /// The figure that a view shows, if it is of this kind.

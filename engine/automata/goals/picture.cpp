@@ -113,7 +113,7 @@ class Picture final : public Goal {
     const bool byColour = inColour || own().threshold < 0.5;
     if (isDarkInkOnNothing(picture, byColour))
       notes_.emplace_back("the picture is dark ink on a clear ground, so its shape is the target");
-    return fitPicture(picture, task().height, task().width, byColour);
+    return (own().palette > 0 ? fitOnOwnGround : fitPicture)(picture, task().height, task().width, byColour);
   }
 
   void readInFullColour() {
