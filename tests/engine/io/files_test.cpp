@@ -134,6 +134,16 @@ class FilesTest : public QObject {
                     "a.png: is not a PNG");
   }
 
+  void anOpaquePictureIsFittedOnItsOwnGround() {
+    // A red dot on a white strip.
+    Array strip({3, 5, 4}, std::vector<float>(60, 1));
+    std::ranges::fill(strip.floats().subspan(29, 2), 0.F);
+    QCOMPARE(toPainting(fitOnOwnGround(strip, 5, 5, true)), "#####\n#####\n##R##\n#####\n#####\n");
+    QCOMPARE(toPainting(fitPicture(strip, 5, 5)), ".....\n#####\n##R##\n#####\n.....\n");
+    strip.floats()[3] = 0;
+    QCOMPARE(toPainting(fitOnOwnGround(strip, 5, 5, true)), ".....\n.####\n##R##\n#####\n.....\n");
+  }
+
   void exifOrientationIsApplied() {
     const Path upright = KILN_SOURCE_DIR "/resources/targets/boat_16.png";
     std::string content = readFile(upright);
