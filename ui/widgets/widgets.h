@@ -84,6 +84,8 @@ void commitTyping();
 
 /// A card with a headline and a few lines below it.
 class Tile final : public QFrame {
+  Q_OBJECT
+
  public:
   explicit Tile(const char* id);
   void set(const QString& headline, const QString& detail, const char* role = "heading");
