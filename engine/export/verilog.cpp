@@ -72,7 +72,7 @@ std::string bench(const std::string& declarations, const std::string& statements
   return "\n`ifndef SYNTHESIS\n// Compares with what Kiln computed.\nmodule kiln_bench;\n  integer errors = 0;\n" +
          declarations + "  initial begin\n" + statements +
          "    if (errors == 0) $display(\"PASS\");\n    else $display(\"FAIL: %0d differences\", errors);\n    "
-         "$finish;\n  end\nendmodule\n`endif\n";
+         "$finish(0);\n  end\nendmodule\n`endif\n";
 }
 
 /// The expected states come from the rule as it was trained, not from the shrunk circuit.

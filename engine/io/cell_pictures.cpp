@@ -109,6 +109,9 @@ GifEncoder::GifEncoder(const Shape& cells, int side, int framesPerSecond) : stat
 
   CGIF_Config config{};
   config.attrFlags = CGIF_ATTR_IS_ANIMATED | CGIF_ATTR_NO_GLOBAL_TABLE;
+#ifdef CGIF_GEN_KEEP_IDENT_FRAMES
+  config.genFlags = CGIF_GEN_KEEP_IDENT_FRAMES;  // A frame is a step. Releases without this flag keep them anyway.
+#endif
   config.width = cells[2] * state_->scale;
   config.height = cells[1] * state_->scale;
   config.pContext = &state_->file;

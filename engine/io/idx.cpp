@@ -31,19 +31,19 @@ class IdxStream {
       bytes.resize(start + wanted);
       const int found = gzread(file_.get(), &bytes[start], static_cast<unsigned>(wanted));
       bytes.resize(start + std::max(found, 0));
+      int code = Z_OK;
+      gzerror(file_.get(), &code);
+      damaged_ = damaged_ || code != Z_OK;  // The next read may clear it.
       if (found < wanted) break;
     }
     return bytes;
   }
 
-  [[nodiscard]] bool isDamaged() const {
-    int code = Z_OK;
-    gzerror(file_.get(), &code);
-    return code != Z_OK;
-  }
+  [[nodiscard]] bool isDamaged() const { return damaged_; }
 
  private:
   std::unique_ptr<gzFile_s, decltype(&gzclose)> file_;
+  bool damaged_ = false;
 };
 
 bool isIdxMagic(const std::string& magic) {

@@ -37,8 +37,11 @@ class LimitsTest : public QObject {
         {"predict", network.c_str(), (network / "data.train.csv").c_str(), "--out", out("a.csv")},
         {"export", storedRuleFile("life").c_str(), "--format", "c", "--out", out("a.c")},
         {"bench", "matmul_2048", "--device", "cpu"}};
+    const QString script = R"(ulimit -v %1; exec timeout 60 "$@")";
+    // Newer releases of OpenBLAS map 128 MiB before the program starts.
+    const int kilobytes = CliInShell(script.arg(200'000), {"--version"}).status() == 0 ? 200'000 : 331'072;
     for (const QStringList& command : commands) {
-      CliInShell limited(R"(ulimit -v 200000; exec timeout 60 "$@")", command);
+      CliInShell limited(script.arg(kilobytes), command);
       const int status = limited.status();
       const bool refused =
           (status == 1 || status == 2) && limited.errors.contains(QRegularExpression("memory|threads"));

@@ -58,7 +58,7 @@ module kiln_bench;
     end
     if (errors == 0 && answers == CASES) $display("PASS");
     else $display("FAIL: %0d of %0d answers differ", errors, answers);
-    $finish;
+    $finish(0);
   end
 endmodule
 `endif
