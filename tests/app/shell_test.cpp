@@ -85,6 +85,11 @@ class ShellTest : public QObject {
     QCOMPARE(bash.out, choices);
   }
 
+  void noLibraryIsLoadedFromTheWorkingFolder() {
+    const Path folder = writeScratchFile("libstdc++.so.6", "not a library").parent_path();
+    QCOMPARE(Process(QCoreApplication::applicationDirPath() + "/kiln-cli", {"--version"}, {}, folder).status(), 0);
+  }
+
   void theManualPageHasEachCommandWithItsOptions() {
     Cli manual({"manual"});
     QCOMPARE(manual.status(), 0);
