@@ -144,7 +144,7 @@ class ExportTest : public QObject {
       const QString report = shell(folder,
                                    "yosys -p 'read_verilog model.v; chparam -set WIDTH 4 -set HEIGHT 3 kiln_grid; "
                                    "synth -top kiln_grid; check -assert'");
-      QVERIFY2(report.contains(QRegularExpression("DFF\\w* +\\d+")) && !report.contains("[status"),
+      QVERIFY2(report.contains(QRegularExpression("DFF\\w* +\\d+|\\d+ +\\$_\\w*DFF")) && !report.contains("[status"),
                qPrintable(report.right(600)));
     }
   }
