@@ -14,10 +14,10 @@ Path exportedFile(const TensorFile& model, ModelFormat format, const std::string
 QString shell(const Path& folder, const QString& command);
 
 /// Compiles and links for a Cortex-M4 with no C library but the three functions that GCC itself may call.
-/// Picolibc's linker script would count a stack as static RAM.
+/// The linker script is empty, since picolibc's would count a stack as static RAM.
 inline constexpr const char* armCompiler =
-    "arm-none-eabi-gcc -mcpu=cortex-m4 -mthumb -std=c99 -ffreestanding -nostdlib "
-    "-Wl,--defsym=memset=0,--defsym=memcpy=0,--defsym=memmove=0,--defsym=__stack_size=0";
+    "arm-none-eabi-gcc -mcpu=cortex-m4 -mthumb -std=c99 -ffreestanding -nostdlib -T /dev/null "
+    "-Wl,--defsym=memset=0,--defsym=memcpy=0,--defsym=memmove=0,--no-warn-rwx-segments";
 
 /// The model file of a short run of a preset.
 TensorFile brieflyTrained(const std::string& preset, std::vector<std::string> overrides);

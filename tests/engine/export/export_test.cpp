@@ -141,9 +141,10 @@ class ExportTest : public QObject {
       QCOMPARE(shell(folder, "iverilog -Wall -o bench model.v && vvp bench"), "PASS\n");
       VERIFY_CONTAINS(
           shell(folder, "sed 's/assign out.1. = /&!/' model.v >bad.v && iverilog -o bench bad.v && vvp bench"), "FAIL");
-      const QString report = shell(folder,
-                                   "yosys -p 'read_verilog model.v; chparam -set WIDTH 4 -set HEIGHT 3 kiln_grid; "
-                                   "synth -top kiln_grid; check -assert'");
+      const QString report =
+          shell(folder,
+                "yosys -p 'read_verilog -defer model.v; "
+                "hierarchy -top kiln_grid -chparam WIDTH 4 -chparam HEIGHT 3; synth; check -assert'");
       QVERIFY2(report.contains(QRegularExpression("DFF\\w* +\\d+|\\d+ +\\$_\\w*DFF")) && !report.contains("[status"),
                qPrintable(report.right(600)));
     }
