@@ -150,10 +150,7 @@ QRectF FigureView::box() const {
 QRectF FigureView::body() const { return framed_ ? framed_->bodyOf(box()) : box(); }
 
 void FigureView::openExportDialog() {
-  if (exporter_)
-    exporter_();
-  else if (figure_)
-    (new ExportDialog(figure_, navigator_.framing(), window()))->show();
+  if (figure_) (new ExportDialog(figure_, navigator_.framing(), window()))->show();
 }
 
 bool FigureView::event(QEvent* event) {

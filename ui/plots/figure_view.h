@@ -32,8 +32,6 @@ class FigureView : public QWidget {
   void setFooter(QLayout* controls);
   /// Or beside its title.
   void addToHeader(QWidget* control);
-  /// For a view whose figure is only a moment of what should be exported.
-  void setExporter(std::function<void()> exporter) { exporter_ = std::move(exporter); }
   void openExportDialog();
 
  Q_SIGNALS:
@@ -74,7 +72,6 @@ class FigureView : public QWidget {
   QToolButton* smooth_ = nullptr;
   QToolButton* export_ = nullptr;
   QToolButton* fill_ = nullptr;
-  std::function<void()> exporter_;
   std::optional<QPointF> pointer_;
   QImage drawn_;
   bool drawnDark_ = false;

@@ -116,8 +116,4 @@ Predictions predict(const Model& model, Device& device, const Path& file, const 
   return predictFrom(model, device, data::readSource(file, {}, reading));
 }
 
-std::string predictionTable(const Model& model, Device& device, const data::Source& source) {
-  return predictFrom(model, device, source).table();
-}
-
 }  // namespace kiln::supervised

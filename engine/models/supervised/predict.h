@@ -25,7 +25,5 @@ struct Predictions {
 Predictions predict(const Model& model, Device& device, const Path& file,
                     const std::vector<std::string>& overrides = {});
 Predictions predictFrom(const Model& model, Device& device, const data::Source& source);
-/// The table of those.
-std::string predictionTable(const Model& model, Device& device, const data::Source& source);
 
 }  // namespace kiln::supervised

@@ -133,7 +133,7 @@ class SupervisedTest : public QObject {
     Device device = newDevice(deviceNames().back());
     TensorFile stored = TensorFile::read(run.modelFile());
     const std::string csv =
-        predictionTable(supervised::Model::fromFile(stored, device), device, data::readSource(file));
+        predictFrom(supervised::Model::fromFile(stored, device), device, data::readSource(file)).table();
     QVERIFY(csv.starts_with("after_row,prediction,prediction_2\n6,"));
     const auto last = split(split(trimmed(csv), '\n').back(), ',');
     QCOMPARE(last[0], "300");
