@@ -29,8 +29,7 @@ set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS
   "$<$<CONFIG:Release>:-O3>;-fno-math-errno;-fno-trapping-math" SKIP_PRECOMPILE_HEADERS ON)
 
 if(KILN_SANITIZE)
-  # The fuzzer is guided by the branches of the code that reads files.
-  list(FILTER sources INCLUDE REGEX "/engine/(automata|base|data|experiment|io|models|runs|train)/|life_rule")
-  list(REMOVE_ITEM sources ${kernels})
-  set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+  # The fuzzer is guided by the branches of all but the kernels.
+  target_compile_options(kiln_engine PRIVATE -fsanitize=fuzzer-no-link)
+  set_property(SOURCE ${kernels} APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=fuzzer-no-link)
 endif()

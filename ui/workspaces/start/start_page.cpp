@@ -63,7 +63,8 @@ CardButton* StartPage::makeCard(const QString& id, bool isTall) {
 
 QWidget* StartPage::makeDropZone() {
   QLabel* line = styledLabel(
-      "muted", tr("A picture learns to grow, stay and heal. A table, a log or a folder of sounds or pictures becomes a model."));
+      "muted",
+      tr("A picture learns to grow, stay and heal. A table, a log or a folder of sounds or pictures becomes a model."));
   QFrame* zone =
       card(row({{column({stretch, styledLabel("title", tr("Drop a picture or a data file")), line, stretch}, 3), 1},
                 named(button(tr("Paint one"), this, [this] { Q_EMIT newAsked(); }), "newExperiment"),
