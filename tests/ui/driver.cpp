@@ -118,9 +118,9 @@ QByteArray Driver::exportFigure(const QString& view, int format, const Path& fil
   auto* menu = find<QMenu>("exportMenu");
   menu->popup({});
   for (QAction* action : menu->actions()) {
-    if (action->text() == find<QWidget>(view)->accessibleName() + "…")
-      QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(action).center());
+    if (action->text() == find<QWidget>(view)->accessibleName() + "…") menu->setActiveAction(action);
   }
+  QTest::keyClick(menu, Qt::Key_Return);  // Under Qt 6.8, a simulated click chooses nothing here.
   const QPointer<ui::ExportDialog> dialog = window.findChild<ui::ExportDialog*>();
   if (!dialog) return {};
   dialog->findChild<QAbstractButton*>(QString("format.%1").arg(format))->click();
